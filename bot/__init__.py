@@ -1,0 +1,1 @@
+"""onrecord. These modules are internal; docs/compatibility.md names what is public."""

@@ -1,0 +1,1 @@
+"""One small protocol, its values, and a folder for each forge."""

@@ -1,0 +1,102 @@
+"""What an audit asks of a forge: everything beside the branches that going public would show."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, Protocol
+
+from bot.forge.values import User
+
+TextKind = Literal["issue", "pull", "comment", "review", "commit_comment", "discussion", "release"]
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A release asset, or a file attached to a text."""
+
+    # Changes whenever the content can have, so that an attachment is read once.
+    id: str
+    url: str
+    name: str = field(repr=False)
+    size: int | None = None
+    created_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    at: datetime
+    editor: User | None
+    body: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class ForgeText:
+    kind: TextKind
+    # Stable, and unique in the repository, such as `issue/7` or `comment/1204`.
+    id: str
+    # Of the issue, pull request or discussion that it belongs to; else 0.
+    number: int
+    url: str
+    author: User
+    created_at: datetime
+    updated_at: datetime
+    body: str = field(repr=False)
+    title: str = field(default="", repr=False)
+    labels: frozenset[str] = frozenset()
+    # Oldest first, without the present one.
+    earlier_bodies: tuple[Revision, ...] = ()
+    earlier_titles: tuple[str, ...] = field(default=(), repr=False)
+    attachments: tuple[Attachment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """A part that should have been readable and was not. The other parts still follow."""
+
+    what: str
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class GitRemote:
+    url: str
+    # An Authorization header's value. It must stay out of argv, URLs and git's config files.
+    authorization: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Fork:
+    url: str
+    created_at: datetime
+
+
+class Exposure(Protocol):
+    """One repository's. `since` asks for what changed from then on; None for everything."""
+
+    @property
+    def shows_revisions(self) -> bool:
+        """Whether `earlier_bodies` is complete."""
+
+    @property
+    def blind_spots(self) -> tuple[str, ...]:
+        """What goes public on this forge and no API lets the bot read, a phrase each."""
+
+    def code_remote(self) -> GitRemote: ...
+
+    def wiki_remote(self) -> GitRemote | None:
+        """None if the wiki has no page. Raises if that cannot be told."""
+
+    def dropped_commits(self, since: datetime | None) -> Iterator[str | Unread]:
+        """Commits that force-pushes and deleted branches may have left on no ref."""
+
+    def texts(self, since: datetime | None) -> Iterator[ForgeText | Unread]:
+        """Raises only for a passing failure; a lasting one is an `Unread`."""
+
+    def download(self, attachment: Attachment) -> AbstractContextManager[Iterator[bytes]]:
+        """Streams it. The token goes to the forge's own host alone, redirects included."""
+
+    def forks(self, since: datetime) -> list[Fork]: ...
+
+    def open_to_anonymous(self) -> tuple[str, ...]:
+        """The parts (`code`, `issues`, `wiki`) that anyone can read although it is private."""

@@ -1,0 +1,173 @@
+"""What the jobs know of a forge, the same for each. Times are timezone-aware."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+Visibility = Literal["private", "internal", "public"]
+Permission = Literal["admin", "write", "read", "none"]
+Conclusion = Literal["success", "neutral", "failure"]
+
+CHECK_NAME = "onrecord"
+MAX_BODY_BYTES = 65_000
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    id: int
+    login: str
+    is_bot: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RepoKey:
+    """Ids, because names change. `installation` is 0 when the bot runs on a token."""
+
+    id: int
+    installation: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    key: RepoKey
+    full_name: str
+    owner: User
+    owner_is_organisation: bool
+    # Who can really read it. On Gitea, one that is not private is `internal` if its owner is
+    # not public.
+    visibility: Visibility
+    default_branch: str
+    url: str
+    created_at: datetime
+    archived: bool = False
+    has_issues: bool = True
+    has_wiki: bool = False
+    has_discussions: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    """An issue, or the conversation of a pull request. A null body is an empty one."""
+
+    number: int
+    author: User
+    labels: frozenset[str]
+    is_open: bool
+    is_pull: bool
+    comment_count: int
+    created_at: datetime
+    updated_at: datetime
+    url: str
+    title: str = field(repr=False)
+    body: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    id: int
+    author: User
+    created_at: datetime
+    updated_at: datetime
+    url: str
+    body: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    name: str
+    colour: str
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class PullRequest:
+    number: int
+    author: User
+    is_open: bool
+    head: str
+    base_branch: str
+    created_at: datetime
+    url: str
+    # None where the forge's listing leaves it out.
+    comment_count: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    merge_base: str
+    # The commits that the head has and the base lacks. The forge may cap them.
+    commits: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class TreeEntry:
+    blob: str
+    size: int
+    is_symlink: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    path: str
+    line: int
+    level: Literal["error", "warning", "note"]
+    title: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class CheckResult:
+    conclusion: Conclusion
+    # One line. It is all that a commit status shows.
+    title: str
+    summary: str
+    annotations: tuple[Annotation, ...] = ()
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """An object of this repository that a pin names. `number` is an issue or a pull request."""
+
+    kind: Literal["number", "commit", "run"]
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    # For a commit, its full id. For a merged pull request, its merge commit.
+    commit: str | None = None
+    issue: Issue | None = None
+
+
+# `unchecked`: the forge could not be asked, which is not the same as `missing`.
+Answer = Found | Literal["missing", "unchecked"]
+
+EventKind = Literal[
+    "issue",  # opened, edited, reopened, labelled or unlabelled
+    "command",  # a new comment that mentions /onrecord; `subject` is the comment's id
+    "pull",  # opened, reopened, pushed to, or given another base
+    "pull_closed",
+    "rerun",  # someone asked for the check again; `subject` is the commit
+    "merge_group",  # `subject` is the group's commit, `before` its base's
+    "push",  # to a branch; `subject` is the new tip, `before` the old one
+    "publicized",
+    "content",  # other text or refs that going public would expose have changed
+    "repository",  # added, renamed, transferred, unarchived or made private
+    "removed",  # deleted, or the bot lost it
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """What a webhook says to look at. It holds no text, so that it can be stored."""
+
+    kind: EventKind
+    repository: RepoKey
+    number: int = 0
+    subject: str = ""
+    before: str = ""
+    branch: str = ""
+    sender: User | None = None
+    # When it happened, where the payload says so.
+    at: datetime | None = None

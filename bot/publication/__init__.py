@@ -1,0 +1,1 @@
+"""Finding private material in git objects and forge text, and the verdict on it."""

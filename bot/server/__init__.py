@@ -1,0 +1,1 @@
+"""The long-running bot: webhooks in, jobs out."""

@@ -1,0 +1,68 @@
+"""The operator's settings, from `ONRECORD_*` variables and `.env`."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.errors import CannotRun
+
+GITHUB_API = "https://api.github.com"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="ONRECORD_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+    )
+
+    forge: Literal["github", "gitea"] = Field("github", description="`github` or `gitea`.")
+    forge_url: str | None = Field(
+        None,
+        pattern=r"^https?://[^\s/@]+(/\S*)?$",
+        description="GitHub's API root (github.com's if unset), or Gitea's server root.",
+    )
+    app_id: str | None = Field(None, description="The GitHub App's id.")
+    private_key: SecretStr | None = Field(None, description="The App's key, as PEM text.")
+    private_key_path: Path | None = Field(None, description="The App's key, as a file.")
+    token: SecretStr | None = Field(
+        None, description="Instead of an App. The bot serves the repositories it can write to."
+    )
+    webhook_secret: SecretStr | None = Field(
+        None, description="Without it every webhook is refused."
+    )
+    data_dir: Path = Field(Path(".onrecord"), description="Where SQLite and clones live.")
+    database_url: SecretStr | None = Field(
+        None, description="A `postgresql://` URL, for several replicas."
+    )
+    poll_seconds: float | None = Field(
+        None, gt=0, description="The visibility poll: 5 on Gitea, 300 on GitHub."
+    )
+    sweep_minutes: float = Field(60, gt=0, description="The full sweep, which also runs at start.")
+    report_repo: str | None = Field(
+        None, pattern=r"^[^/\s]+/[^/\s]+$", description="A private repository for alerts."
+    )
+
+    @property
+    def has_credentials(self) -> bool:
+        return any((self.token, self.app_id, self.private_key, self.private_key_path))
+
+    @property
+    def poll_interval(self) -> float:
+        # Gitea sends no event for a change of visibility, so there the poll is the only signal.
+        return self.poll_seconds or (5 if self.forge == "gitea" else 300)
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except UnicodeDecodeError:
+        raise CannotRun(".env is not UTF-8 text. Save it as UTF-8.") from None
+    except ValidationError as error:
+        # Only the name and the reason: the value may be a secret.
+        first = error.errors()[0]
+        raise CannotRun(f"ONRECORD_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
