@@ -1,0 +1,78 @@
+import os
+import socket
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+BODY_PASSED = pytest.StashKey[bool]()
+
+
+@pytest.fixture(scope="session")
+def dead_url():
+    """A loopback URL that refuses every connection: the port is held, and nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def _no_real_forge(monkeypatch, dead_url):
+    """The default forge is github.com, and a developer's shell may hold real credentials."""
+    for name in list(os.environ):
+        if name.upper().startswith("ONRECORD_"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("ONRECORD_FORGE_URL", dead_url)
+
+
+@pytest.fixture(params=["github", "gitea"])
+def world(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def repo(world):
+    return world.create_repo()
+
+
+@pytest.fixture
+def github(request, tmp_path_factory):
+    from tests.support.github_world import GitHubWorld
+
+    yield from _lend(GitHubWorld(tmp_path_factory.mktemp("github")), request)
+
+
+@pytest.fixture
+def gitea(request, tmp_path_factory, gitea_server):
+    from tests.support.gitea_world import GiteaWorld
+
+    yield from _lend(GiteaWorld(tmp_path_factory.mktemp("gitea"), gitea_server), request)
+
+
+@pytest.fixture(scope="session")
+def gitea_server():
+    from tests.support.gitea_server import running_gitea
+
+    with running_gitea() as server:
+        yield server
+
+
+def _lend(world, request):
+    yield world
+    try:
+        # After a failure, the comments that the test did not get to are only noise.
+        unread = world.unread_comments() if request.node.stash.get(BODY_PASSED, False) else []
+    finally:
+        world.close()
+    if unread:
+        pytest.fail(
+            "The test never read what the bot said:\n\n" + "\n\n".join(unread), pytrace=False
+        )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if call.when == "call":
+        item.stash[BODY_PASSED] = report.passed
+    return report

@@ -1,0 +1,158 @@
+"""A real Gitea on loopback, set up for speed."""
+
+import getpass
+import os
+import secrets
+import sqlite3
+import subprocess
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import httpx
+
+from tests.support import tools
+from tests.support.driver_values import Person
+
+ADMIN = "site-admin"
+ROLES = ("olive", "wren", "reed", "stan", "other-bot")
+
+CONFIG = """\
+RUN_USER = {user}
+WORK_PATH = {folder}
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = http://127.0.0.1:{port}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+PATH = {folder}/gitea.db
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 20000
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2$1$16
+SUCCESSFUL_TOKENS_CACHE_SIZE = 1000
+[picture]
+DISABLE_GRAVATAR = true
+[cron]
+ENABLED = false
+[cron.update_checker]
+ENABLED = false
+[webhook]
+ALLOWED_HOST_LIST = loopback
+[attachment]
+ALLOWED_TYPES = */*
+[git.config]
+core.fsync = none
+[indexer]
+ISSUE_INDEXER_TYPE = db
+[log]
+LEVEL = Warn
+logger.router.MODE =
+; Work is done within the request that causes it, so a test need not wait for it.
+[queue]
+TYPE = immediate
+"""
+
+
+def wait_for(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, f"Waited {seconds} s for {what}"
+        time.sleep(0.01)
+    return outcome
+
+
+class GiteaServer:
+    def __init__(self, folder, port):
+        self.folder = folder
+        self.url = f"http://127.0.0.1:{port}"
+        self.password = secrets.token_hex(12)
+        self.people = ()
+        self._http = httpx.Client(base_url=f"{self.url}/api/v1", timeout=60, trust_env=False)
+
+    def is_up(self):
+        try:
+            return self._http.get("/version").is_success
+        except httpx.TransportError:
+            return False
+
+    def new_person(self, login, scopes=("all",)):
+        account = {
+            "username": login,
+            "email": f"{login}@example.com",
+            "password": self.password,
+            "must_change_password": False,
+        }
+        user = self.as_admin("POST", "/admin/users", json=account).json()
+        token = self._http.post(
+            f"/users/{login}/tokens",
+            auth=(login, self.password),
+            json={"name": "tests", "scopes": list(scopes)},
+        )
+        return Person(user["id"], login, token.raise_for_status().json()["sha1"])
+
+    def as_admin(self, method, path, **options):
+        return self._http.request(
+            method, path, auth=(ADMIN, self.password), **options
+        ).raise_for_status()
+
+    def sql(self, statement, *parameters):
+        """For what no API tells or sets: undelivered webhooks, dates, Public Access."""
+        with closing(sqlite3.connect(self.folder / "gitea.db", timeout=20)) as database, database:
+            return database.execute(statement, parameters).fetchall()
+
+    def close(self):
+        self._http.close()
+
+
+@contextmanager
+def running_gitea():
+    program = tools.gitea()
+    identity = tools.unprivileged()
+    # Not pytest's folder, which only its owner can enter.
+    with tempfile.TemporaryDirectory(prefix="onrecord-gitea-", ignore_cleanup_errors=True) as name:
+        folder, port = Path(name), tools.free_port()
+        user = "nobody" if identity else getpass.getuser()
+        config = folder / "app.ini"
+        config.write_text(CONFIG.format(user=user, folder=folder, port=port))
+        if identity:
+            for path in (folder, config):
+                os.chown(path, identity["user"], identity["group"])
+        command = [program, "--config", config]
+        path = os.pathsep.join([str(program.parent), os.defpath, os.environ["PATH"]])
+        log = folder / "output.log"
+        with closing(GiteaServer(folder, port)) as server, log.open("wb") as output:
+            options = {
+                "cwd": folder,
+                "env": {"HOME": name, "USER": user, "PATH": path},
+                "stdin": subprocess.DEVNULL,
+                "stdout": output,
+                "stderr": output,
+                **identity,
+            }
+            admin = [
+                "--username",
+                ADMIN,
+                "--password",
+                server.password,
+                "--email",
+                "admin@example.com",
+            ]
+            for step in (
+                ["migrate"],
+                ["admin", "user", "create", "--admin", "--must-change-password=false", *admin],
+            ):
+                assert subprocess.run([*command, *step], **options).returncode == 0, log.read_text()
+            with subprocess.Popen([*command, "web"], **options) as process:
+                try:
+                    wait_for(lambda: process.poll() is not None or server.is_up(), "Gitea to start")
+                    assert process.poll() is None, log.read_text()
+                    server.people = tuple(map(server.new_person, ROLES))
+                    yield server
+                finally:
+                    process.kill()
