@@ -1,0 +1,139 @@
+"""GitHub's REST and GraphQL APIs under one identity, with answers read and errors named."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import httpx
+from pydantic import Field
+
+from bot.forge import http
+from bot.forge.errors import ForgeError, NotFound, RateLimited, Refused, RepositoryGone, Unavailable
+from bot.forge.github.auth import App, Token, app_rejected
+from bot.forge.github.wire import Wire, says
+from bot.forge.shapes import Many, Shape, read
+
+T = TypeVar("T")
+
+PAGE = 100
+
+
+class Problem(Shape):
+    """One of a GraphQL answer's errors. Its message is left out, as it may quote text."""
+
+    type: str | None = None
+    path: Many[str | int] = Field(default_factory=list)
+    extensions: dict[str, Any] | None = None
+
+    def error(self) -> ForgeError:
+        # A field that this server's schema lacks has a code in place of a type.
+        code = (self.extensions or {}).get("code")
+        message = f"GraphQL answered {self.type or code or 'with an error'}"
+        if self.type == "NOT_FOUND":
+            return NotFound(message)
+        if self.type in ("FORBIDDEN", "INSUFFICIENT_SCOPES") or code == "undefinedField":
+            return Refused(message)
+        return Unavailable(message)
+
+
+class GraphAnswer(Shape):
+    data: dict[str, Any] | None = None
+    errors: Many[Problem] = Field(default_factory=list)
+
+    def whole(self, *, allow_missing: bool = False) -> dict[str, Any]:
+        """The data, unless part of it failed. What is missing is null in it."""
+        for problem in self.errors:
+            if not (allow_missing and problem.type == "NOT_FOUND"):
+                raise problem.error()
+        if self.data is None:
+            raise Unavailable("GraphQL answered with no data")
+        return self.data
+
+
+@dataclass(frozen=True, slots=True)
+class Api:
+    """As a token, as an App's installation, or as the App itself if `installation` is 0."""
+
+    wire: Wire
+    credentials: App | Token
+    installation: int = 0
+
+    def token(self) -> str:
+        if isinstance(self.credentials, Token):
+            return self.credentials.text
+        if self.installation:
+            return self.credentials.token(self.installation)
+        return self.credentials.jwt()
+
+    def renew(self, refused_token: str) -> bool:
+        """Whether there is another token to try."""
+        if isinstance(self.credentials, Token) or not self.installation:
+            return False
+        self.credentials.evict(self.installation, refused_token)
+        return True
+
+    def send(
+        self,
+        method: str,
+        url: str,
+        *,
+        params: Mapping[str, Any] | None = None,
+        json: Any = None,
+        scheme: Callable[[str], str] = "Bearer {}".format,
+    ) -> httpx.Response:
+        """For a caller that tells refusals apart itself."""
+
+        def attempt(token: str) -> httpx.Response:
+            return self.wire.send(
+                method, url, scheme(token), installation=self.installation, params=params, json=json
+            )
+
+        token = self.token()
+        response = attempt(token)
+        if response.status_code == 401:
+            if isinstance(self.credentials, Token):
+                raise Refused("GitHub answered 401: ONRECORD_TOKEN is wrong, expired or revoked")
+            if not self.renew(token):
+                raise app_rejected()
+            # A 401 took no effect, so a write may be sent again too.
+            response = attempt(self.token())
+        if response.status_code == 401:
+            # It was minted a moment ago, and GitHub's replicas can take a few seconds to learn so.
+            raise Unavailable(f"{http.call_name(response.request)} answered 401 to a new token")
+        if response.status_code == 403 and says(response, "installation has been suspended"):
+            raise RepositoryGone(f"Installation {self.installation} was suspended")
+        return response
+
+    def write(self, method: str, url: str, json: Any = None) -> httpx.Response:
+        return http.checked(self.send(method, url, json=json))
+
+    def get(self, shape: type[T], url: str, **params: Any) -> T:
+        return body_of(shape, self.send("GET", url, params=params))
+
+    def each(self, shape: type[T], url: str, *, within: str = "", **params: Any) -> Iterator[T]:
+        """A list's entries, fetching pages as they are needed. `within` names a wrapping key."""
+        response = self.send("GET", url, params={**params, "per_page": PAGE})
+        while True:
+            page = body_of(dict[str, Any], response).get(within) if within else _json(response)
+            for entry in read(list[Any], page):
+                yield read(shape, entry)
+            if "next" not in response.links:
+                return
+            response = self.send("GET", response.links["next"]["url"])
+
+    def graphql(self, query: str, variables: Mapping[str, Any]) -> GraphAnswer:
+        body = {"query": query, "variables": variables}
+        response = self.send("POST", self.wire.graphql_url, json=body)
+        answer = body_of(GraphAnswer, response)
+        # GraphQL reports its rate limits with status 200.
+        if any((problem.type or "").startswith("RATE_LIMIT") for problem in answer.errors):
+            raise RateLimited("GraphQL is rate limited", http.retry_after(response.headers))
+        return answer
+
+
+def body_of(shape: type[T], response: httpx.Response) -> T:
+    return read(shape, _json(response))
+
+
+def _json(response: httpx.Response) -> Any:
+    return http.json_of(http.checked(response))

@@ -1,0 +1,209 @@
+"""Webhooks, reduced to what to look at."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from pydantic import Field
+
+from bot.forge.github.shapes import Identified, Sha
+from bot.forge.shapes import Many, Shape, Text, Time, UserShape, read_payload
+from bot.forge.values import CHECK_NAME, Event, EventKind, RepoKey
+
+BRANCHES = "refs/heads/"
+COMMIT = r"^[0-9a-f]{40}([0-9a-f]{24})?$"
+
+ISSUE_ACTIONS = {"opened", "edited", "reopened", "labeled", "unlabeled"}
+PULL_ACTIONS = {"opened", "reopened", "synchronize"}
+REPOSITORY_ACTIONS: dict[str, EventKind] = {
+    "publicized": "publicized",
+    "deleted": "removed",
+    **dict.fromkeys(
+        ("created", "renamed", "transferred", "unarchived", "privatized"), "repository"
+    ),
+}
+INSTALLATION_ACTIONS: dict[str, EventKind] = {
+    **dict.fromkeys(("created", "unsuspend", "new_permissions_accepted"), "repository"),
+    **dict.fromkeys(("deleted", "suspend"), "removed"),
+}
+CONTENT_EVENTS = (
+    "commit_comment",
+    "delete",
+    "discussion",
+    "discussion_comment",
+    "gollum",
+    "pull_request_review",
+    "pull_request_review_comment",
+    "release",
+)
+
+
+class _Thread(Shape):
+    number: int
+    updated_at: Time | None = None
+
+
+class _Comment(Shape):
+    id: int
+    body: Text
+    created_at: Time
+
+
+class _Pull(_Thread):
+    head: Sha
+
+
+class _Checked(Shape):
+    head_sha: str = Field(pattern=COMMIT)
+    name: str = CHECK_NAME
+    pull_requests: Many[_Thread] = Field(default_factory=list)
+
+
+class _Group(Shape):
+    head_sha: str = Field(pattern=COMMIT)
+    head_ref: str
+    base_sha: str = Field(pattern=COMMIT)
+
+
+class _Push(Shape):
+    ref: str
+    before: str = Field(pattern=COMMIT)
+    after: str = Field(pattern=COMMIT)
+
+
+class _Envelope(Shape):
+    action: str = ""
+    installation: Identified | None = None
+    sender: UserShape | None = None
+
+
+class _Hook:
+    """A payload whose parts are read only when they are needed."""
+
+    def __init__(self, name: str, payload: Mapping[str, Any]) -> None:
+        self.name = name
+        self.payload = payload
+        self._envelope = read_payload(_Envelope, payload)
+        self.action = self._envelope.action
+
+    def part(self, key: str, shape: Any) -> Any:
+        return read_payload(dict[str, shape], {key: self.payload.get(key)})[key]
+
+    def event(self, kind: EventKind, repository: int | None = None, **details: Any) -> Event:
+        installation, sender = self._envelope.installation, self._envelope.sender
+        if repository is None:
+            repository = self.part("repository", Identified).id
+        key = RepoKey(repository, installation.id if installation else 0)
+        return Event(kind, key, sender=sender.value() if sender else None, **details)
+
+    def for_each(self, key: str, kind: EventKind) -> list[Event]:
+        return [self.event(kind, each.id) for each in self.part(key, Many[Identified])]
+
+
+def read_event(name: str, payload: Mapping[str, Any]) -> list[Event]:
+    reader = READERS.get(name)
+    return list(reader(_Hook(name, payload))) if reader else []
+
+
+def _issues(hook: _Hook) -> Iterator[Event]:
+    issue = hook.part("issue", _Thread)
+    kind: EventKind = "issue" if hook.action in ISSUE_ACTIONS else "content"
+    yield hook.event(kind, number=issue.number, at=issue.updated_at)
+
+
+def _issue_comment(hook: _Hook) -> Iterator[Event]:
+    number = hook.part("issue", _Thread).number
+    if hook.action == "created":
+        comment = hook.part("comment", _Comment)
+        if "/onrecord" in comment.body.lower():
+            yield hook.event(
+                "command", number=number, subject=str(comment.id), at=comment.created_at
+            )
+    yield hook.event("content", number=number)
+
+
+def _pull_request(hook: _Hook) -> Iterator[Event]:
+    pull = hook.part("pull_request", _Pull)
+    details = {"number": pull.number, "subject": pull.head.sha, "at": pull.updated_at}
+    changes = hook.part("changes", dict[str, Any] | None) or {}
+    if hook.action in PULL_ACTIONS or (hook.action == "edited" and "base" in changes):
+        yield hook.event("pull", **details)
+    if hook.action == "closed":
+        yield hook.event("pull_closed", **details)
+    if hook.action == "edited":
+        yield hook.event("content", number=pull.number)
+
+
+def _check(hook: _Hook) -> Iterator[Event]:
+    if hook.action != "rerequested":
+        return
+    checked = hook.part(hook.name, _Checked)
+    if checked.name == CHECK_NAME:
+        # The list is empty for a fork's pull request, which the job then finds by its commit.
+        number = checked.pull_requests[0].number if len(checked.pull_requests) == 1 else 0
+        yield hook.event("rerun", number=number, subject=checked.head_sha)
+
+
+def _merge_group(hook: _Hook) -> Iterator[Event]:
+    if hook.action == "checks_requested":
+        group = hook.part("merge_group", _Group)
+        branch = group.head_ref.removeprefix(BRANCHES)
+        yield hook.event(
+            "merge_group", subject=group.head_sha, before=group.base_sha, branch=branch
+        )
+
+
+def _push(hook: _Hook) -> Iterator[Event]:
+    push = read_payload(_Push, hook.payload)
+    is_deletion = not push.after.strip("0")
+    if is_deletion or not push.ref.startswith(BRANCHES):
+        yield hook.event("content")
+    else:
+        before = push.before if push.before.strip("0") else ""
+        branch = push.ref.removeprefix(BRANCHES)
+        yield hook.event("push", subject=push.after, before=before, branch=branch)
+
+
+def _create(hook: _Hook) -> Iterator[Event]:
+    # A new branch is told of by a push as well.
+    if hook.payload.get("ref_type") == "tag":
+        yield hook.event("content")
+
+
+def _repository(hook: _Hook) -> Iterator[Event]:
+    kind = "publicized" if hook.name == "public" else REPOSITORY_ACTIONS.get(hook.action)
+    changes = hook.part("changes", dict[str, Any] | None) or {}
+    if hook.action == "edited" and "default_branch" in changes:
+        kind = "repository"
+    if kind:
+        yield hook.event(kind)
+
+
+def _installation(hook: _Hook) -> Iterator[Event]:
+    if kind := INSTALLATION_ACTIONS.get(hook.action):
+        yield from hook.for_each("repositories", kind)
+
+
+def _installation_repositories(hook: _Hook) -> Iterator[Event]:
+    yield from hook.for_each("repositories_added", "repository")
+    yield from hook.for_each("repositories_removed", "removed")
+
+
+def _content(hook: _Hook) -> Iterator[Event]:
+    yield hook.event("content")
+
+
+READERS: dict[str, Callable[[_Hook], Iterator[Event]]] = {
+    "issues": _issues,
+    "issue_comment": _issue_comment,
+    "pull_request": _pull_request,
+    "check_run": _check,
+    "check_suite": _check,
+    "merge_group": _merge_group,
+    "push": _push,
+    "create": _create,
+    "repository": _repository,
+    "public": _repository,
+    "installation": _installation,
+    "installation_repositories": _installation_repositories,
+    **dict.fromkeys(CONTENT_EVENTS, _content),
+}

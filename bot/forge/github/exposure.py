@@ -1,0 +1,180 @@
+"""What an audit reads of a GitHub repository beside its branches."""
+
+import base64
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import datetime
+from itertools import takewhile
+
+from bot.forge import http
+from bot.forge.errors import NotFound, Refused, RepositoryGone
+from bot.forge.exposure import Attachment, ForgeText, Fork, GitRemote, Unread
+from bot.forge.github.connections import Connection
+from bot.forge.github.session import Session
+from bot.forge.github.shapes import Node, Oid
+from bot.forge.github.texts import TextReader
+from bot.forge.protocol import Call
+from bot.forge.shapes import Shape, Time, read
+
+FORCE_PUSHES = Connection(
+    "PullRequest",
+    "timelineItems",
+    "... on HeadRefForcePushedEvent { createdAt beforeCommit { oid } }",
+    "itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]",
+)
+PULLS = Connection("Repository", "pullRequests", f"id updatedAt {FORCE_PUSHES.first_page}", size=50)
+
+
+class _Activity(Shape):
+    before: str
+    timestamp: Time
+
+
+class _ForcePush(Node):
+    created_at: Time
+    # Null once GitHub has collected the commit.
+    before_commit: Oid | None
+
+
+class _Fork(Shape):
+    html_url: str
+    created_at: Time
+
+
+class _Happened(Shape):
+    forkee: _Fork | None = None
+
+
+class _Happening(Shape):
+    created_at: Time
+    payload: _Happened
+
+
+class GitHubExposure:
+    shows_revisions = True
+    blind_spots = (
+        "Actions logs and artifacts",
+        "the output of checks",
+        "images and videos attached to texts",
+        "earlier titles of discussions",
+        "projects and packages",
+        "unreachable commits that no API names",
+    )
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def code_remote(self) -> GitRemote:
+        return self._remote(".git")
+
+    def wiki_remote(self) -> GitRemote | None:
+        if not self._session.seen().has_wiki:
+            return None
+        try:
+            self._probe(".wiki.git")
+        except NotFound:
+            # Git says the same of what the token may not read, and the code needs the same right.
+            self._probe(".git")
+            return None
+        return self._remote(".wiki.git")
+
+    def dropped_commits(self, since: datetime | None) -> Iterator[str | Unread]:
+        since = since.replace(microsecond=0) if since else None
+        self._session.seen()
+        sources = {
+            "force-pushed commits": self._activity("force_push", since),
+            "commits of deleted branches": self._activity("branch_deletion", since),
+            # A fork's pushes are in no activity of this repository.
+            "force-pushed commits of pull requests": self._pull_force_pushes(since),
+        }
+        seen: set[str] = set()
+        for what, commits in sources.items():
+            try:
+                for commit in commits:
+                    if commit.strip("0") and commit not in seen:
+                        seen.add(commit)
+                        yield commit
+            except RepositoryGone:
+                raise
+            except Refused as error:
+                yield Unread(what, str(error))
+
+    def texts(self, since: datetime | None) -> Iterator[ForgeText | Unread]:
+        return iter(TextReader(self._session, since))
+
+    @contextmanager
+    def download(self, attachment: Attachment) -> Iterator[Iterator[bytes]]:
+        api = self._session.api
+
+        def stream(stack: ExitStack, token: str, statuses: list[int]) -> Iterator[bytes]:
+            def observe(call: Call) -> None:
+                statuses.append(call.status)
+                api.wire.observe(replace(call, installation=api.installation))
+
+            # Release assets are on the API's host, and attached files on the site's.
+            on_site = http.same_origin(attachment.url, api.wire.web_url)
+            return stack.enter_context(
+                http.download(
+                    api.wire.kit.client,
+                    attachment.url,
+                    origin=api.wire.web_url if on_site else api.wire.api_url,
+                    authorization=f"Bearer {token}",
+                    accept="application/octet-stream",
+                    observe=observe,
+                )
+            )
+
+        with ExitStack() as stack:
+            token, statuses = api.token(), list[int]()
+            try:
+                chunks = stream(stack, token, statuses)
+            except Refused:
+                if statuses != [401] or not api.renew(token):
+                    raise
+                chunks = stream(stack, api.token(), [])
+            yield chunks
+
+    def forks(self, since: datetime) -> list[Fork]:
+        api, path = self._session.api, self._session.path
+        since = since.replace(microsecond=0)
+        newest_first = api.each(_Fork, f"{path}/forks", sort="newest")
+        forks = list(takewhile(lambda fork: fork.created_at >= since, newest_first))
+        # Going private detaches the public forks. The events still name them, if late.
+        events = api.each(_Happening, f"{path}/events")
+        recent = takewhile(lambda event: event.created_at >= since, events)
+        forks += [event.payload.forkee for event in recent if event.payload.forkee]
+        found = {fork.html_url: Fork(fork.html_url, fork.created_at) for fork in forks}
+        return sorted(found.values(), key=lambda fork: fork.created_at)
+
+    def open_to_anonymous(self) -> tuple[str, ...]:
+        return ()
+
+    def _remote(self, suffix: str) -> GitRemote:
+        api = self._session.api
+        url = f"{api.wire.web_url}/{self._session.seen().full_name}{suffix}"
+        return GitRemote(url, _basic(api.token()))
+
+    def _probe(self, suffix: str) -> None:
+        """No API tells whether a wiki has a page, so this asks as git would."""
+        api = self._session.api
+        url = f"{self._remote(suffix).url}/info/refs?service=git-upload-pack"
+        http.checked(api.send("GET", url, scheme=_basic))
+
+    def _activity(self, kind: str, since: datetime | None) -> Iterator[str]:
+        path = f"{self._session.path}/activity"
+        for each in self._session.api.each(_Activity, path, activity_type=kind, direction="desc"):
+            if since and each.timestamp < since:
+                return
+            yield each.before
+
+    def _pull_force_pushes(self, since: datetime | None) -> Iterator[str]:
+        for pull in PULLS.updated_since(self._session, since):
+            for node in FORCE_PUSHES.of_node(self._session.api, pull):
+                push = read(_ForcePush, node)
+                if push.before_commit and (since is None or push.created_at >= since):
+                    yield push.before_commit.oid
+
+
+def _basic(token: str) -> str:
+    return "Basic " + base64.b64encode(f"x-access-token:{token}".encode()).decode()

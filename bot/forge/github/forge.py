@@ -1,0 +1,165 @@
+"""What concerns the whole App or token rather than one repository."""
+
+import re
+import threading
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from itertools import takewhile
+from typing import Any
+from urllib.parse import quote
+
+from bot.forge.errors import NotFound, Refused, RepositoryGone
+from bot.forge.github.api import Api, body_of
+from bot.forge.github.auth import App, Token
+from bot.forge.github.events import read_event
+from bot.forge.github.repo import GitHubRepo
+from bot.forge.github.session import Session
+from bot.forge.github.shapes import ActorNode, Identified, RepositoryShape
+from bot.forge.github.wire import Wire, says
+from bot.forge.protocol import Repo
+from bot.forge.shapes import Shape, Time, UserShape, read
+from bot.forge.values import Event, RepoKey, Repository, User
+
+FULL_NAME = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
+WORKFLOW_LOGIN = "github-actions[bot]"
+# The bot's own answers to a body that would be just as bad the next time.
+FINAL_ANSWERS = (400, 413)
+
+
+class _AppShape(Shape):
+    slug: str
+
+
+class _Installation(Shape):
+    id: int
+    suspended_at: Time | None = None
+
+
+class _Delivery(Shape):
+    id: int
+    guid: str
+    delivered_at: Time
+    status_code: int
+
+
+class GitHubForge:
+    def __init__(self, wire: Wire, credentials: App | Token) -> None:
+        self._root = Api(wire, credentials)
+        self._app = credentials if isinstance(credentials, App) else None
+        self._me: User | None = None
+        self._asking_for_me = threading.Lock()
+
+    def me(self) -> User:
+        with self._asking_for_me:
+            if self._me is None:
+                self._me = self._app_user(self._app) if self._app else self._token_user()
+            return self._me
+
+    def repositories(self) -> list[Repository]:
+        if self._app:
+            return [found for each in self._installations() for found in self._installed(each)]
+        if self.me().is_bot:
+            raise Refused("A workflow's token cannot list repositories. Name one")
+        listed = self._root.each(RepositoryShape, "/user/repos")
+        return [found.value(0) for found in listed if found.permissions.push]
+
+    def public_among(self, repositories: Collection[Repository]) -> set[RepoKey]:
+        keys = {repository.key for repository in repositories}
+        public: set[RepoKey] = set()
+        for installation in {key.installation for key in keys}:
+            asked = {key for key in keys if key.installation == installation}
+            now = self._read_again(installation, asked)
+            ids = {found.key.id for found in now if found.visibility == "public"}
+            public |= {key for key in asked if key.id in ids}
+        return public
+
+    def find(self, full_name: str) -> Repository:
+        if not FULL_NAME.fullmatch(full_name):
+            raise NotFound("A repository is named as OWNER/NAME")
+        path = f"/repos/{full_name}"
+        installation = self._root.get(Identified, f"{path}/installation").id if self._app else 0
+        return self._as(installation).get(RepositoryShape, path).value(installation)
+
+    def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
+        return GitHubRepo(Session(self._root, key, full_name), self._has_check_runs)
+
+    def read_event(self, name: str, payload: Mapping[str, Any]) -> list[Event]:
+        events = read_event(name, payload)
+        if self._app:
+            return events
+        # An App's webhook may feed a bot that runs on a token, whose keys have no installation.
+        return [replace(event, repository=RepoKey(event.repository.id)) for event in events]
+
+    def redeliver_failed(self, since: datetime) -> int:
+        if not self._app:
+            return 0
+        newest_first = self._root.each(_Delivery, "/app/hook/deliveries")
+        recent = list(takewhile(lambda each: each.delivered_at >= since, newest_first))
+        # Every attempt at one event is listed, under the same guid.
+        settled = {
+            each.guid
+            for each in recent
+            if 200 <= each.status_code < 300 or each.status_code in FINAL_ANSWERS
+        }
+        lost = {each.guid: each.id for each in reversed(recent) if each.guid not in settled}
+        for delivery in lost.values():
+            self._root.write("POST", f"/app/hook/deliveries/{delivery}/attempts")
+        return len(lost)
+
+    def close(self) -> None:
+        self._root.wire.close()
+
+    def _as(self, installation: int) -> Api:
+        return replace(self._root, installation=installation)
+
+    def _has_check_runs(self) -> bool:
+        return self._app is not None or self.me().is_bot
+
+    def _installations(self) -> Iterator[int]:
+        listed = self._root.each(_Installation, "/app/installations")
+        return (each.id for each in listed if each.suspended_at is None)
+
+    def _installed(self, installation: int) -> list[Repository]:
+        listed = self._as(installation).each(
+            RepositoryShape, "/installation/repositories", within="repositories"
+        )
+        try:
+            return [found.value(installation) for found in listed]
+        except RepositoryGone:
+            return []
+
+    def _read_again(self, installation: int, keys: set[RepoKey]) -> list[Repository]:
+        """At least the public ones of these, by a listing where there is one."""
+        if self._app and installation and len(keys) > 1:
+            return self._installed(installation)
+        if not self._app and len(keys) > 1 and not self.me().is_bot:
+            listed = self._root.each(RepositoryShape, "/user/repos", visibility="public")
+            return [found.value(0) for found in listed]
+        described = []
+        for key in keys:
+            with suppress(RepositoryGone):
+                described.append(self.open(key).describe())
+        return described
+
+    def _app_user(self, app: App) -> User:
+        path = "/users/" + quote(f"{self._root.get(_AppShape, '/app').slug}[bot]")
+        # The App's JWT is not taken for a user, and a private Enterprise Server needs a token.
+        for installations in (app.installations_in_use, self._installations):
+            for installation in installations():
+                with suppress(RepositoryGone):
+                    return self._as(installation).get(UserShape, path).value()
+        return body_of(UserShape, self._root.wire.send("GET", path, None)).value()
+
+    def _token_user(self) -> User:
+        response = self._root.send("GET", "/user")
+        if not says(response, "not accessible by integration"):
+            return body_of(UserShape, response).value()
+        # A workflow may run on another App's token, and only GraphQL tells whose it is.
+        try:
+            viewer = self._root.graphql("query { viewer { login databaseId } }", {}).whole()
+        except Refused:
+            return self._root.get(UserShape, "/users/" + quote(WORKFLOW_LOGIN)).value()
+        actor = read(ActorNode, viewer.get("viewer"))
+        return actor.model_copy(update={"kind": "Bot"}).value()

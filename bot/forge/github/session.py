@@ -1,0 +1,79 @@
+"""How one job reaches one repository, whatever that is called by now."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from bot.forge.errors import NotFound, RepositoryGone
+from bot.forge.github.api import Api, GraphAnswer
+from bot.forge.github.auth import App
+from bot.forge.github.shapes import Identified, RepositoryShape
+from bot.forge.values import RepoKey, Repository
+
+
+class Session:
+    def __init__(self, root: Api, key: RepoKey, last_known_name: str | None) -> None:
+        self.key = key
+        self.by_id = f"/repositories/{key.id}"
+        self._root = root
+        self._last_known_name = last_known_name
+        self._described: Repository | None = None
+
+    @cached_property
+    def api(self) -> Api:
+        if not isinstance(self._root.credentials, App):
+            return self._root
+        # A repository's own webhook, unlike the App's, names no installation.
+        installation = self.key.installation or self._find_installation()
+        return Api(self._root.wire, self._root.credentials, installation)
+
+    @property
+    def path(self) -> str:
+        """By id until this job has seen the name: an old name may be another repository's now."""
+        return f"/repos/{self._described.full_name}" if self._described else self.by_id
+
+    @property
+    def name(self) -> str:
+        if self._described is None and self._last_known_name:
+            return self._last_known_name
+        return self.seen().full_name
+
+    def describe(self) -> Repository:
+        try:
+            found = self.api.get(RepositoryShape, self.by_id)
+        except NotFound as error:
+            raise RepositoryGone(str(error)) from None
+        self._described = found.value(self.api.installation)
+        return self._described
+
+    def seen(self) -> Repository:
+        """As this job last saw it. Call it before believing a 404, which may mean the whole."""
+        return self._described or self.describe()
+
+    def query(
+        self, fields: str, variables: Mapping[str, tuple[str, Any]] | None = None
+    ) -> GraphAnswer:
+        """Asks for the repository's fields. `variables` gives each one's type and value."""
+        variables = variables or {}
+        declared = "".join(f", ${name}: {kind}" for name, (kind, _) in variables.items())
+        document = (
+            f"query($owner: String!, $name: String!{declared}) {{"
+            f" repository(owner: $owner, name: $name) {{ databaseId {fields} }} }}"
+        )
+        values = {name: value for name, (_, value) in variables.items()}
+        for is_last_try in (False, True):
+            owner, _, name = self.name.partition("/")
+            answer = self.api.graphql(document, {"owner": owner, "name": name, **values})
+            found = (answer.data or {}).get("repository")
+            if isinstance(found, dict) and found.get("databaseId") == self.key.id:
+                return GraphAnswer(data=found, errors=answer.errors)
+            answer.whole(allow_missing=True)
+            if not is_last_try:
+                self.describe()
+        raise NotFound("GraphQL does not know the repository by its name")
+
+    def _find_installation(self) -> int:
+        try:
+            return self._root.get(Identified, f"{self.by_id}/installation").id
+        except NotFound as error:
+            raise RepositoryGone(str(error)) from None
