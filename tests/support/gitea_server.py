@@ -53,8 +53,16 @@ ISSUE_INDEXER_TYPE = db
 [log]
 LEVEL = Warn
 logger.router.MODE =
-; Work is done within the request that causes it, so a test need not wait for it.
+; With batches of one, a queue does not wait for more to come.
 [queue]
+TYPE = channel
+BATCH_LENGTH = 1
+[queue.webhook_sender]
+MAX_WORKERS = 1
+; These leave no trace to wait for, so they run within the request that causes them.
+[queue.push_update]
+TYPE = immediate
+[queue.pr_patch_checker]
 TYPE = immediate
 """
 

@@ -53,7 +53,8 @@ class GiteaWorld(World):
 
     def deliveries(self):
         hooks = ",".join(map(str, self._hooks.values()))
-        pending = f"SELECT 1 FROM hook_task WHERE hook_id IN ({hooks}) AND NOT delivered"
+        # `is_delivered` is set before the webhook is sent, the response only afterwards.
+        pending = f"SELECT 1 FROM hook_task WHERE hook_id IN ({hooks}) AND ifnull(response_content, '') = ''"
         wait_for(lambda: not self.server.sql(pending), "Gitea to send its webhooks")
         return self._inbox.take()
 
@@ -97,7 +98,7 @@ class GiteaWorld(World):
         )
         told = (
             f"SELECT 1 FROM hook_task WHERE hook_id IN ({','.join(map(str, self._hooks.values()))})"
-            " AND event_type = 'pull_request_sync' AND delivered AND instr(payload_content, ?)"
+            " AND event_type = 'pull_request_sync' AND instr(payload_content, ?)"
         )
         if pulls:
             wait_for(
