@@ -1,0 +1,84 @@
+"""The activity feed, which remembers each push and how each comment began."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from itertools import takewhile
+
+from bot.forge.gitea.routes import Routes
+from bot.forge.shapes import Shape, Text, Time
+from bot.forge.values import Comment
+
+# In a push's entry: the new tip, and the one that it replaced.
+PUSHED = re.compile(r'"HeadCommit":\{"Sha1":"([0-9a-f]{40,64})"|/compare/([0-9a-f]{40,64})\.\.\.')
+PUSHES = {"commit_repo", "push_tag", "mirror_sync_push"}
+DELETIONS = {"delete_branch", "delete_tag", "mirror_sync_delete"}
+COMMENTS = {"comment_issue", "comment_pull"}
+CUT_MARKS = ("…", "...")
+
+
+class Activity(Shape):
+    op_type: str
+    ref_name: Text = ""
+    content: Text = ""
+    comment_id: int = 0
+    created: Time
+
+
+class Feed:
+    def __init__(self, routes: Routes) -> None:
+        self._routes = routes
+        self._starts: dict[int, str] = {}
+        self._days_read: set[date] = set()
+
+    def past_tips(self, since: datetime | None) -> Iterator[str]:
+        """What branches and tags pointed at before and after each change from then on."""
+        # A deletion's entry names no commit, so its ref's last push is sought, however old.
+        deleted: set[str] = set()
+        for activity in self._newest_first():
+            is_recent = _is_from(activity, since)
+            if not is_recent and not deleted:
+                return
+            if is_recent and activity.op_type in DELETIONS:
+                deleted.add(activity.ref_name)
+            if activity.op_type in PUSHES and (is_recent or activity.ref_name in deleted):
+                for head, replaced in PUSHED.findall(activity.content):
+                    deleted.discard(activity.ref_name)
+                    yield head or replaced
+
+    def remember_starts(self, since: datetime | None) -> None:
+        """Reads those of the comments written from then on in one go, instead of day by day."""
+        for activity in takewhile(lambda it: _is_from(it, since), self._newest_first()):
+            self._remember(activity)
+
+    def replaced_start(self, comment: Comment) -> str | None:
+        """Its first 200 or so characters as first written, if it no longer has them."""
+        start = self._start(comment)
+        if start is None or start == comment.body:
+            return None
+        for mark in CUT_MARKS:
+            if start.endswith(mark):
+                start = start.removesuffix(mark)
+                return None if comment.body.startswith(start) else start
+        return start
+
+    def _start(self, comment: Comment) -> str | None:
+        # The feed's days are those of the server's time zone.
+        for shift in (0, 1, -1):
+            day = comment.created_at.date() + timedelta(days=shift)
+            if comment.id not in self._starts and day not in self._days_read:
+                for activity in self._newest_first(date=day.isoformat()):
+                    self._remember(activity)
+                self._days_read.add(day)
+        return self._starts.get(comment.id)
+
+    def _remember(self, activity: Activity) -> None:
+        if activity.op_type in COMMENTS:
+            self._starts[activity.comment_id] = activity.content.partition("|")[2]
+
+    def _newest_first(self, **query: str) -> Iterator[Activity]:
+        return self._routes.pages(Activity, "/activities/feeds", **query)
+
+
+def _is_from(activity: Activity, since: datetime | None) -> bool:
+    return since is None or activity.created >= since.replace(microsecond=0)

@@ -1,0 +1,73 @@
+import re
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from bot.forge.errors import NotFound
+from bot.forge.gitea.answers import RepositoryAnswer
+from bot.forge.gitea.client import Client
+from bot.forge.gitea.directory import Directory
+from bot.forge.gitea.events import read_event
+from bot.forge.gitea.repo import GiteaRepo
+from bot.forge.protocol import Repo
+from bot.forge.shapes import UserShape
+from bot.forge.values import Event, RepoKey, Repository, User
+
+FULL_NAME = re.compile(r"\w[\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
+
+
+class GiteaForge:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._directory = Directory(client)
+
+    def me(self) -> User:
+        return self._me
+
+    def repositories(self) -> list[Repository]:
+        return [self._directory.value(answer) for answer in self._search()]
+
+    def public_among(self, repositories: Collection[Repository]) -> set[RepoKey]:
+        if not repositories:
+            return set()
+        found = self._search(is_private=False)
+        public = {answer.id for answer in found if answer.visibility == "public"}
+        return {repository.key for repository in repositories if repository.key.id in public}
+
+    def find(self, full_name: str) -> Repository:
+        if not FULL_NAME.fullmatch(full_name):
+            raise NotFound("A repository's name is written OWNER/NAME")
+        answer = self._client.get(RepositoryAnswer, f"/repos/{full_name}", follow_redirects=True)
+        return self._directory.value(self._directory.served(answer))
+
+    def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
+        return GiteaRepo(self._directory, key, full_name)
+
+    def read_event(self, name: str, payload: Mapping[str, Any]) -> list[Event]:
+        return read_event(name, payload)
+
+    def redeliver_failed(self, since: datetime) -> int:
+        # Gitea's API neither lists deliveries nor repeats them. The sweep makes up for that.
+        return 0
+
+    def close(self) -> None:
+        self._client.close()
+
+    @cached_property
+    def _me(self) -> User:
+        return self._client.get(UserShape, "/user").value()
+
+    def _search(self, **query: bool) -> list[RepositoryAnswer]:
+        # By the bot's id and not by each owner's: one search covers them all, and it follows a
+        # transfer, of which no webhook tells.
+        found = self._client.pages(
+            RepositoryAnswer,
+            "/repos/search",
+            "data",
+            uid=self._me.id,
+            sort="id",
+            order="asc",
+            **query,
+        )
+        return [self._directory.served(answer) for answer in found if answer.permissions.push]

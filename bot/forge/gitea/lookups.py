@@ -1,0 +1,91 @@
+"""Whether what a pin names exists. Gitea has no batch for this."""
+
+import re
+from collections.abc import Callable, Collection
+
+from bot.forge.errors import ForgeError, NotFound, RateLimited
+from bot.forge.gitea.answers import PullAnswer, Sha
+from bot.forge.gitea.pulls import BRIEF
+from bot.forge.gitea.routes import Routes
+from bot.forge.shapes import IssueShape, Many, Shape
+from bot.forge.values import Answer, Found, Lookup
+
+NUMBER = re.compile(r"[0-9]{1,18}")
+COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
+
+
+class Run(Shape):
+    id: int
+    run_number: int
+
+
+class Runs(Shape):
+    workflow_runs: Many[Run]
+    total_count: int
+
+
+def look_up(routes: Routes, lookups: Collection[Lookup]) -> dict[Lookup, Answer]:
+    answers = {lookup: _answer(routes, lookup) for lookup in dict.fromkeys(lookups)}
+    if "missing" in answers.values():
+        # Everything is a 404 in a repository that the bot has just lost.
+        try:
+            routes.confirm_name()
+        except RateLimited:
+            raise
+        except ForgeError:
+            return {key: "unchecked" if it == "missing" else it for key, it in answers.items()}
+    return answers
+
+
+def _answer(routes: Routes, lookup: Lookup) -> Answer:
+    form, ask = KINDS[lookup.kind]
+    if not form.fullmatch(lookup.name):
+        return "missing"
+    try:
+        return ask(routes, lookup.name)
+    except RateLimited:
+        raise
+    except ForgeError:
+        return "unchecked"
+
+
+def _number(routes: Routes, number: str) -> Answer:
+    repository = routes.answer
+    try:
+        issue = routes.get(IssueShape, f"/issues/{number}")
+    except NotFound:
+        # What a switched-off part of the repository holds is hidden, not gone.
+        return (
+            "missing" if repository.holds_issues and repository.has_pull_requests else "unchecked"
+        )
+    if issue.pull_request and issue.pull_request.get("merged"):
+        return Found(routes.get(PullAnswer, f"/pulls/{number}").merge_commit_sha, issue.value())
+    return Found(issue=issue.value())
+
+
+def _commit(routes: Routes, prefix: str) -> Answer:
+    prefix = prefix.lower()
+    try:
+        commit = routes.get(Sha, f"/git/commits/{prefix}", **BRIEF).sha
+    except NotFound:
+        return "missing"
+    # The route also takes a branch's or a tag's name, which would hide a commit of that prefix.
+    return Found(commit) if commit.startswith(prefix) else "unchecked"
+
+
+def _run(routes: Routes, name: str) -> Answer:
+    # A run's page shows its number within the repository, while the API goes by its id.
+    runs = routes.get(Runs, "/actions/runs", page=1, limit=50)
+    if any(int(name) in (run.id, run.run_number) for run in runs.workflow_runs):
+        return Found()
+    if len(runs.workflow_runs) >= runs.total_count:
+        return "missing"
+    routes.get(Run, f"/actions/runs/{name}")
+    return Found()
+
+
+KINDS: dict[str, tuple[re.Pattern[str], Callable[[Routes, str], Answer]]] = {
+    "number": (NUMBER, _number),
+    "commit": (COMMIT, _commit),
+    "run": (NUMBER, _run),
+}
