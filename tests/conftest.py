@@ -1,5 +1,6 @@
 import os
 import socket
+from contextlib import closing
 
 import pytest
 
@@ -33,6 +34,20 @@ def world(request):
 @pytest.fixture
 def repo(world):
     return world.create_repo()
+
+
+@pytest.fixture
+def bare_repo(world):
+    """Without a commit, which is much quicker to make."""
+    return world.create_repo(files={})
+
+
+@pytest.fixture
+def adapter(world):
+    from tests.support.adapter import Adapter
+
+    with closing(Adapter(world)) as adapter:
+        yield adapter
 
 
 @pytest.fixture
