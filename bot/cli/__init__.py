@@ -1,0 +1,63 @@
+"""The command line."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from bot.errors import CannotRun
+
+# Each is the function of its name in that module, which is loaded only to run or list it.
+COMMANDS = {
+    "Check": {
+        "check": "check:check",
+        "check-handoff": "check:check_handoff",
+        "rules": "rules:rules",
+    },
+}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"onrecord {version('onrecord')}")
+        raise typer.Exit
+
+
+def _onrecord(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Keeps handoff issues and memory files trustworthy."""
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_onrecord)
+    is_known = any(only in commands for commands in COMMANDS.values())
+    for panel, commands in COMMANDS.items():
+        for name, target in commands.items():
+            if name == only or not is_known:
+                module, function = target.split(":")
+                command = getattr(import_module(f"bot.cli.{module}"), function)
+                app.command(name, rich_help_panel=panel)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        build_app(only=next(iter(arguments), None))(arguments, prog_name="onrecord")
+    except (CannotRun, OSError) as error:
+        print(f"onrecord: {_cause(error)}", file=sys.stderr)
+        sys.exit(2)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{os.fsdecode(error.filename)}: {error.strerror}."
+    return str(error)

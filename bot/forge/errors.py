@@ -1,7 +1,9 @@
 """How a forge call fails. Messages name the call and the status, never a body or a token."""
 
+from bot.errors import CannotRun
 
-class ForgeError(Exception):
+
+class ForgeError(CannotRun):
     """The bot could not look, or could not write."""
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from bot.contract.tree import TreeEntry as TreeEntry
+
 Visibility = Literal["private", "internal", "public"]
 Permission = Literal["admin", "write", "read", "none"]
 Conclusion = Literal["success", "neutral", "failure"]
@@ -97,13 +99,6 @@ class Comparison:
     merge_base: str
     # The commits that the head has and the base lacks. The forge may cap them.
     commits: frozenset[str]
-
-
-@dataclass(frozen=True, slots=True)
-class TreeEntry:
-    blob: str
-    size: int
-    is_symlink: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,131 @@
+"""`onrecord check` and `onrecord check-handoff`."""
+
+import gc
+import sys
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.checkout import Checkout
+from bot.cli.findings import print_annotations, print_text
+from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
+from bot.contract.handoff import read_handoff
+from bot.contract.limits import MAX_HANDOFF_BYTES, size
+from bot.contract.rules.subjects import Facts
+from bot.contract.text import Unreadable, counted, decode
+from bot.errors import CannotRun
+from bot.local_check import Checked, apply_fixes, check_checkout, check_handoff_in
+from bot.scanner import scan
+
+NOTHING_FOUND = 3
+
+Strict = Annotated[bool, typer.Option("--strict", help="Gaps are errors.")]
+Public = Annotated[bool, typer.Option("--public", help="Check as for a public repository.")]
+
+
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files and folders, instead of all the memory.")
+    ] = None,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Check the work tree as a change to this branch."),
+    ] = None,
+    strict: Strict = False,
+    public: Public = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Mark superseded records and shorten long hashes.")
+    ] = False,
+    format: Annotated[
+        CheckFormat, typer.Option(help="How to print the result.")
+    ] = CheckFormat.TEXT,
+    today: TodayOption = None,
+) -> None:
+    """Check memory files against the contract."""
+    # Records make no reference cycles, and the collector would only walk them again and again.
+    gc.disable()
+    checkout = Checkout.around(Path.cwd())
+    facts = Facts(today_or(today), is_public=public)
+    run = partial(check_checkout, checkout, paths or (), base, facts, strict=strict)
+    try:
+        checked = run()
+        if fix and (fixed := apply_fixes(checkout, checked.report)):
+            print(f"Fixed {counted(fixed, 'finding')}.", file=sys.stderr)
+            checked = run()
+    finally:
+        gc.enable()
+    problem = _nothing_found(checked, paths or [])
+    _print(checked, format, is_empty=not checked.memory.files)
+    if problem:
+        print(f"onrecord: {problem}", file=sys.stderr)
+    raise typer.Exit(1 if checked.report.at("error") else NOTHING_FOUND if problem else 0)
+
+
+def _print(checked: Checked, format: CheckFormat, *, is_empty: bool) -> None:
+    report, memory = checked.report, checked.memory
+    if format == CheckFormat.JSON:
+        print_json(
+            findings=[finding.as_json() for finding in report.findings],
+            records=len(memory.records),
+            legacy_entries=len(memory.legacy_entries),
+            files=len(memory.files),
+            already_there=report.already_there,
+        )
+    elif format == CheckFormat.GITHUB:
+        print_annotations(report.findings)
+    elif report.findings or not is_empty:
+        read = counted(len(memory.records), "record")
+        if memory.legacy_entries:
+            read += f" and {counted(len(memory.legacy_entries), 'legacy entry', 'legacy entries')}"
+        print_text(report, f"{read} in {counted(len(memory.files), 'file')}")
+
+
+def _nothing_found(checked: Checked, paths: list[Path]) -> str | None:
+    memory = checked.memory
+    if absent := [path for path in paths if not (path.exists() or path.is_symlink())]:
+        return f"Nothing was found at {absent[0]}."
+    if checked.report.findings or memory.records or memory.legacy_entries:
+        return None
+    if paths:
+        return f"Nothing was found to check in {', '.join(map(str, paths))}."
+    if not memory.files:
+        return f"No memory file was found at {', '.join(checked.patterns)}."
+    return None
+
+
+def check_handoff(
+    file: Annotated[
+        typer.FileBinaryRead, typer.Argument(help="The issue's body, or - for standard input.")
+    ],
+    strict: Strict = False,
+    public: Public = False,
+    format: FormatOption = Format.TEXT,
+    today: TodayOption = None,
+) -> None:
+    """Check a handoff's body before it is filed."""
+    name = getattr(file, "name", "<stdin>")
+    data = file.read(MAX_HANDOFF_BYTES + 1)
+    try:
+        if len(data) > MAX_HANDOFF_BYTES:
+            raise Unreadable(f"is larger than {size(MAX_HANDOFF_BYTES)}")
+        handoff = read_handoff(decode(data), scan)
+    except Unreadable as error:
+        raise CannotRun(f"{name} {error}.") from None
+    facts = Facts(today_or(today), is_public=public)
+    report = check_handoff_in(Checkout.around(Path.cwd()), handoff, facts, strict=strict)
+    for finding in report.findings:
+        finding.path = name
+    if format == Format.JSON:
+        print_json(findings=[finding.as_json() for finding in report.findings])
+    else:
+        print_text(report, "Handoff")
+    raise typer.Exit(1 if report.at("error") else 0)

@@ -1,0 +1,50 @@
+"""Findings on a terminal, and as workflow annotations."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from bot.contract.checker import Report
+from bot.contract.findings import LEVELS, Finding
+from bot.contract.text import counted
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+def print_text(report: Report, summary: str) -> None:
+    for finding in report.findings:
+        place = ":".join(str(part) for part in (finding.path, finding.line) if part)
+        place = "".join(c if c.isprintable() else "?" for c in place)
+        level = f"{finding.level}[{finding.rule}]"
+        if sys.stdout.isatty():
+            level = typer.style(level, fg=_COLOURS[finding.level], bold=True)
+        print(f"{place}: {level}: {_unbolded(finding)}")
+    counts = [counted(len(found), level) for level in LEVELS if (found := report.at(level))]
+    parts = [f"{summary}: {', '.join(counts) or 'nothing to mend'}."]
+    if report.already_there:
+        parts.append(f"Not shown: {counted(report.already_there, 'finding')} from before.")
+    if fixable := sum(finding.fix is not None for finding in report.findings):
+        parts.append(f"--fix mends {fixable}.")
+    print(*parts)
+
+
+def print_annotations(findings: Sequence[Finding]) -> None:
+    for finding in findings:
+        properties = {"file": finding.path, "line": finding.line, "title": finding.rule}
+        listed = ",".join(
+            f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+            for name, value in properties.items()
+            if value
+        )
+        level = "notice" if finding.level == "note" else finding.level
+        print(f"::{level} {listed}::{_escaped(_unbolded(finding))}")
+
+
+def _unbolded(finding: Finding) -> str:
+    """A handoff's findings start with a section's name in bold."""
+    return finding.message.replace("**", "", 2) if finding.message[0] == "*" else finding.message
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -1,0 +1,38 @@
+"""What several commands share: options, and JSON output."""
+
+import json
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from bot.contract.dates import read_date
+from bot.contract.text import Unreadable
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def parse_date(text: str) -> date:
+    try:
+        return read_date(text)
+    except Unreadable as error:
+        raise typer.BadParameter(f"it {error}.") from None
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+TodayOption = Annotated[
+    date | None,
+    typer.Option("--today", parser=parse_date, metavar="DATE", help="Take this day as today."),
+]
+
+
+def today_or(given: date | None) -> date:
+    return given or datetime.now().astimezone().date()
+
+
+def print_json(**keys: object) -> None:
+    print(json.dumps({"version": 1, **keys}, default=str))

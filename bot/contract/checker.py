@@ -1,0 +1,162 @@
+"""Running the rules on a memory, a change or a handoff."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from bot.contract.change import Change
+from bot.contract.findings import LEVELS, Finding, Level
+from bot.contract.handoff import EVIDENCE, Handoff
+from bot.contract.limits import MAX_PINS
+from bot.contract.memory import Memory
+from bot.contract.pins import Pin, Verdict, read_pins
+from bot.contract.records import Record
+from bot.contract.rules import RULES, Rule
+from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
+from bot.contract.secrets import Redactor
+from bot.contract.text import content_hash
+
+if TYPE_CHECKING:
+    from bot.contract.config import Config
+
+# Looks the pins up, all at once. It leaves out those that it has no way to judge.
+Verify = Callable[[Sequence[Pin]], Mapping[Pin, Verdict]]
+
+_ESCAPED = (
+    "The body is one line, with `\\n` typed out where the line breaks should be. Send it again "
+    "with real line breaks, such as by `--body-file`."
+)
+
+
+def no_lookups(pins: Sequence[Pin]) -> Mapping[Pin, Verdict]:
+    return {}
+
+
+@dataclass(frozen=True)
+class Report:
+    # Errors first, then by place.
+    findings: list[Finding]
+    # Findings that the change did not introduce.
+    already_there: int = 0
+
+    def at(self, level: Level) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level == level]
+
+    @property
+    def acceptance_code(self) -> str | None:
+        """Names these errors on this text, and no line or commit, so that it survives a rebase."""
+        parts = sorted(
+            content_hash(f.rule, f.field or "", f.about, *(r.digest for r in f.records))
+            for f in self.at("error")
+            if RULES[f.rule].can_be_accepted
+        )
+        return content_hash(*parts)[:16] if parts else None
+
+
+def check_memory(
+    memory: Memory, config: "Config", facts: Facts, verify: Verify = no_lookups
+) -> Report:
+    findings = _on_memory(memory, config, facts, memory.records, verify)
+    return Report(_finished(findings, redactor(memory)))
+
+
+def check_change(
+    change: Change, config: "Config", facts: Facts, verify: Verify = no_lookups
+) -> Report:
+    after = _on_memory(change.merged, config, facts, change.newly_sourced, verify)
+    introduced, earlier = after, replace(facts, config_problem=None)
+    for memory in (change.before, change.tip) if change.base_has_moved else (change.before,):
+        if introduced:
+            there = _on_memory(memory, config, earlier, (), no_lookups)
+            new = set(_not_among(after, there))
+            introduced = [finding for finding in introduced if finding in new]
+    for finding in introduced:
+        # A record that only the base branch has cannot be marked in the change's files.
+        if finding.fix and finding.record and not change.after.get(finding.record):
+            finding.fix = None
+    by_change = _run(config, lambda rule: (check(change, facts) for check in rule.change_checks))
+    findings = _finished(introduced + by_change, redactor(change.before, change.after, change.tip))
+    return Report(findings, already_there=len(after) - len(introduced))
+
+
+def check_handoff(
+    handoff: Handoff,
+    memory: Memory | None,
+    config: "Config",
+    facts: Facts,
+    verify: Verify = no_lookups,
+) -> Report:
+    pins = read_pins(handoff.text(EVIDENCE))
+    verdicts = verify(pins[:MAX_PINS]) if pins and not handoff.is_escaped else {}
+    subject = HandoffSubject(handoff, memory, facts, pins, verdicts)
+    findings = _run(config, lambda rule: (check(subject) for check in rule.handoff_checks))
+    if handoff.is_escaped:
+        # Nobody can read it as it stands, so only what endangers someone is worth adding.
+        findings = [f for f in findings if f.rule in ("secret", "private-in-public")]
+        findings += _levelled(RULES["missing-field"], config, [Finding(_ESCAPED, line=1)])
+    return Report(_finished(findings, Redactor(handoff.secrets)))
+
+
+def redactor(*memories: Memory) -> Redactor:
+    return Redactor(s for memory in memories for file in memory.files for s in file.secrets)
+
+
+def _on_memory(
+    memory: Memory, config: "Config", facts: Facts, to_verify: Sequence[Record], verify: Verify
+) -> list[Finding]:
+    pins = dict.fromkeys(pin for r in to_verify if r.sources for pin in r.sources.pins)
+    verdicts = verify(list(pins)) if pins else {}
+    subject = MemorySubject(memory, facts, config.unexamined_after_days, to_verify, verdicts)
+    return _run(config, lambda rule: (check(subject) for check in rule.memory_checks))
+
+
+def _run(config: "Config", checks: Callable[[Rule], Iterable[Iterable[Finding]]]) -> list[Finding]:
+    return [
+        finding
+        for rule in RULES.values()
+        for finding in _levelled(rule, config, chain.from_iterable(checks(rule)))
+    ]
+
+
+def _levelled(rule: Rule, config: "Config", findings: Iterable[Finding]) -> list[Finding]:
+    level = config.level(rule)
+    if level == "off":
+        return []
+    found = list(findings)
+    for finding in found:
+        finding.rule, finding.level = rule.name, max(level, finding.at_most, key=LEVELS.index)
+    return found
+
+
+def _not_among(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
+    """Each earlier finding excuses one: the same, or else one about the same text edited."""
+    findings, earlier = _unmatched(findings, earlier, lambda f: (f.rule, f.field, f.about))
+    editable = [finding for finding in earlier if finding.loosely_about is not None]
+    return _unmatched(findings, editable, lambda f: (f.rule, f.loosely_about))[0]
+
+
+def _unmatched(
+    left: list[Finding], right: list[Finding], key: Callable[[Finding], object]
+) -> tuple[list[Finding], list[Finding]]:
+    def beyond(own: list[Finding], others: list[Finding]) -> list[Finding]:
+        remaining = Counter(map(key, others))
+        kept = []
+        for finding in own:
+            remaining[key(finding)] -= 1
+            if remaining[key(finding)] < 0:
+                kept.append(finding)
+        return kept
+
+    return beyond(left, right), beyond(right, left)
+
+
+def _finished(findings: list[Finding], hide: Redactor) -> list[Finding]:
+    for finding in findings:
+        message = hide.spans(finding.message)
+        if message != finding.message:
+            finding.message, finding.fix = message, None
+            finding.record = finding.record and hide.word(finding.record)
+            finding.field = finding.field and hide.word(finding.field)
+    return sorted(findings, key=lambda f: (LEVELS.index(f.level), f.path or "", f.line or 10**9))

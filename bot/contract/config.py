@@ -1,0 +1,151 @@
+"""A repository's `.github/onrecord.yml`."""
+
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from bot.contract.findings import Level
+from bot.contract.paths import DEFAULT_MEMORY, is_pattern
+from bot.contract.rules import RULES, Rule
+from bot.contract.text import Unreadable, code, nearest
+from bot.contract.yaml_text import read_yaml
+
+
+def _word(value: object) -> object:
+    # YAML reads a bare `off` as false.
+    return "off" if value is False else value.strip().lower() if isinstance(value, str) else value
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _pattern(value: str) -> str:
+    pattern = value.strip().replace("\\", "/").removeprefix("./").lstrip("/")
+    if not pattern or ".." in pattern.split("/"):
+        raise ValueError("should be a path inside the repository")
+    last = pattern.rpartition("/")[2]
+    is_folder = not is_pattern(last) and "." not in last[1:]
+    return f"{pattern.rstrip('/')}/**/*.md" if is_folder else pattern
+
+
+def _rule_name(name: str) -> str:
+    if name not in RULES:
+        raise ValueError(f"is not a rule{nearest(name, RULES)}")
+    return name
+
+
+def _zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError("is not a time zone such as `Europe/Berlin`") from None
+    return name
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_default(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+
+
+class HandoffConfig(_Section):
+    label: str = Field(
+        "handoff", min_length=1, max_length=50, description="The label that marks a handoff."
+    )
+
+
+class GuardConfig(_Section):
+    mode: Annotated[Literal["revert", "alert", "off"], BeforeValidator(_word)] = Field(
+        "revert", description="What to do when private records go public."
+    )
+    property: str | None = Field(
+        None,
+        pattern=r"^[\w$#-]{1,75}$",
+        description="An organisation custom property to keep at the audit's verdict (GitHub).",
+    )
+
+
+class DigestConfig(_Section):
+    enabled: bool = Field(True, description="Whether to post the monthly digest.")
+    timezone: Annotated[str, AfterValidator(_zone)] = Field(
+        "UTC", description="The time zone in which months begin and end."
+    )
+
+
+class IndexConfig(_Section):
+    reinforced_min: int | None = Field(
+        None, ge=1, description="Records reinforced fewer times fold into one line of the index."
+    )
+
+
+class Config(_Section):
+    memory: Annotated[
+        tuple[Annotated[str, Field(max_length=300), AfterValidator(_pattern)], ...],
+        BeforeValidator(_as_list),
+    ] = Field(
+        (DEFAULT_MEMORY,),
+        min_length=1,
+        max_length=50,
+        description="Patterns of the memory files. A folder stands for the Markdown files in it.",
+    )
+    strict: bool = Field(False, description="Whether gaps in a record are errors.")
+    rules: dict[
+        Annotated[str, AfterValidator(_rule_name)],
+        Annotated[Literal["error", "warning", "note", "off"], BeforeValidator(_word)],
+    ] = Field({}, description="A level for any rule, by its name.")
+    unexamined_after_days: int = Field(
+        90, ge=0, description="After how many days without a check a record is unexamined."
+    )
+    handoff: HandoffConfig = HandoffConfig()
+    guard: GuardConfig = GuardConfig()
+    digest: DigestConfig = DigestConfig()
+    index: IndexConfig = IndexConfig()
+
+    def level(self, rule: Rule) -> Level | Literal["off"]:
+        default = "error" if self.strict and rule.is_gap else rule.level
+        return self.rules.get(rule.name, default)
+
+    def with_memory_of(self, other: "Config") -> "Config":
+        patterns = tuple(dict.fromkeys((*self.memory, *other.memory)))
+        return self.model_copy(update={"memory": patterns})
+
+    def made_strict(self, strict: bool) -> "Config":
+        return self.model_copy(update={"strict": True}) if strict else self
+
+
+def read_config(data: bytes) -> Config:
+    """Raises `Unreadable`, with a message that continues a sentence about the file."""
+    given = read_yaml(data)
+    try:
+        return Config.model_validate({} if given is None else given)
+    except ValidationError as error:
+        raise Unreadable(_explained(error.errors()[0])) from None
+
+
+def _explained(error: Any) -> str:
+    place = [str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]"]
+    if not place:
+        return "should be a mapping of keys to values"
+    key = code(".".join(place))
+    if error["type"] == "extra_forbidden":
+        section: Any = Config.model_fields[place[0]].annotation if len(place) > 1 else Config
+        return f"has the unknown key {key}{nearest(place[-1], section.model_fields)}"
+    if error["type"] == "model_type":
+        return f"has a wrong {key}: it should be a mapping of keys to values"
+    reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return f"has a wrong {key}: it {reason[0].lower()}{reason[1:]}".replace("it string", "it")

@@ -1,0 +1,69 @@
+"""What a rule reports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.contract.records import Record
+from bot.contract.text import code
+
+Level = Literal["error", "warning", "note"]
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+
+
+@dataclass(frozen=True, slots=True)
+class MarkSuperseded:
+    record: Record
+    successors: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ShortenHash:
+    long: str
+    short: str
+
+
+# Only what takes no judgement. A value that an author must know is never suggested.
+Fix = MarkSuperseded | ShortenHash
+
+
+@dataclass(slots=True, eq=False)
+class Finding:
+    # Markdown, in which everything that a user wrote stands in a code span.
+    message: str
+    path: str | None = None
+    line: int | None = None
+    record: str | None = None
+    field: str | None = None
+    # With the rule and the field, what makes this the same finding after the text has moved.
+    about: str = ""
+    # What makes it the same finding after the text was edited, where editing is free.
+    loosely_about: str | None = None
+    # The records whose text an admin vouches for by accepting it.
+    records: tuple[Record, ...] = ()
+    fix: Fix | None = None
+    # The highest level that it can have, whatever its rule's.
+    at_most: Level = "error"
+    # The checker fills these in.
+    rule: str = ""
+    level: Level = "warning"
+
+    def as_json(self) -> dict[str, object]:
+        names = ("rule", "level", "path", "line", "record", "field", "message")
+        return {name: getattr(self, name) for name in names}
+
+
+def on(record: Record, says: str, field: str | None = None, detail: str = "") -> Finding:
+    """A finding whose message starts with the record's id."""
+    return Finding(
+        f"{code(record.id)} {says}",
+        record.path,
+        record.line_of(field or ""),
+        record.id,
+        field,
+        about=f"{record.key} {detail}",
+        records=(record,),
+    )
+
+
+def ids(records: list[Record]) -> list[str]:
+    return [code(record.id) for record in records]

@@ -1,0 +1,149 @@
+"""A handoff issue: whether an issue is one, and what its sections hold."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from bot.contract.markdown import RULE, Outline, outline
+from bot.contract.secrets import Scan, Secret, no_scan
+from bot.contract.text import content_hash, is_none, is_placeholder, keyword, normalise, unwrap
+
+STATE = "State"
+EVIDENCE = "Evidence"
+NEXT_STEPS = "Next steps"
+SESSION = "Session id"
+DECISIONS = "Decisions recorded or superseded"
+UNCERTAINTY = "Open uncertainty"
+VISIBILITY = "Visibility"
+SECTIONS = {
+    STATE: ("current state", "status", "where things stand"),
+    EVIDENCE: ("sources", "references", "verification"),
+    NEXT_STEPS: ("what to do next", "remaining work"),
+    SESSION: ("session",),
+    DECISIONS: ("decisions", "decisions made"),
+    UNCERTAINTY: ("uncertainty", "not verified"),
+    VISIBILITY: (),
+}
+EXEMPTING_LABEL = "not-handoff"
+
+_NAMES = {name: own for own, others in SECTIONS.items() for name in (own.lower(), *others)}
+_WORD = r"(?:(?:session|agent) )?hand-?off"
+_TITLE = re.compile(rf"\s*(?:[\[(]{_WORD}[\]):]|{_WORD}(?:\s*:|\s+[-–—]+\s|\s*$))", re.IGNORECASE)
+_BOLD_LINE = re.compile(r"[\W\d]{0,8}?(\*\*|__)((?:(?!\1).)+)\1:?\s*")
+_TAIL = re.compile(r"[(\[]|\s-+\s|[–—]")
+_NUMBERING_OR_EMOJI = re.compile(r":[a-z_+0-9]+:|^\W*(?:[ivx]+|[a-z])[.)] |[^a-z]")
+_BULLET = re.compile(r"^\s*(?:(?:[-*+>]|\d+[.)])\s+)?(?:\[[xX]\]\s+)?")
+_FENCE_LINE = re.compile(r"\s*(?:```|~~~)[`~]*\w*\s*")
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    line: int
+    # Empty if it holds only placeholders.
+    text: str = field(repr=False)
+
+    @property
+    def answer(self) -> str:
+        """The first paragraph, since the last section also holds any signature under it."""
+        return _BULLET.sub("", self.text.partition("\n\n")[0])
+
+    @property
+    def is_none(self) -> bool:
+        return is_none(self.answer)
+
+
+@dataclass(frozen=True, slots=True)
+class Handoff:
+    sections: dict[str, Section]
+    # It has the sections that make an issue a handoff in any repository.
+    has_the_form: bool
+    # It is one line, with `\n` typed out where the line breaks should be.
+    is_escaped: bool
+    digest: str
+    secrets: Sequence[Secret] = ()
+
+    def text(self, name: str) -> str:
+        return self.sections[name].text if name in self.sections else ""
+
+    @property
+    def visibility(self) -> str | None:
+        """As it says, or None if that cannot be read. Two answers that differ mean private."""
+        lines = self.text(VISIBILITY).split("\n")
+        answers = [keyword(_BULLET.sub("", line)) for line in lines if "[ ]" not in line]
+        if "private" in answers:
+            return "private"
+        is_plain = answers[:1] == ["public"] and not any("private" in line for line in answers)
+        return "public" if is_plain else None
+
+    @property
+    def is_public(self) -> bool:
+        return self.visibility == "public"
+
+    @property
+    def says_private(self) -> bool:
+        return self.visibility == "private" or keyword(self.text(VISIBILITY)).startswith("private")
+
+
+def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
+    text = normalise(body or "")
+    secrets, digest = scan(text), content_hash("handoff", unwrap(text))
+    is_escaped = "\n" not in text.strip() and "\\n" in text
+    page = outline(text.replace("\\r", "").replace("\\n", "\n") if is_escaped else text)
+    starts = sorted(_section_starts(page))
+    ends = [start[0] - 1 for start in starts[1:]] + [len(page.lines)]
+    parts: dict[str, list[Section]] = {}
+    for (line, last_line, name), end in zip(starts, ends, strict=False):
+        part = Section(line, _content(page.lines[last_line:end]))
+        parts.setdefault(_NAMES[name], []).append(part)
+    sections = {
+        name: Section(found[0].line, "\n\n".join(part.text for part in found if part.text))
+        for name, found in parts.items()
+    }
+    written = {name for _, _, name in starts}
+    has_the_form = {"state", "next steps"} <= written and not written.isdisjoint(
+        ("session id", "open uncertainty", "visibility")
+    )
+    return Handoff(sections, has_the_form, is_escaped and len(sections) > 1, digest, secrets)
+
+
+def is_handoff(
+    handoff: Handoff, title: str, labels: Collection[str], *, label: str, uses_contract: bool
+) -> bool:
+    names = {name.lower() for name in labels}
+    if EXEMPTING_LABEL in names and not handoff.says_private:
+        return False
+    is_named = label.lower() in names or _TITLE.match(normalise(title)) is not None
+    return handoff.has_the_form or (uses_contract and is_named)
+
+
+def _section_starts(page: Outline) -> Iterator[tuple[int, int, str]]:
+    titles = {heading.line: (heading.last_line, heading.text) for heading in page.headings}
+    for number, line in enumerate(page.lines, 1):
+        is_candidate = len(line) < 300 and number not in page.code_lines and number not in titles
+        is_item = line.lstrip()[:2] in ("- ", "* ", "+ ", "> ")
+        if is_candidate and not is_item and (bold := _BOLD_LINE.fullmatch(line)):
+            titles[number] = number, bold[2]
+    for number, (last_line, title) in titles.items():
+        if (name := _section_name(title[:300])) in _NAMES:
+            yield number, last_line, name
+
+
+def _section_name(title: str) -> str:
+    """Without case, numbering, emoji, a colon, or a tail in brackets or after a dash."""
+    title = title.lower()
+    letter = re.search(r"[a-z]", title)
+    tail = _TAIL.search(title, letter.start()) if letter else None
+    head = title[: tail.start()] if tail else title
+    # Letters of another script are words, not decoration.
+    if any(c.isalpha() and not c.isascii() and c != "ℹ" for c in head):
+        return ""
+    return " ".join(_NUMBERING_OR_EMOJI.sub(" ", head).split())
+
+
+def _content(lines: list[str]) -> str:
+    kept = [
+        line.rstrip() for line in lines if not (RULE.fullmatch(line) or _FENCE_LINE.fullmatch(line))
+    ]
+    text = "\n".join(kept).strip()
+    is_empty = is_placeholder(text) or all(is_placeholder(_BULLET.sub("", line)) for line in kept)
+    return "" if is_empty else text

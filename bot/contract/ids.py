@@ -1,0 +1,53 @@
+"""Record ids: their shape, when two are one, and the next free one."""
+
+import re
+from collections.abc import Iterable
+
+ID = re.compile(r"[A-Za-z][A-Za-z0-9._-]{0,99}")
+_WORD = re.compile(r"(?<![\w./#@-])[A-Za-z][A-Za-z0-9._-]{0,99}+(?![\w/@])")
+_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_DIGITS = "0123456789"
+
+
+def _split(record_id: str) -> tuple[str, str]:
+    stem = record_id.rstrip(_DIGITS)
+    return stem, record_id[len(stem) :]
+
+
+def id_key(record_id: str) -> str:
+    """`D-13`, `d13` and `D-013` share one key."""
+    stem, number = _split(record_id.lower())
+    if not number:
+        return stem
+    # Between digits the hyphen tells `D-1-11` from `D-11-1`.
+    if stem.endswith("-") and not stem[-2:-1].isdigit():
+        stem = stem[:-1]
+    return f"{stem}{int(number)}"
+
+
+def series(record_id: str) -> str | None:
+    """What the ids of one numbered series have in common."""
+    stem, number = _split(id_key(record_id))
+    return stem if number else None
+
+
+def id_order(record_id: str) -> tuple[str, int]:
+    stem, number = _split(id_key(record_id))
+    return stem, int(number or -1)
+
+
+def next_free_id(like: str, taken: Iterable[str]) -> str:
+    """One past the highest of the series that `like` is in, spelled as `like` is."""
+    stem, number = _split(like if series(like) else f"{like}-1")
+    wanted = series(stem + number)
+    highest = max((id_order(other)[1] for other in taken if series(other) == wanted), default=0)
+    return f"{stem}{highest + 1:0{len(number) if number.startswith('0') else 1}}"
+
+
+def words_like_ids(text: str) -> list[str]:
+    """Every word that could be an id. Only the memory can tell which are."""
+    return [word.rstrip("._-") for word in _WORD.findall(without_link_targets(text))]
+
+
+def without_link_targets(text: str) -> str:
+    return _LINK_TARGET.sub("]", text)

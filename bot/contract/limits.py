@@ -1,0 +1,15 @@
+"""The sizes past which input is refused, and not read in part."""
+
+MAX_MEMORY_FILE_BYTES = 48 * 2**20
+MAX_MEMORY_BYTES = 128 * 2**20
+MAX_MEMORY_FILES = 5_000
+MAX_HANDOFF_BYTES = 2 * 2**20
+MAX_CONFIG_BYTES = 64 * 2**10
+MAX_PINS = 100
+MAX_STATEMENT_CHARACTERS = 4_000
+# Distinct pins that one check looks up. The rest are reported as unchecked.
+MAX_LOOKUPS = 50
+
+
+def size(count: int) -> str:
+    return f"{count // 2**20} MiB" if count >= 2**20 else f"{count // 2**10} KiB"

@@ -1,0 +1,104 @@
+"""All the records of a repository, and the status of each. Every surface asks here."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from functools import cached_property
+
+from bot.contract.ids import id_key, series, words_like_ids
+from bot.contract.memory_file import MemoryFile, Passage
+from bot.contract.records import Record
+from bot.contract.values import Sources, Status
+
+STANDING: tuple[Status, ...] = ("current", "disputed")
+
+
+class Memory:
+    def __init__(self, files: Iterable[MemoryFile] = ()) -> None:
+        self.files = list(files)
+        self.records = [record for file in self.files for record in file.records]
+        self._by_key: dict[str, Record] = {}
+        for record in self.records:
+            self._by_key.setdefault(record.key, record)
+        self._successors: dict[str, list[Record]] = defaultdict(list)
+        for record in self.records:
+            for old in self.predecessors(record):
+                self._successors[old.key].append(record)
+        self._questions: dict[str, list[Record]] = defaultdict(list)
+        for question in self.records:
+            is_open = question.written_status in STANDING and question.key not in self._successors
+            if is_open:
+                for side in self.sides(question):
+                    self._questions[side.key].append(question)
+
+    @property
+    def legacy_entries(self) -> list[Passage]:
+        return [entry for file in self.files for entry in file.legacy_entries]
+
+    def get(self, record_id: str) -> Record | None:
+        """The first record with this id, in any spelling."""
+        return self._by_key.get(id_key(record_id))
+
+    def named(self, record_ids: Iterable[str]) -> list[Record]:
+        return [record for record in map(self.get, record_ids) if record]
+
+    def status(self, record: Record) -> Status:
+        if record.written_status not in STANDING:
+            return record.written_status
+        if record.key in self._successors:
+            return "superseded"
+        return "disputed" if record.key in self._questions else record.written_status
+
+    def is_standing(self, record: Record) -> bool:
+        return self.status(record) in STANDING
+
+    def predecessors(self, record: Record) -> list[Record]:
+        """What it supersedes. A proposal supersedes only proposals."""
+        return [
+            old
+            for old in self.named(record.supersedes)
+            if old.key != record.key and (record.kind != "proposal" or old.kind == "proposal")
+        ]
+
+    def successors(self, record: Record) -> list[Record]:
+        return self._successors.get(record.key, [])
+
+    def sides(self, question: Record) -> list[Record]:
+        return self.named(question.disputes) if question.kind == "open-question" else []
+
+    def questions_about(self, record: Record) -> list[Record]:
+        """The open questions that dispute it."""
+        return self._questions.get(record.key, [])
+
+    def cited(self, text: str) -> list[Record]:
+        return list(dict.fromkeys(self.named(words_like_ids(text))))
+
+    def is_in_a_series(self, word: str) -> bool:
+        """Whether it is numbered as ids are here: `D-99`, but not `UTF-8`."""
+        return series(word) in self._series
+
+    @cached_property
+    def _series(self) -> set[str]:
+        return {name for name in map(series, self._by_key) if name}
+
+    def pins_something(self, sources: Sources | None, citer: Record | None = None) -> bool:
+        if sources is None:
+            return False
+        return bool(sources.pins) or any(cited is not citer for cited in self.cited(sources.text))
+
+    def has_sources(self, record: Record) -> bool:
+        """An opinion that is declared as one counts."""
+        is_opinion = record.sources is not None and record.sources.is_opinion
+        return is_opinion or self.pins_something(record.sources, record)
+
+    def is_complete(self, record: Record) -> bool:
+        return not (record.invalid or record.absent) and self.has_sources(record)
+
+    def is_unexamined(self, record: Record, today: date, after_days: int) -> bool:
+        checked = record.last_checked
+        is_old = checked is not None and (today - checked).days > after_days
+        return is_old and self.status(record) == "current"
+
+    def is_due(self, record: Record, today: date) -> bool:
+        is_past = record.review_by is not None and record.review_by < today
+        return is_past and self.is_standing(record)

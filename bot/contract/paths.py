@@ -1,0 +1,101 @@
+"""Which paths are memory files, and which a record's scope covers."""
+
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from bot.contract.records import Record
+
+CONFIG_PATH = ".github/onrecord.yml"
+SETTINGS_PATH = ".github/settings.yml"
+DEFAULT_MEMORY = ".oss-oo/memory/**/*.md"
+
+
+def is_pattern(text: str) -> bool:
+    return any(sign in text for sign in "*?[")
+
+
+def fixed_folder(pattern: str) -> str:
+    """The part of a pattern before its first wildcard, with a final slash unless it is empty."""
+    parts = pattern.split("/")
+    count = next((n for n, part in enumerate(parts) if is_pattern(part)), len(parts) - 1)
+    return "".join(f"{part}/" for part in parts[:count])
+
+
+def matches(path: str, pattern: str) -> bool:
+    """`*` stays within a folder; `**` is any number of folders."""
+    parts = path.split("/")
+    reached = {0}
+    for wanted in pattern.split("/"):
+        if wanted == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {n + 1 for n in reached if n < len(parts) and fnmatchcase(parts[n], wanted)}
+        if not reached:
+            return False
+    return len(parts) in reached
+
+
+def is_readme(path: str) -> bool:
+    return path.rpartition("/")[2].lower() == "readme.md"
+
+
+def is_memory_path(path: str, patterns: Sequence[str]) -> bool:
+    return any(matches(path, pattern) for pattern in patterns) and not is_readme(path)
+
+
+def hides_memory(link: str, patterns: Sequence[str]) -> bool:
+    """Whether a symbolic link stands where a memory file, or a folder above them, should."""
+    is_above = any(fixed_folder(pattern).startswith(f"{link}/") for pattern in patterns)
+    return is_above or is_memory_path(link, patterns)
+
+
+def scope_paths(record: Record) -> list[str]:
+    names = (scope.name for scope in record.scope if scope.kind == "path")
+    return [name.removeprefix("./").strip("/") for name in names]
+
+
+def covers(scope: str, path: str) -> bool:
+    if scope in ("", ".") or path == scope or path.startswith(f"{scope}/"):
+        return True
+    return is_pattern(scope) and matches(path, f"{scope}/**")
+
+
+def governing(records: Iterable[Record], changed: Sequence[str]) -> list[Record]:
+    """Those whose scope covers one of these paths."""
+    reached = {"", "."} if changed else set()
+    for path in changed:
+        while path and path not in reached:
+            reached.add(path)
+            path = path.rpartition("/")[0]
+    known: dict[str, bool] = {}
+
+    def is_reached(scope: str) -> bool:
+        if scope not in known:
+            is_wild = is_pattern(scope)
+            known[scope] = scope in reached or (is_wild and any(covers(scope, p) for p in changed))
+        return known[scope]
+
+    return [record for record in records if any(map(is_reached, scope_paths(record)))]
+
+
+class PathIndex:
+    """Whether a pinned path exists. People often write only the end of a path."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_name: dict[str, list[str]] = {}
+        self._known: set[str] = set()
+        for path in paths:
+            while path and path not in self._known:
+                self._known.add(path)
+                folder, _, name = path.rpartition("/")
+                self._by_name.setdefault(name, []).append(path)
+                path = folder
+
+    def has(self, pinned: str) -> bool:
+        path = pinned.strip("/")
+        if path in self._known:
+            return True
+        if is_pattern(path):
+            return any(matches(known, f"**/{path}") for known in self._known)
+        namesakes = self._by_name.get(path.rpartition("/")[2], ())
+        return any(known.endswith(f"/{path}") for known in namesakes)

@@ -1,0 +1,161 @@
+"""Pins: the parts of a `sources` value or an Evidence section that a reader can look up."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+from urllib.parse import unquote
+
+# `number` is a bare `#70`: an issue or a pull request. `elsewhere` is never looked up.
+PinKind = Literal["pull", "issue", "number", "commit", "run", "path", "elsewhere"]
+
+# What a lookup made of a pin. A pin that nobody could judge has no verdict.
+Verdict = Literal[
+    "found",
+    "private-handoff",
+    "missing",
+    "unchecked",
+    "over-cap",
+    "on-branch",
+    "not-a-pull",
+    "not-an-issue",
+    "not-merged",
+    "other-merge",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    kind: PinKind
+    name: str
+    # A pull request's merge commit, or the commit at which a path is meant.
+    commit: str = ""
+    # Written like a path, but so are `retry_limit` and Node.js.
+    is_doubtful: bool = False
+
+    def __str__(self) -> str:
+        if self.kind == "pull":
+            return f"PR {self.name}" + (f" (merge {self.commit[:12]})" if self.commit else "")
+        if self.kind == "path":
+            return self.name + (f"@{self.commit[:12]}" if self.commit else "")
+        if self.kind == "commit":
+            return f"commit {self.name[:12]}"
+        return {"number": "#", "elsewhere": ""}.get(self.kind, f"{self.kind} ") + self.name
+
+
+_HEX = r"[0-9a-f]{7,40}(?![\w-])"
+_NUMBER = r"[0-9]{1,18}(?![\w-]|\.[0-9])"
+_PATH = r"[\w.@+~/:#-]++"
+# Words after which `#3` counts something other than issues.
+_COUNTED = (
+    "task|decision|step|item|option|question|rule|point|attempt|try|phase|case|test|record"
+    "|proposal|observation|fact|note|finding|goal|priority|session|build|job|line|number|no\\."
+)
+_PIN = re.compile(
+    rf"""
+    \[[^\[\]\n]{{0,300}}\]\(<?(?P<link>[^\s()<>]++)[^()\n]{{0,300}}\)
+    | (?<![\w.@+~/:\#-])(?:
+        (?P<url>https?://[^\s<>()`|]++)
+      | (?:prs?|pull[ -]requests?)[ :-]{{0,2}}\#?(?P<pull>{_NUMBER})
+        (?:,?\ ?\(?merged?(?:\ (?:commit|as|in|at))?:?\ `?(?P<merge>{_HEX})`?)?
+      | issues?[ :]{{0,2}}\#?(?P<issue>{_NUMBER})
+      | runs?(?:\ id)?[ :]{{1,2}}\#?(?P<run>{_NUMBER})
+        (?P<times>\ (?:times|tests|more|of)\b)?
+      | commits?[ :]{{1,2}}`?(?P<commit>{_HEX})`?
+      | (?:{_COUNTED})s?\ \#[0-9]++
+      | \#(?P<number>{_NUMBER})
+      | (?P<foreign>[\w.-]++/[\w.-]++(?:\#{_NUMBER}))
+      | path:?\ (?!`)(?P<named>{_PATH})
+      | (?P<word>{_PATH})
+    )
+    | `(?P<quoted>[^`\n]{{1,300}})`
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_BARE_COMMIT = re.compile(r"(?=.*[0-9])(?=.*[a-f])[0-9a-f]{7,40}", re.IGNORECASE)
+_PATH_PARTS = re.compile(
+    r"(?P<path>[^:#]+?)(?P<a>@[0-9a-f]{7,40})?(?P<line>[:#][\w:-]+)?(?P<b>@[0-9a-f]{7,40})?",
+    re.IGNORECASE,
+)
+_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}\Z")
+_ABBREVIATIONS = frozenset(("e.g", "i.e", "a.m", "p.m", "a.k.a", "u.s", "n.b", "p.s"))
+_OWN_PAGE = re.compile(
+    rf"(?:pulls?/(?P<pull>{_NUMBER})|issues/(?P<number>{_NUMBER})|commit/(?P<commit>{_HEX}))"
+    r"(?:[/?#].*)?",
+    re.IGNORECASE,
+)
+_MAX_PATH = 500
+
+
+def read_pins(text: str) -> tuple[Pin, ...]:
+    """Each once, in order. Record ids are not among them: only the memory knows those."""
+    return tuple(dict.fromkeys(_pins(" ".join(text.replace("**", "").split()))))
+
+
+def _pins(text: str) -> Iterator[Pin]:
+    for match in _PIN.finditer(text):
+        group = match.lastgroup
+        if group is None or group == "times":
+            continue
+        value = match[group]
+        if group in ("pull", "merge"):
+            yield Pin("pull", str(int(match["pull"])), (match["merge"] or "").lower())
+        elif group == "issue":
+            yield Pin("issue", str(int(value)))
+        elif group == "number":
+            yield Pin("number", str(int(value)))
+        elif group == "run":
+            yield Pin("run", str(int(value)))
+        elif group == "commit":
+            yield Pin("commit", value.lower())
+        elif group in ("url", "foreign", "link"):
+            yield Pin("elsewhere", value.rstrip(".,;:!?"))
+        elif group == "quoted":
+            yield from _quoted(value.strip())
+        elif pin := _word(value.rstrip(".:"), marked=group == "named"):
+            yield pin
+
+
+def _quoted(text: str) -> Iterator[Pin]:
+    if " " in text and "/" in text.split()[0] and _EXTENSION.search(text):
+        yield Pin("path", text, is_doubtful=True)
+    # `PR 88` is a pin in backticks too, and a command holds whatever paths it names.
+    elif (inner := list(_pins(text))) or " " in text:
+        yield from inner
+    elif pin := _word(text, marked=True):
+        yield pin
+
+
+def _word(word: str, *, marked: bool) -> Pin | None:
+    if len(word) > _MAX_PATH or not (marked or not word.isalpha()):
+        return None
+    if _BARE_COMMIT.fullmatch(word):
+        return Pin("commit", word.lower())
+    parts = _PATH_PARTS.fullmatch(word)
+    if not parts or word.lower() in _ABBREVIATIONS or not any(map(str.isalnum, word)):
+        return None
+    path, commit = parts["path"], (parts["a"] or parts["b"] or "")[1:].lower()
+    has_shape = path.endswith("/") or _EXTENSION.search(path) is not None
+    if not (marked or (has_shape and ("@" not in path or "/" in path))):
+        return None
+    # An absolute path is on somebody's machine, and a dotted first folder is a host.
+    is_here = not path.startswith(("/", "~", "../")) and "." not in path.split("/")[0][1:]
+    is_certain = bool(commit or (has_shape and (parts["line"] or ("/" in path and is_here))))
+    return Pin("path", path.removeprefix("./"), commit, is_doubtful=not is_certain)
+
+
+def at_home(pin: Pin, full_name: str, url: str) -> Pin:
+    """The short form of a pin that names this repository the long way."""
+    if pin.kind != "elsewhere":
+        return pin
+    name, _, number = pin.name.partition("#")
+    if name.lower() == full_name.lower() and re.fullmatch(_NUMBER, number):
+        return Pin("number", str(int(number)))
+    if pin.name.lower().startswith(f"{url.lower()}/") and (
+        page := _OWN_PAGE.fullmatch(unquote(pin.name[len(url) + 1 :]))
+    ):
+        if page["commit"]:
+            return Pin("commit", page["commit"].lower())
+        found = Pin("number", str(int(page["pull"] or page["number"])))
+        return replace(found, kind="pull") if page["pull"] else found
+    return pin

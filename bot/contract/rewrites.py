@@ -1,0 +1,97 @@
+"""What a change may do to a record that exists already."""
+
+from collections.abc import Iterator
+
+from bot.contract.ids import id_key
+from bot.contract.memory import Memory
+from bot.contract.memory_file import LONG_HASH
+from bot.contract.records import Record
+from bot.contract.text import unwrap
+from bot.contract.values import LINKS, READERS
+
+_FORWARD = {
+    "current": ("superseded", "withdrawn", "disputed"),
+    "disputed": ("superseded", "withdrawn"),
+}
+_REPLACEABLE = ("descriptor", "review_by", "promoted_to")
+_SHORTEST_HASH = 7
+
+
+def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
+    """The fields that changed in a way that the contract does not allow."""
+    if _is_untouched(old, new):
+        return []
+    names = ("recorded_at", "kind", "statement", *READERS)
+    changed = [name for name in names if not _is_allowed(name, old, new, before)]
+    if new.written_status not in (old.written_status, *_FORWARD.get(old.written_status, ())):
+        changed.insert(0, "status")
+    return [*changed, *_lost_unknown_fields(old, new)]
+
+
+def _is_untouched(old: Record, new: Record) -> bool:
+    return old is new or _as_written(old) == _as_written(new)
+
+
+def _as_written(record: Record) -> tuple[object, ...]:
+    lines = (*record.field_lines.values(), *record.unknown_fields, *record.repeated_fields)
+    heading = (record.recorded_at, record.kind, record.written_status)
+    return (*heading, record.statement, [(line.name, line.text) for line in lines])
+
+
+def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
+    was, now = getattr(old, name), getattr(new, name)
+    # Two records that a merge fused must be separable again.
+    if any(line.name == name for line in old.repeated_fields):
+        return True
+    if name == "statement" and old.repeated_fields and now:
+        return unwrap(now) in unwrap(was)
+    if name in LINKS:
+        kept = {record.key for record in before.named(was)}
+        old_keys, new_keys = set(map(id_key, was)), set(map(id_key, now))
+        return kept <= new_keys and (name == "superseded_by" or new_keys <= old_keys)
+    if name == "recorded_at" and was:
+        return bool(was == now)
+    if not was or name in old.invalid or (name == "sources" and not before.has_sources(old)):
+        return True
+    if name == "visibility":
+        # Whether it may become public is another rule's question.
+        return now is not None
+    if name == "verified":
+        return now is not None and now >= was
+    if name == "reinforced":
+        return set(was) <= set(now)
+    if name in _REPLACEABLE:
+        return now is not None
+    if name == "sources":
+        return _same_text(_bare(old.text_of(name)), _bare(new.text_of(name)))
+    return _same_text(old.text_of(name), new.text_of(name))
+
+
+def _bare(sources: str) -> str:
+    """An id may gain or lose its backticks or its bold."""
+    return sources.replace("`", "").replace("**", "")
+
+
+def _same_text(was: str, now: str) -> bool:
+    """Apart from long hashes that were shortened."""
+    if was == now:
+        return True
+    at = copied_to = 0
+    for match in LONG_HASH.finditer(was):
+        stem = was[copied_to : match.start() + _SHORTEST_HASH]
+        if not now.startswith(stem, at):
+            return False
+        at, copied_to = at + len(stem), match.end()
+        for digit in match[0][_SHORTEST_HASH:]:
+            if now[at : at + 1] != digit:
+                break
+            at += 1
+    return now[at:] == was[copied_to:]
+
+
+def _lost_unknown_fields(old: Record, new: Record) -> Iterator[str]:
+    """A mistyped key may be mended, as long as what stood after it stays."""
+    if old.unknown_fields:
+        lines = (*new.field_lines.values(), *new.unknown_fields)
+        remaining = unwrap(" ".join([new.statement, *(line.text for line in lines)]))
+        yield from (line.name for line in old.unknown_fields if unwrap(line.text) not in remaining)

@@ -1,0 +1,123 @@
+"""Ids that must name exactly one record."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from bot.contract.change import Change
+from bot.contract.findings import Finding, on
+from bot.contract.handoff import DECISIONS, EVIDENCE
+from bot.contract.ids import id_key, next_free_id, words_like_ids
+from bot.contract.rules.examples import SUPERSESSION, Example, record, records
+from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
+from bot.contract.text import code, listed
+from bot.contract.values import LINKS
+
+_USUAL_ID = re.compile(r"[A-Za-z]{1,3}-?\d+")
+_UNMISTAKABLE_ID = re.compile(r"[A-Z]{1,2}-\d+")
+_NUMBERED = re.compile(r"[A-Za-z][\w.-]*\d")
+_PIECES = re.compile(r"[\n,;]| and ")
+
+
+def ids_in_evidence(subject: HandoffSubject) -> list[str]:
+    text = subject.handoff.text(EVIDENCE)
+    if subject.memory is None:
+        return [word for word in words_like_ids(text) if _UNMISTAKABLE_ID.fullmatch(word)]
+    return [cited.id for cited in subject.memory.cited(text)]
+
+
+def named_decisions(subject: HandoffSubject) -> list[str]:
+    """The words of the Decisions section that are meant as ids, whether or not they exist."""
+    memory, named = subject.memory, {}
+    for piece in _PIECES.split(subject.handoff.text(DECISIONS)):
+        words = words_like_ids(piece)
+        for position, word in enumerate(words):
+            is_known = memory is not None and (memory.get(word) or memory.is_in_a_series(word))
+            is_leading = position == 0 and _USUAL_ID.fullmatch(word) and "-" in word
+            is_alone = len(words) == 1 and _NUMBERED.fullmatch(word)
+            if is_known or is_leading or is_alone or _UNMISTAKABLE_ID.fullmatch(word):
+                named[id_key(word)] = word
+    return list(named.values())
+
+
+duplicate_id = Rule(
+    "duplicate-id",
+    "error",
+    when="One id is on two records.",
+    why="A link to it could mean either. `D-13`, `d13` and `D-013` are one id.",
+    bad=records(record(), record("fact · d31 · current", "Refunds take a day.")),
+    good=records(record(), record("fact · F-1 · current", "Refunds take a day.")),
+)
+
+
+@duplicate_id.on_memory
+def _id_used_twice(subject: MemorySubject) -> Iterator[Finding]:
+    memory = subject.memory
+    for r in memory.records:
+        first = memory.get(r.key)
+        if first and first is not r:
+            place = f"{code(first.path)}, line {first.line}"
+            yield on(r, f"is already the id of another record ({place}). Give it a new one.", "id")
+
+
+id_taken = Rule(
+    "id-taken",
+    "warning",
+    when="Another open pull request adds the same id.",
+    why="Whichever is merged second will fail with `duplicate-id`.",
+    bad=Example(record(), "", given="Pull request 12 adds D-31.", facts={"taken": {"d31": [12]}}),
+    good=Example(record("decision · D-32 · current"), "", facts={"taken": {"d31": [12]}}),
+)
+
+
+@id_taken.on_change
+def _id_in_another_pull(change: Change, facts: Facts) -> Iterator[Finding]:
+    colliding = [r for r in change.added if r.key in facts.taken]
+    used = [*facts.taken, *(r.key for r in chain(change.after.records, change.tip.records))]
+    # A series' highest id is all that the next suggestion needs.
+    latest: dict[str, list[str]] = {}
+    for r in colliding:
+        stem = r.key.rstrip("0123456789")
+        free = next_free_id(r.id, latest.get(stem, used))
+        latest[stem] = [free]
+        pulls = listed([f"#{number}" for number in facts.taken[r.key]])
+        yield on(
+            r, f"is also added by {pulls}. One must take another id: {code(free)} is free.", "id"
+        )
+
+
+unknown_reference = Rule(
+    "unknown-reference",
+    "error",
+    when="A link names no record. In a handoff this is at most a warning.",
+    why="A mistyped id leaves the record that was meant current. A handoff may be ahead of the "
+    "pull request that adds its records.",
+    bad=Example(record(supersedes="D-17")),
+    good=SUPERSESSION,
+)
+
+
+@unknown_reference.on_memory
+def _link_to_nothing(subject: MemorySubject) -> Iterator[Finding]:
+    for r in subject.memory.records:
+        for name in LINKS:
+            for target in getattr(r, name):
+                if subject.memory.get(target) is None:
+                    says = f"names {code(target)} in `{name}`, and no record has that id."
+                    yield on(r, f"{says} Correct the id, or drop it.", name, id_key(target))
+
+
+@unknown_reference.on_handoff
+def _decision_not_on_record(subject: HandoffSubject) -> Iterator[Finding]:
+    memory = subject.memory
+    if memory is None or not subject.handoff.text(DECISIONS):
+        return
+    if unknown := [code(word) for word in named_decisions(subject) if not memory.get(word)]:
+        says = (
+            f"names {listed(unknown)}, which no memory file on the default branch has. "
+            "Correct the id, or merge the pull request that adds it."
+        )
+        finding = in_section(subject, DECISIONS, says)
+        finding.at_most = "warning"
+        yield finding

@@ -1,0 +1,53 @@
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from bot.contract.change import Change
+from bot.contract.findings import Finding, Level
+from bot.contract.rules.examples import COMPLETE, Example
+from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
+
+MemoryCheck = Callable[[MemorySubject], Iterable[Finding]]
+ChangeCheck = Callable[[Change, Facts], Iterable[Finding]]
+HandoffCheck = Callable[[HandoffSubject], Iterable[Finding]]
+
+RULES: dict[str, "Rule"] = {}
+
+
+@dataclass
+class Rule:
+    """Named for the defect. Its `on_…` methods are decorators for the checks that find it."""
+
+    name: str
+    level: Level
+    when: str
+    why: str
+    bad: Example
+    good: Example = COMPLETE
+    # A gap in a record, which `strict` makes an error.
+    is_gap: bool = False
+    # Whether an admin's `/onrecord accept` can pass it.
+    can_be_accepted: bool = True
+    memory_checks: list[MemoryCheck] = field(default_factory=list)
+    change_checks: list[ChangeCheck] = field(default_factory=list)
+    handoff_checks: list[HandoffCheck] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        RULES[self.name] = self
+
+    def on_memory(self, check: MemoryCheck) -> MemoryCheck:
+        self.memory_checks.append(check)
+        return check
+
+    def on_change(self, check: ChangeCheck) -> ChangeCheck:
+        self.change_checks.append(check)
+        return check
+
+    def on_handoff(self, check: HandoffCheck) -> HandoffCheck:
+        self.handoff_checks.append(check)
+        return check
+
+
+def in_section(subject: HandoffSubject, name: str, says: str) -> Finding:
+    """A finding whose message starts with the section's name."""
+    section = subject.handoff.sections.get(name)
+    return Finding(f"**{name}** {says}", line=section.line if section else None, field=name)

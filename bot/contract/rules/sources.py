@@ -1,0 +1,112 @@
+"""Whether a pin leads to what it says. A filled-in field alone is satisfied by an invention."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from bot.contract.findings import Finding, on
+from bot.contract.handoff import EVIDENCE
+from bot.contract.ids import words_like_ids
+from bot.contract.limits import MAX_LOOKUPS
+from bot.contract.memory import Memory
+from bot.contract.pins import Pin, Verdict
+from bot.contract.rules.examples import Example, record
+from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.subjects import HandoffSubject, MemorySubject
+from bot.contract.text import code, listed
+
+
+def _reports(rule: Rule, sayings: Mapping[Verdict, str]) -> None:
+    """Makes the rule report the pins with these verdicts, in records and in handoffs."""
+
+    @rule.on_memory
+    def in_records(subject: MemorySubject) -> Iterator[Finding]:
+        for r in subject.verified:
+            if r.sources:
+                faults = _faults(r.sources.text, r.sources.pins, subject.verdicts, subject.memory)
+                for verdict in filter(faults.__contains__, sayings):
+                    says = f"cites {listed(faults[verdict])}, {sayings[verdict]}"
+                    yield on(r, says, "sources", verdict)
+
+    @rule.on_handoff
+    def in_evidence(subject: HandoffSubject) -> Iterator[Finding]:
+        text = subject.handoff.text(EVIDENCE)
+        faults = _faults(text, subject.pins, subject.verdicts, subject.memory)
+        for verdict in filter(faults.__contains__, sayings):
+            says = f"cites {listed(faults[verdict])}, {sayings[verdict]}"
+            yield in_section(subject, EVIDENCE, says)
+
+
+def _faults(
+    text: str, pins: Sequence[Pin], verdicts: Mapping[Pin, Verdict], memory: Memory | None
+) -> dict[Verdict, list[str]]:
+    faults: dict[Verdict, list[str]] = {}
+    has_a_sound_pin = any(verdicts.get(pin) != "missing" for pin in pins)
+    for pin in pins:
+        verdict = verdicts.get(pin, "found")
+        # `retry_limit` may never have been meant as a path. That matters only if it stands alone.
+        if verdict != "found" and not (pin.is_doubtful and has_a_sound_pin):
+            faults.setdefault(verdict, []).append(code(str(pin)))
+    # With no pin at all, `missing-sources` has said it.
+    if memory and pins:
+        named = {pin.name for pin in pins}
+        for word in dict.fromkeys(words_like_ids(text)):
+            is_id = word[-1].isdigit() and memory.is_in_a_series(word) and word.lower() not in named
+            if is_id and not memory.get(word):
+                faults.setdefault("missing", []).append(code(word))
+    return faults
+
+
+_reports(
+    Rule(
+        "source-not-found",
+        "warning",
+        when="The pinned object does not exist.",
+        why="A mistyped or invented source looks like evidence and is none.",
+        bad=Example(record(), given="There is no pull request 88.", verdict="missing"),
+    ),
+    {"missing": "which this repository does not have. Cite what you really saw."},
+)
+
+_reports(
+    Rule(
+        "source-mismatch",
+        "warning",
+        when="The pinned object exists, and is not what the pin says.",
+        why="The reader would land on something else than the author saw.",
+        bad=Example(record(), given="Number 88 is an issue.", verdict="not-a-pull"),
+    ),
+    {
+        "not-a-pull": "but that number is an issue, not a pull request. Check the number.",
+        "not-an-issue": "but that number is a pull request, not an issue. Check the number.",
+        "not-merged": "but that pull request has not been merged. Check the number.",
+        "other-merge": "but that pull request was merged as another commit. Check both.",
+    },
+)
+
+_reports(
+    Rule(
+        "source-on-branch",
+        "warning",
+        when="A pinned commit is only on this pull request's branch.",
+        why="A squash or a rebase gives it another id, and leaves the pin pointing at nothing.",
+        bad=Example(
+            record(sources="commit 9c41d7a"),
+            given="That commit is one of the pull request's own.",
+            verdict="on-branch",
+        ),
+    ),
+    {"on-branch": "which only this branch has, so a squash would orphan it. Cite the PR instead."},
+)
+
+_reports(
+    Rule(
+        "source-unchecked",
+        "note",
+        when=f"The lookup failed, or the check had already made {MAX_LOOKUPS}.",
+        why="Could not look is not the same as not found, nor as found.",
+        bad=Example(record(), given="The forge did not answer.", verdict="unchecked"),
+    ),
+    {
+        "unchecked": "which could not be looked up.",
+        "over-cap": f"which was not looked up: a check makes at most {MAX_LOOKUPS} lookups.",
+    },
+)

@@ -1,0 +1,89 @@
+"""The spellings that mean nothing: line ends, spaces, emphasis and placeholders."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_PLACEHOLDER = re.compile(
+    r"|tbd|todo|to do|n/a|no response|\?+|[-–—]+|…|<(?!https?://)[^<>]*>|<!--.*-->", re.DOTALL
+)
+# Scripts without spaces can be wrapped between any two characters.
+_WRAP_IN_UNSPACED_SCRIPT = re.compile(r"(?<=[\u2e80-\uffef]) (?=[\u2e80-\uffef])")
+_BACKTICKS = re.compile(r"`+")
+_ECHO_LENGTH = 120
+
+
+class Unreadable(ValueError):
+    """The message continues a sentence about the thing, and never quotes it."""
+
+
+def decode(data: bytes) -> str:
+    if b"\0" in data:
+        raise Unreadable("is not UTF-8 text: it has NUL bytes, as UTF-16 does. Save it as UTF-8")
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"is not UTF-8, from line {line} on. Save it as UTF-8") from None
+
+
+def normalise(text: str) -> str:
+    """Keeps every line at its number."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    text = text.replace("\u00a0", " ").replace("\u202f", " ").replace("\u200b", "")
+    # JSON can carry half of a surrogate pair, which no encoder takes.
+    return text.encode(errors="replace").decode()
+
+
+def plain(value: str) -> str:
+    """A short value without the emphasis, backticks, quotes or full stop around it."""
+    return value.strip(" \t\n*_`.\"'“”‘’")
+
+
+def keyword(value: str) -> str:
+    return plain(value).lower()
+
+
+def is_placeholder(value: str) -> bool:
+    return _PLACEHOLDER.fullmatch(keyword(value)) is not None
+
+
+def is_none(value: str) -> bool:
+    return keyword(value) == "none"
+
+
+def unwrap(text: str) -> str:
+    """The same for every way of wrapping the text."""
+    line = " ".join(text.split())
+    return line if line.isascii() else _WRAP_IN_UNSPACED_SCRIPT.sub("", line)
+
+
+def content_hash(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]
+
+
+def code(text: str, length: int = _ECHO_LENGTH) -> str:
+    """Somebody's text as a Markdown code span, in which it can mention, link or mark nothing."""
+    shown = "".join(c if c.isprintable() else " " for c in text[:length]).strip() or " "
+    # Markers are found in the source, where a code span would not hide them.
+    shown = shown.replace("<!--", "<!‐‐").replace("-->", "‐‐>").replace("onrecord:", "onrecord∶")
+    shown += "…" if len(text) > length else ""
+    fence = "`" * (max(map(len, _BACKTICKS.findall(shown)), default=0) + 1)
+    padding = " " if len(fence) > 1 else ""
+    return f"{fence}{padding}{shown}{padding}{fence}"
+
+
+def listed(words: list[str], most: int = 5) -> str:
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """A hint to append to a sentence, or nothing."""
+    return "".join(f" (the nearest is `{near}`)" for near in get_close_matches(word, choices, n=1))

@@ -1,0 +1,66 @@
+"""What to look at. A job holds no text, and is stored: new fields need defaults."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from bot.forge.values import Event, RepoKey, User
+
+JobKind = Literal[
+    "handoff", "pull", "commit", "push", "commands", "audit", "flip", "digest", "sweep"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    kind: JobKind
+    repository: RepoKey
+    # An issue or a pull request.
+    number: int = 0
+    # For `commit` and `push`: the new commit, the one before it, and the branch.
+    commit: str = ""
+    before: str = ""
+    branch: str = ""
+    # Somebody asked for it, so the result is written even if it is the same.
+    again: bool = False
+    # For a `flip` that a signed event told of: by whom, and when.
+    is_signed: bool = False
+    sender: User | None = None
+    at: datetime | None = None
+
+    @property
+    def key(self) -> str:
+        """Jobs of one key run one at a time."""
+        return f"{self.repository.id}/{self.kind}/{self.number}"
+
+
+class Postponed(Exception):
+    """Not now, and no fault: run the job again later."""
+
+    def __init__(self, reason: str, seconds: float) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+
+
+def jobs_for(event: Event) -> list[Job]:
+    key = event.repository
+    audit = Job("audit", key)
+    match event.kind:
+        case "issue":
+            return [Job("handoff", key, event.number), audit]
+        case "command":
+            return [Job("commands", key, event.number), audit]
+        case "pull" | "pull_closed":
+            return [Job("pull", key, event.number), audit]
+        case "rerun":
+            return [Job("commit", key, commit=event.subject, again=True)]
+        case "merge_group":
+            return [Job("commit", key, 0, event.subject, event.before, event.branch)]
+        case "push":
+            return [Job("push", key, 0, event.subject, event.before, event.branch), audit]
+        case "publicized":
+            return [Job("flip", key, is_signed=True, sender=event.sender, at=event.at)]
+        case "content":
+            return [audit]
+        case "repository" | "removed":
+            return [Job("sweep", key)]

@@ -1,0 +1,110 @@
+"""Checking a checkout's memory, by itself or as a change from a base, and a handoff beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+
+from bot.checkout import Checkout
+from bot.contract.change import Change
+from bot.contract.checker import Report, check_change, check_handoff, check_memory
+from bot.contract.config import Config, read_config
+from bot.contract.edits import Editor
+from bot.contract.handoff import Handoff
+from bot.contract.memory import Memory
+from bot.contract.paths import CONFIG_PATH
+from bot.contract.rules.structure import config_findings
+from bot.contract.rules.subjects import Facts
+from bot.contract.text import Unreadable
+from bot.errors import CannotRun
+from bot.files import replace_file
+from bot.git import GitFailed, git_line
+from bot.local_pins import LocalPins
+from bot.scanner import scan
+
+
+@dataclass(frozen=True)
+class Checked:
+    report: Report
+    # What was asked for, of all that was read.
+    memory: Memory
+    patterns: Sequence[str]
+
+
+def check_checkout(
+    checkout: Checkout, paths: Sequence[Path], base: str | None, facts: Facts, *, strict: bool
+) -> Checked:
+    try:
+        config = checkout.read_config()
+    except Unreadable as error:
+        return _broken_config(replace(facts, config_problem=(str(error), "")))
+    tip = checkout.commit(base) if base else None
+    if tip:
+        config = _config_at(checkout, tip) or config
+    config = config.made_strict(strict)
+    entries = checkout.memory_entries(config.memory)
+    asked = checkout.entries_under(paths) if paths else entries
+    # Some of the memory's files are judged with the rest, which their links may name.
+    is_part = not asked.keys().isdisjoint(entries) or tip is not None
+    memory = checkout.load(entries | asked if is_part else asked, scan)
+    pins = LocalPins(checkout, tip)
+    if tip:
+        report = check_change(_change(checkout, tip, memory, config), config, facts, pins)
+    else:
+        report = check_memory(memory, config, facts, pins)
+    if paths:
+        folders = tuple(f"{checkout.name_of(path)}/".removeprefix("./") for path in paths)
+        kept = [f for f in report.findings if f.path in asked or f"{f.path}/".startswith(folders)]
+        report = replace(report, findings=kept)
+        memory = Memory(file for file in memory.files if file.path in asked)
+    return Checked(report, memory, config.memory)
+
+
+def check_handoff_in(checkout: Checkout, handoff: Handoff, facts: Facts, *, strict: bool) -> Report:
+    """Ids are judged only in a checkout that has memory files."""
+    memory, config = checkout.memory(), checkout.config.made_strict(strict)
+    return check_handoff(
+        handoff, memory if memory.files else None, config, facts, LocalPins(checkout)
+    )
+
+
+def _broken_config(facts: Facts) -> Checked:
+    findings = list(config_findings(facts))
+    for finding in findings:
+        finding.rule, finding.level = "invalid-config", "error"
+    return Checked(Report(findings), Memory(), ())
+
+
+def _config_at(checkout: Checkout, commit: str) -> Config | None:
+    """A change does not get to set its own rules, unless it mends a broken config."""
+    entry = checkout.tree_at(commit).get(CONFIG_PATH)
+    try:
+        if entry:
+            return read_config(checkout.blob(entry))
+    except Unreadable:
+        return None
+    # A first config says where the memory is, and adds to the default place.
+    return Config().with_memory_of(checkout.config)
+
+
+def _change(checkout: Checkout, tip: str, after: Memory, config: Config) -> Change:
+    try:
+        merge_base = git_line(checkout.root, "merge-base", tip, "HEAD")
+    except GitFailed:
+        raise CannotRun(
+            "The base and HEAD share no commit here. If the clone is shallow, fetch all of it."
+        ) from None
+    before = checkout.memory_at(merge_base, config.memory, scan)
+    latest = before if merge_base == tip else checkout.memory_at(tip, config.memory, scan)
+    return Change(before, after, latest)
+
+
+def apply_fixes(checkout: Checkout, report: Report) -> int:
+    fixable = sorted((f for f in report.findings if f.fix), key=lambda f: f.path or "")
+    for name, findings in groupby(fixable, key=lambda f: f.path or ""):
+        path = checkout.root / name
+        editor = Editor(path.read_bytes().decode())
+        for finding in findings:
+            editor.apply_fix(finding)
+        replace_file(path, editor.text().encode())
+    return len(fixable)

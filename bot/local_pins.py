@@ -1,0 +1,82 @@
+"""Looking pins up in a local clone, which knows commits and paths and nothing else."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from bot.checkout import Checkout
+from bot.contract.paths import PathIndex
+from bot.contract.pins import Pin, Verdict
+from bot.git import GitFailed, git, git_line
+
+
+class LocalPins:
+    def __init__(self, checkout: Checkout, base: str | None = None) -> None:
+        self._root = checkout.root
+        self._base = base
+
+    def __call__(self, pins: Sequence[Pin]) -> Mapping[Pin, Verdict]:
+        commits = [pin for pin in pins if pin.kind == "commit"]
+        paths = [pin for pin in pins if pin.kind == "path"]
+        try:
+            return self._commits(commits) | self._paths(paths)
+        except GitFailed:
+            return dict.fromkeys([*commits, *paths], "unchecked")
+
+    def _commits(self, pins: list[Pin]) -> dict[Pin, Verdict]:
+        verdicts: dict[Pin, Verdict] = {}
+        for pin, answer in zip(pins, self._ask([pin.name for pin in pins]), strict=True):
+            if answer[-1] == "ambiguous":
+                verdicts[pin] = "unchecked"
+            elif answer[-1] != "commit":
+                verdicts[pin] = self._absent
+            else:
+                verdicts[pin] = "on-branch" if answer[0] in self._own_commits else "found"
+        return verdicts
+
+    def _paths(self, pins: list[Pin]) -> dict[Pin, Verdict]:
+        verdicts: dict[Pin, Verdict] = {}
+        dated = [pin for pin in pins if pin.commit]
+        answers = self._ask([f"{pin.commit}:{pin.name.strip('./') and pin.name}" for pin in dated])
+        for pin, answer in zip(dated, answers, strict=True):
+            verdicts[pin] = "found" if answer[-1] in ("blob", "tree") else self._absent
+        for pin in pins:
+            if not pin.commit:
+                # An old record may well cite a file that has since been removed.
+                is_known = self._present.has(pin.name) or (
+                    self._base is None and self._past.has(pin.name)
+                )
+                is_final = self._base is not None
+                verdicts[pin] = "found" if is_known else "missing" if is_final else self._absent
+        return verdicts
+
+    def _ask(self, names: list[str]) -> list[list[str]]:
+        if not names:
+            return []
+        question = "".join(f"{name}\n" for name in names).encode()
+        form = "--batch-check=%(objectname) %(objecttype)"
+        output = git(self._root, "cat-file", form, stdin=question).decode(errors="replace")
+        return [line.split(" ") for line in output.split("\n")[:-1]]
+
+    @cached_property
+    def _absent(self) -> Verdict:
+        is_shallow = git_line(self._root, "rev-parse", "--is-shallow-repository") == "true"
+        return "unchecked" if is_shallow else "missing"
+
+    @cached_property
+    def _own_commits(self) -> set[str]:
+        return set(
+            git_line(self._root, "rev-list", "HEAD", f"^{self._base}").split() if self._base else ()
+        )
+
+    @cached_property
+    def _present(self) -> PathIndex:
+        return self._index("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+
+    @cached_property
+    def _past(self) -> PathIndex:
+        return self._index(
+            "log", "-z", "--all", "--name-only", "--no-renames", "--diff-filter=D", "--format="
+        )
+
+    def _index(self, *arguments: str) -> PathIndex:
+        return PathIndex(git(self._root, *arguments).decode(errors="replace").split("\0"))

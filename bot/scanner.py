@@ -1,0 +1,72 @@
+"""Finding credentials in text. Nothing here uses the network."""
+
+import re
+import threading
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from bot.contract.secrets import Secret
+
+if TYPE_CHECKING:
+    from kingfisher_sdk import Scanner
+
+# What the scanner's own rules let through. Each starts with a literal, which keeps it quick.
+_EXTRA_PATTERNS = {
+    "aws-access-key-id": re.compile(r"(?P<value>A(?<!\wA)[KS]IA[A-Z2-7]{16})(?<!EXAMPLE)\b"),
+    "github-token": re.compile(r"(?P<value>gh(?<!\wgh)[pousr]_[\w.-]{30,})", re.ASCII),
+    "password": re.compile(
+        r"[Pp](?i:ass(?:word|wd|phrase))[\"'`*]{0,2} {0,3}(?P<sign>[=:])\*{0,2} {0,3}"
+        r"(?P<quote>[\"'`]?)(?P<value>[^\s\"'`]{6,})"
+    ),
+}
+# Where a password is kept, or a stand-in for one.
+_NOT_A_PASSWORD = re.compile(
+    r"[$<{%\[(/~]|.*(?:[(\[]|://|\.{3}|…|\*{3}|xxx|redacted|example|changeme|your[_-])"
+    r"|[a-z_]+(?:[./][a-z_]+)+\W*$|(?-i:[A-Z]+(?:_[A-Z]+)+)\W*$",
+    re.IGNORECASE,
+)
+_loading = threading.Lock()
+
+
+def scan(text: str) -> list[Secret]:
+    """By line, each value once."""
+    if not text.strip():
+        return []
+    with _loading:
+        scanner = _scanner()
+    found = [
+        Secret(hit.location["line"], hit.rule_id.rpartition(".")[2], hit.secret)
+        for hit in scanner.scan(text)
+        if hit.visible
+    ]
+    lines = {secret.line for secret in found}
+    found += (secret for secret in _scan_extra(text) if secret.line not in lines)
+    return sorted({(s.line, s.value): s for s in found}.values(), key=lambda secret: secret.line)
+
+
+@cache
+def _scanner() -> "Scanner":
+    # Loading its rules takes longer than all else that a small command does.
+    from kingfisher_sdk import Scanner
+
+    return Scanner()
+
+
+def _scan_extra(text: str) -> Iterator[Secret]:
+    for kind, pattern in _EXTRA_PATTERNS.items():
+        line, counted_to = 1, 0
+        for match in pattern.finditer(text):
+            line += text.count("\n", counted_to, match.start())
+            counted_to = match.start()
+            if _is_password(match) if kind == "password" else len(set(match["value"])) > 8:
+                yield Secret(line, kind, match["value"])
+
+
+def _is_password(match: re.Match[str]) -> bool:
+    value = match["value"].rstrip(".,;)")
+    if _NOT_A_PASSWORD.match(value[:200]):
+        return False
+    # "Password: rotated monthly" is prose. After `=`, or with digits, it is a value.
+    is_assigned = match["sign"] == "=" and (match["quote"] in ("'", '"') or len(value) >= 10)
+    return is_assigned or (any(map(str.isdigit, value)) and any(map(str.isalpha, value)))

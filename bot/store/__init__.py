@@ -1,0 +1,1 @@
+"""What the bot remembers: ids, hashes and verdicts, and never anybody's text."""

@@ -1,0 +1,138 @@
+"""Named JSON values for each repository, in SQLite or PostgreSQL, and locks across processes."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from filelock import FileLock
+from sqlalchemy import URL, ColumnElement, Engine, create_engine, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from bot.errors import CannotRun
+from bot.settings import GITHUB_API, Settings
+from bot.store.schema import migrate, notes
+
+# Stands for the bot as a whole where a repository's id is expected.
+EVERYWHERE = 0
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.data_dir.absolute() / "onrecord.db"))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+        if url.get_backend_name() in ("postgresql", "postgres"):
+            return url.set(drivername="postgresql+psycopg")
+    except (ArgumentError, ValueError):
+        pass
+    raise CannotRun("ONRECORD_DATABASE_URL: it should start with postgresql://.")
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._locks = settings.data_dir / "locks"
+        self.forge = f"{settings.forge} {(settings.forge_url or GITHUB_API).rstrip('/')}"
+        self.is_shared = settings.database_url is not None
+        self.engine: Engine = create_engine(
+            database_url(settings),
+            connect_args={"connect_timeout": 10} if self.is_shared else {"timeout": 30},
+            pool_pre_ping=self.is_shared,
+            # A running job holds a connection for each of its locks.
+            max_overflow=-1,
+            hide_parameters=True,
+        )
+        try:
+            with self.lock(EVERYWHERE, "schema"), self.engine.begin() as connection:
+                if not self.is_shared:
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                    # The driver would otherwise commit each CREATE by itself.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                migrate(connection)
+        except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise CannotRun(f"The database cannot be opened: {cause}") from None
+
+    def of(self, repository: int) -> "Notes":
+        return Notes(self, repository)
+
+    def across(self, name: str) -> dict[int, Any]:
+        """Every repository's note of this name."""
+        query = select(notes.c.repository, notes.c.value)
+        with self.engine.connect() as connection:
+            rows = connection.execute(
+                query.where(notes.c.forge == self.forge, notes.c.name == name)
+            )
+            return {row.repository: row.value for row in rows}
+
+    @contextmanager
+    def lock(self, repository: int, name: str) -> Iterator[None]:
+        """Waits for it. A process that dies lets go at once."""
+        if not self.is_shared:
+            with FileLock(self._locks / str(repository) / name):
+                yield
+            return
+        digest = hashlib.sha256(f"{self.forge} {repository} {name}".encode()).digest()
+        with self.engine.begin() as connection:
+            connection.execute(
+                select(func.pg_advisory_xact_lock(int.from_bytes(digest[:8], signed=True)))
+            )
+            yield
+
+    def forget(self, repository: int) -> None:
+        self.of(repository).delete_all("")
+        shutil.rmtree(self._locks / str(repository), ignore_errors=True)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+@dataclass(frozen=True)
+class Notes:
+    """One repository's. Names and shapes are a stored format: later releases must read them."""
+
+    store: Store
+    repository: int
+
+    def get(self, name: str, default: Any = None) -> Any:
+        with self.store.engine.connect() as connection:
+            value = connection.scalar(select(notes.c.value).where(self._own, notes.c.name == name))
+        return default if value is None else value
+
+    def all(self, prefix: str) -> dict[str, Any]:
+        """By what follows the prefix."""
+        query = select(notes.c.name, notes.c.value).where(self._starting(prefix))
+        with self.store.engine.connect() as connection:
+            return {name.removeprefix(prefix): value for name, value in connection.execute(query)}
+
+    def put(self, name: str, value: Any) -> None:
+        insert = (postgresql.insert if self.store.is_shared else sqlite.insert)(notes).values(
+            forge=self.store.forge, repository=self.repository, name=name, value=value
+        )
+        upsert = insert.on_conflict_do_update(
+            index_elements=list(notes.primary_key), set_={"value": insert.excluded.value}
+        )
+        with self.store.engine.begin() as connection:
+            connection.execute(upsert)
+
+    def delete(self, name: str) -> None:
+        with self.store.engine.begin() as connection:
+            connection.execute(notes.delete().where(self._own, notes.c.name == name))
+
+    def delete_all(self, prefix: str) -> None:
+        with self.store.engine.begin() as connection:
+            connection.execute(notes.delete().where(self._starting(prefix)))
+
+    def lock(self, name: str) -> AbstractContextManager[None]:
+        return self.store.lock(self.repository, name)
+
+    @property
+    def _own(self) -> ColumnElement[bool]:
+        return (notes.c.forge == self.store.forge) & (notes.c.repository == self.repository)
+
+    def _starting(self, prefix: str) -> ColumnElement[bool]:
+        return self._own & notes.c.name.startswith(prefix, autoescape=True)

@@ -1,0 +1,25 @@
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from bot.contract.text import code, counted, listed
+from bot.resources import resource
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(resource("templates")),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(code=code, counted=counted, listed=listed)
+    return environment
+
+
+def render(template: str, /, **values: object) -> str:
+    """HTML is escaped. In Markdown, whatever a user wrote must pass through the `code` filter."""
+    return _environment().get_template(template).render(values).strip()
