@@ -8,9 +8,10 @@ from structlog.testing import capture_logs
 
 from bot.forge.errors import Refused, Unavailable
 from bot.forge.exposure import Unread
-from bot.forge.values import CheckResult, Comparison, Label, Lookup, RepoKey, User
-from tests.support.adapter import Adapter, next_second
+from bot.forge.values import CheckResult, Comparison, Found, Label, Lookup, RepoKey, User
+from tests.support.adapter import Adapter
 from tests.support.gitea_inbox import Inbox
+from tests.support.gitea_server import wait_for
 
 
 @pytest.fixture
@@ -160,6 +161,7 @@ def test_the_merge_base_moves_when_the_base_is_merged_in(adapter, world, repo):
     opened = adapter.open(repo)
 
     assert opened.compare(tip, pull.head) == expected
+    wait_for(lambda: world.api("GET", pull.pull_path)["mergeable"], "Gitea to catch up")
     opened.pull(pull.number)
     with adapter.counting() as calls:
         assert opened.compare(tip, pull.head, pull.number) == expected
@@ -203,22 +205,34 @@ def test_a_long_timeline_is_read_to_its_end(adapter, bare_repo):
     assert text.earlier_titles == tuple(map(str, range(55)))
 
 
-def test_an_edited_review_counts_as_a_change(adapter, world, repo):
+def test_an_edited_review_is_read_with_its_first_text(adapter, world, repo):
     pull = repo.open_pull({"a.txt": "a\n"})
     pull.review("first review", [("a.txt", 1, "first line")])
     exposure = adapter.open(repo).exposure
     reviews = [text for text in exposure.texts(None) if text.kind == "review"]
-    since = next_second()
     for text in reviews:
         path = f"{repo.path}/issues/comments/{text.id.partition('/')[2]}"
         world.api("PATCH", path, json={"body": text.body.replace("first", "second")})
 
-    assert {"second review", "second line"} <= {text.body for text in exposure.texts(since)}
+    found = {it.body: [old.body for old in it.earlier_bodies] for it in exposure.texts(None)}
+    assert (found["second review"], found["second line"]) == (["first review"], [])
 
 
 def test_a_branch_named_like_a_commit_is_not_that_commit(adapter, repo):
     repo.push({"a.txt": "a"}, branch="abc1234")
     assert list(adapter.open(repo).look_up([Lookup("commit", "abc1234")]).values()) == ["unchecked"]
+
+
+def test_a_run_is_missing_only_if_no_waiting_one_could_have_its_number(adapter, world):
+    workflow = "on: push\njobs:\n  a:\n    runs-on: none\n    steps:\n      - run: 'true'\n"
+    repo = world.create_repo(files={".gitea/workflows/a.yml": workflow})
+    [run] = wait_for(
+        lambda: world.api("GET", f"{repo.path}/actions/runs")["workflow_runs"], "a run"
+    )
+
+    answers = adapter.open(repo).look_up([Lookup("run", str(it)) for it in (run["id"], 99, 9999)])
+
+    assert list(answers.values()) == [Found(), "unchecked", "missing"]
 
 
 def test_the_driver_hands_webhooks_to_the_bot_or_to_a_server(world, bare_repo):

@@ -59,10 +59,8 @@ TYPE = channel
 BATCH_LENGTH = 1
 [queue.webhook_sender]
 MAX_WORKERS = 1
-; These leave no trace to wait for, so they run within the request that causes them.
+; This leaves no trace to wait for, so it runs within the push. Others would deadlock there.
 [queue.push_update]
-TYPE = immediate
-[queue.pr_patch_checker]
 TYPE = immediate
 """
 

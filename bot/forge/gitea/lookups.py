@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 
 from bot.forge.errors import ForgeError, NotFound, RateLimited
 from bot.forge.gitea.answers import PullAnswer, Sha
+from bot.forge.gitea.client import PAGE_SIZE
 from bot.forge.gitea.pulls import BRIEF
 from bot.forge.gitea.routes import Routes
 from bot.forge.shapes import IssueShape, Many, Shape
@@ -12,16 +14,16 @@ from bot.forge.values import Answer, Found, Lookup
 
 NUMBER = re.compile(r"[0-9]{1,18}")
 COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
+# Runs that wait for a runner are in no list that the bot may read. So many are allowed for.
+WAITING_RUNS = 100
 
 
-class Run(Shape):
-    id: int
+class Task(Shape):
     run_number: int
 
 
-class Runs(Shape):
-    workflow_runs: Many[Run]
-    total_count: int
+class Tasks(Shape):
+    workflow_runs: Many[Task]
 
 
 def look_up(routes: Routes, lookups: Collection[Lookup]) -> dict[Lookup, Answer]:
@@ -74,14 +76,16 @@ def _commit(routes: Routes, prefix: str) -> Answer:
 
 
 def _run(routes: Routes, name: str) -> Answer:
-    # A run's page shows its number within the repository, while the API goes by its id.
-    runs = routes.get(Runs, "/actions/runs", page=1, limit=50)
-    if any(int(name) in (run.id, run.run_number) for run in runs.workflow_runs):
+    with suppress(NotFound):
+        routes.get(Shape, f"/actions/runs/{name}")
         return Found()
-    if len(runs.workflow_runs) >= runs.total_count:
-        return "missing"
-    routes.get(Run, f"/actions/runs/{name}")
-    return Found()
+    # That route goes by id, but people copy the number from a run's page. Only an owner may list
+    # the runs, so the latest jobs stand in for them.
+    tasks = routes.get(Tasks, "/actions/tasks", page=1, limit=PAGE_SIZE).workflow_runs
+    started = {task.run_number for task in tasks}
+    if int(name) in started:
+        return Found()
+    return "missing" if int(name) > max(started, default=0) + WAITING_RUNS else "unchecked"
 
 
 KINDS: dict[str, tuple[re.Pattern[str], Callable[[Routes, str], Answer]]] = {

@@ -87,6 +87,7 @@ class Texts:
 
     def _reviews(self, number: int, entries: list[TimelineEntry]) -> Iterator[ForgeText]:
         reviews = list(self._routes.pages(Review, f"/pulls/{number}/reviews"))
+        # Editing a review does not date its pull request, so only a full look is sure to see it.
         # An edit changes the timeline's copy of a review, while the API goes on showing the first.
         first_bodies = {review.id: review.body for review in reviews}
         for entry in entries:
