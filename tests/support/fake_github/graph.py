@@ -1,0 +1,245 @@
+"""GraphQL, executed against `schema.graphql`. An object is a dict; a field with arguments is a function."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+import graphql
+
+from tests.support.fake_github.model import Thread
+from tests.support.fake_github.web import route, stamp
+
+NEEDS = {
+    "Issue": ["issues:read"],
+    "IssueComment": ["issues:read", "pull_requests:read"],
+    **dict.fromkeys(
+        ("PullRequest", "PullRequestReview", "PullRequestReviewComment"), ("pull_requests:read",)
+    ),
+    **dict.fromkeys(("Discussion", "DiscussionComment"), ("discussions:read",)),
+    **dict.fromkeys(("CommitComment", "GitObject"), ("contents:read",)),
+    "MergeQueue": ["merge_queues:read"],
+}
+
+
+class Problem(Exception):
+    def __init__(self, kind, message):
+        super().__init__(message)
+        self.kind = kind
+
+
+@cache
+def schema():
+    return graphql.build_schema(Path(__file__).with_name("schema.graphql").read_text())
+
+
+@lru_cache(256)
+def _checked(query):
+    document = graphql.parse(query)
+    return document, graphql.validate(schema(), document)
+
+
+@route("POST", "/graphql")
+def execute(request):
+    if request.account is None:
+        raise request.caller.refusal()
+    document, errors = _checked(request.json["query"])
+    if errors:
+        return {
+            "errors": [
+                {"message": e.message, "extensions": {"code": "undefinedField"}} for e in errors
+            ]
+        }
+    root = Graph(request).root()
+    result = graphql.execute_sync(
+        schema(), document, root, variable_values=request.json.get("variables")
+    )
+    answer = {"data": result.data}
+    for error in result.errors or ():
+        if not isinstance(error.original_error, Problem):
+            raise error
+        shown = {"type": error.original_error.kind, "path": error.path, "message": error.message}
+        answer.setdefault("errors", []).append(shown)
+    return answer
+
+
+class Graph:
+    def __init__(self, request):
+        self._hub = request.hub
+        self._caller = request.caller
+
+    def root(self):
+        viewer = self._caller.account
+        return {
+            "viewer": {"login": viewer.login, "databaseId": viewer.id},
+            "node": lambda _, id: self._node(id),
+            "nodes": lambda _, ids: self._nodes(ids),
+            "repository": lambda _, owner, name: self._repository(f"{owner}/{name}"),
+        }
+
+    def _require(self, repo, kind):
+        if not self._caller.may(repo, NEEDS[kind]):
+            raise Problem("FORBIDDEN", "Resource not accessible by integration")
+
+    def _nodes(self, ids):
+        if len(ids) > 100:
+            raise Problem("ARGUMENT_LIMIT", "You may not provide more than 100 node ids")
+        nodes = []
+        for node_id in ids:
+            try:
+                nodes.append(self._node(node_id))
+            except Problem as problem:
+                nodes.append(problem)
+        return nodes
+
+    def _node(self, node_id):
+        text = self._hub.nodes.get(node_id)
+        if text is None or text.repo.id not in self._hub.repos or not self._caller.sees(text.repo):
+            raise Problem(
+                "NOT_FOUND", f"Could not resolve to a node with the global id of '{node_id}'"
+            )
+        self._require(text.repo, text.type)
+        return self._text(text)
+
+    def _repository(self, full_name):
+        repo = self._hub.named(full_name)
+        if repo is None or not self._caller.sees(repo):
+            raise Problem(
+                "NOT_FOUND", f"Could not resolve to a Repository with the name '{full_name}'."
+            )
+        return {
+            "databaseId": repo.id,
+            "object": lambda _, oid=None, expression=None: self._object(repo, oid or expression),
+            "issueOrPullRequest": lambda _, number: self._numbered(repo, number),
+            "issues": self._threads(repo, "Issue", repo.has_issues),
+            "pullRequests": self._threads(repo, "PullRequest", True),
+            "discussions": self._threads(repo, "Discussion", repo.has_discussions),
+            "mergeQueue": lambda _, branch: self._queue(repo, branch),
+        }
+
+    def _object(self, repo, name):
+        self._require(repo, "GitObject")
+        found = repo.git.find(name)
+        if not found or found[0] in repo.unreadable:
+            return None
+        shown = {"__typename": found[1].title(), "oid": found[0]}
+        if found[1] == "blob":
+            content, limit = repo.git.blob(found[0]), self._hub.limits.blob_text
+            # What is not UTF-8 comes recoded, and a binary file has no text.
+            text = (
+                None if b"\0" in content[:8000] else content[:limit].decode("utf-8-sig", "replace")
+            )
+            shown |= {"text": text, "isTruncated": len(content) > limit}
+        return shown
+
+    def _numbered(self, repo, number):
+        thread = repo.threads.get(number)
+        if thread is None or thread.type == "Discussion" or thread.id not in repo.texts:
+            raise Problem(
+                "NOT_FOUND",
+                f"Could not resolve to an issue or pull request with the number of {number}.",
+            )
+        self._require(repo, thread.type)
+        return self._text(thread)
+
+    def _threads(self, repo, kind, is_on):
+        def resolve(info, **arguments):
+            self._require(repo, kind)
+            order = arguments.pop("orderBy", {"field": "CREATED_AT", "direction": "ASC"})
+            threads = sorted(
+                repo.of_type(kind) if is_on else (),
+                key=lambda thread: (getattr(thread, order["field"].lower()), thread.number),
+                reverse=order["direction"] == "DESC",
+            )
+            return self._connection(threads, self._text)(info, **arguments)
+
+        return resolve
+
+    def _queue(self, repo, branch):
+        self._require(repo, "MergeQueue")
+        pulls = [group.pull for group in repo.queue if group.pull.base == branch]
+        entries = [
+            {"position": at, "pullRequest": self._text(pull)} for at, pull in enumerate(pulls, 1)
+        ]
+        return {"entries": self._connection(entries)}
+
+    def _connection(self, items, render=lambda item: item):
+        def resolve(info, first=None, after=None, **filters):
+            def nodes(_):
+                if first is None or first > 100:
+                    raise Problem(
+                        "MISSING_PAGINATION_BOUNDARIES", "You must provide a `first` of at most 100"
+                    )
+                return [render(item) for item in items[start:end]]
+
+            start = int(after or 0)
+            end = start + min(first or 0, self._hub.limits.page)
+            page_info = {"hasNextPage": end < len(items), "endCursor": str(end)}
+            return {"nodes": nodes, "totalCount": len(items), "pageInfo": page_info}
+
+        return resolve
+
+    def _text(self, text):
+        edits = [
+            {"editedAt": stamp(at), "editor": _actor(by), "diff": body}
+            for at, by, body in text.versions
+        ]
+        replies = self._connection(text.under("DiscussionComment"), self._text)
+        shown = {
+            "__typename": text.type,
+            "id": text.node_id,
+            "databaseId": text.id,
+            "fullDatabaseId": str(text.id),
+            "url": self._hub.render.link(text),
+            "body": text.body or "",
+            "author": _actor(text.author),
+            "createdAt": stamp(text.created_at),
+            "updatedAt": stamp(text.updated_at),
+            "lastEditedAt": edits[-1]["editedAt"] if edits else None,
+            "userContentEdits": self._connection(edits[::-1]),
+            "replies": replies,
+            "comments": replies,
+        }
+        return shown | self._thread(text) if isinstance(text, Thread) else shown
+
+    def _thread(self, thread):
+        events = {
+            "RENAMED_TITLE_EVENT": [
+                {"__typename": "RenamedTitleEvent", "previousTitle": title}
+                for title in thread.earlier_titles
+            ],
+            "HEAD_REF_FORCE_PUSHED_EVENT": [
+                {
+                    "__typename": "HeadRefForcePushedEvent",
+                    "createdAt": stamp(at),
+                    "beforeCommit": {"oid": commit},
+                }
+                for at, commit in thread.force_pushes
+            ],
+        }
+
+        def timeline(info, **arguments):
+            kinds = arguments.pop("itemTypes", events)
+            return self._connection([event for kind in kinds for event in events[kind]])(
+                info, **arguments
+            )
+
+        comments = thread.under(
+            "DiscussionComment" if thread.type == "Discussion" else "IssueComment"
+        )
+        return {
+            "number": thread.number,
+            "title": thread.title,
+            "closed": thread.state == "closed",
+            "labels": self._connection(thread.labels),
+            "comments": self._connection(comments, self._text),
+            "reviews": self._connection(thread.under("PullRequestReview"), self._text),
+            "mergeCommit": thread.merge_commit and {"oid": thread.merge_commit},
+            "timelineItems": timeline,
+        }
+
+
+def _actor(account):
+    return account and {
+        "__typename": account.type,
+        "login": account.login.removesuffix("[bot]"),
+        "databaseId": account.id,
+    }
