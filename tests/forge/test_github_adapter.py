@@ -1,4 +1,4 @@
-"""What is particular to GitHub, against the fake. `test_protocol.py` has what forges share."""
+"""What is particular to GitHub, against the fake. `test_protocol_*.py` have what forges share."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -8,7 +8,7 @@ import pytest
 
 from bot.forge.connect import connect
 from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Unavailable
-from bot.forge.values import CheckResult, Found, Label, Lookup, RepoKey, User
+from bot.forge.values import CheckResult, Found, Label, Lookup, RepoKey
 from tests.support.fake_github.bot_side import events_of, failing, forge, opened, world  # noqa: F401
 from tests.support.github_world import GitHubWorld
 
@@ -101,81 +101,6 @@ def test_several_installations_are_listed_and_polled_by_the_page(world, forge):
         forge.repositories()
 
 
-def test_an_unchanged_check_costs_one_read(world, repo, opened):
-    commit = repo.tip()
-    with world.counting() as first:
-        opened.set_check(commit, failing(50))
-    with world.counting() as second:
-        opened.set_check(commit, failing(50))
-    assert ([call.method for call in first], [call.method for call in second]) == (
-        ["GET", "POST"],
-        ["GET"],
-    )
-
-
-@pytest.mark.parametrize("again", [False, True])
-@pytest.mark.parametrize("write", [0, 1, 2])
-@pytest.mark.parametrize("kind", ["error", "error_after"])
-def test_no_annotation_is_doubled_or_lost_after_a_failure(world, repo, opened, kind, write, again):
-    commit, result = repo.tip(), failing(120)
-    world.faults.fail(kind, "(POST|PATCH) ~/check-runs", skip=write)
-    with pytest.raises(Unavailable):
-        opened.set_check(commit, result, again=again)
-    opened.set_check(commit, result, again=again)
-    assert repo.check(commit).annotations == result.annotations
-
-
-def test_an_earlier_result_is_shown_again_when_it_returns(repo, opened):
-    commit = repo.tip()
-    for count in (3, 1, 3):
-        opened.set_check(commit, failing(count))
-        assert len(repo.check(commit).annotations) == count
-
-
-def test_a_summary_is_cut_by_bytes(repo, opened):
-    opened.set_check(repo.tip(), failing(summary="記" * 30_000))
-    assert repo.check(repo.tip()).summary == "記" * 21_845
-
-
-def test_a_commit_that_is_not_readable_yet_is_never_an_empty_tree(world, repo, opened):
-    commit = repo.push({"a.md": "a"})
-    with world.unreadable(repo, commit):
-        for call in (
-            opened.tree,
-            lambda c: opened.compare(c, c),
-            lambda c: opened.set_check(c, failing()),
-        ):
-            with pytest.raises(NotFound):
-                call(commit)
-    assert opened.tree(repo.push({"a.md": None, "README.md": None})) == {}
-
-
-def test_a_personal_token_sets_statuses_and_a_warning_passes(world, repo):
-    world.use_token()
-    commit, result = repo.tip(), CheckResult("neutral", "🙂" + "long " * 50, "Details")
-    with closing(connect(world.settings)) as forge:
-        opened = forge.open(forge.repositories()[0].key)
-        assert not opened.has_check_runs
-        opened.set_check(commit, result)
-        opened.set_check(commit, result)
-    assert repo.check(commit).conclusion == "success"
-    assert sum(call.is_write for call in world.calls) == 1
-
-
-def test_a_workflow_token_sets_check_runs_and_cannot_list(world, repo):
-    world.use_workflow_token(repo)
-    with closing(connect(world.settings)) as forge:
-        assert forge.me() == User(world.bot.id, "github-actions[bot]", is_bot=True)
-        forge.open(forge.find(repo.full_name).key).set_check(repo.tip(), failing(1))
-        with pytest.raises(Refused, match="cannot list"):
-            forge.repositories()
-    assert len(repo.check(repo.tip()).annotations) == 1
-
-    world.faults.fail("forbidden", "graphql")
-    with closing(connect(world.settings)) as forge:
-        assert forge.me().id == world.bot.id
-
-
 def test_a_truncated_tree_is_read_folder_by_folder(world, repo, opened):
     files = {f"{top}/{inner}/{name}.md": name for top in "ab" for inner in "xy" for name in "123"}
     commit = world.commit(repo, files)
@@ -220,7 +145,8 @@ def test_lookups_are_one_query_and_a_call_for_each_run(world, repo, opened):
     opened.describe()
     with world.counting() as calls:
         assert opened.look_up(expected) == expected
-    assert len(calls) == 3
+    # The last makes sure that the missing run's 404 is not about the whole repository.
+    assert [call.path[:9] for call in calls] == ["/graphql", "~/actions", "~/actions", "~"]
 
 
 def test_a_lookup_that_is_refused_is_unchecked_and_spares_the_rest(world, repo, opened):
@@ -302,3 +228,52 @@ def test_enterprise_server_has_its_own_version_and_addresses(tmp_path):
         assert opened.look_up([lookup]) == {lookup: Found(repo.tip())}
         assert opened.exposure.code_remote().url == server.git_url(repo.full_name)
         assert opened.file_url("abc", "a b#.md", 3) == f"{repo.url}/blob/abc/a%20b%23.md?plain=1#L3"
+
+
+def test_a_public_repository_costs_one_read_until_the_bot_is_removed(world, forge):
+    repo = world.create_repo("public", files={})
+    key = forge.find(repo.full_name).key
+    forge.open(key).describe()
+    with world.counting() as calls:
+        forge.open(key).describe()
+    assert len(calls) == 1
+
+    repo.remove_bot()
+    assert events_of(world, forge)[-1].kind == "removed"
+    with pytest.raises(RepositoryGone):
+        forge.open(key).describe()
+
+
+@pytest.mark.parametrize("visibility", ["private", "public"])
+def test_a_transferred_repository_belongs_to_its_new_installation(world, forge, visibility):
+    repo = world.create_repo(visibility, files={})
+    old_key = forge.find(repo.full_name).key
+    forge.open(old_key).describe()
+    new_key = RepoKey(repo.id, world.new_organisation("other").id)
+    world.transfer(repo, "other")
+
+    assert forge.open(new_key).describe().full_name == "other/repo1"
+    with pytest.raises(RepositoryGone):
+        forge.open(old_key).describe()
+    told = [(event.kind, event.repository) for event in events_of(world, forge)]
+    assert told[-2:] == [("removed", old_key), ("repository", new_key)]
+
+
+def test_a_persons_token_loses_a_public_repository_with_its_rights(world):
+    world.use_token()
+    repo = world.create_repo("public", files={})
+    with closing(connect(world.settings)) as forge:
+        opened = forge.open(RepoKey(repo.id))
+        assert opened.describe().visibility == "public"
+        repo.remove_bot()
+        with pytest.raises(RepositoryGone):
+            opened.describe()
+
+
+def test_a_deleted_issue_is_not_found(world, repo, opened):
+    issue = repo.open_issue("A title")
+    issue.comment("A comment")
+    world.delete_issue(issue)
+    with pytest.raises(NotFound, match="410"):
+        opened.issue(issue.number)
+    assert list(opened.exposure.texts(None)) == []

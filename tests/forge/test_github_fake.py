@@ -171,3 +171,20 @@ def test_reordered_webhooks_all_arrive(world, repo):
     numbers = [repo.open_issue("A title").number for _ in range(10)]
     arrived = [each.payload["issue"]["number"] for each in world.deliveries()]
     assert sorted(arrived) == numbers != arrived
+
+
+def test_a_manifest_becomes_an_app_once(world):
+    manifest = {
+        "url": world.fake.url,
+        "redirect_url": f"{world.fake.url}/back",
+        "default_permissions": {"issues": "write"},
+    }
+    sent = world.request(
+        "POST", "/settings/apps/new?state=abc", data={"manifest": json.dumps(manifest)}
+    )
+    back = sent.next_request.url.params
+    conversion = f"/app-manifests/{back['code']}/conversions"
+
+    assert back["state"] == "abc"
+    assert world.api("POST", conversion)["permissions"] == {"metadata": "read", "issues": "write"}
+    assert world.request("POST", conversion).status_code == 404

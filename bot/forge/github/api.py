@@ -58,6 +58,9 @@ class Api:
     credentials: App | Token
     installation: int = 0
 
+    def as_installation(self, installation: int) -> "Api":
+        return Api(self.wire, self.credentials, installation)
+
     def token(self) -> str:
         if isinstance(self.credentials, Token):
             return self.credentials.text

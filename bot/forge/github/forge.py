@@ -1,40 +1,29 @@
 """What concerns the whole App or token rather than one repository."""
 
 import re
-import threading
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import takewhile
 from typing import Any
-from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Refused, RepositoryGone
-from bot.forge.github.api import Api, body_of
+from bot.forge.github.api import Api
 from bot.forge.github.auth import App, Token
 from bot.forge.github.events import read_event
+from bot.forge.github.identity import Identity
 from bot.forge.github.repo import GitHubRepo
 from bot.forge.github.session import Session
-from bot.forge.github.shapes import ActorNode, Identified, RepositoryShape
-from bot.forge.github.wire import Wire, says
+from bot.forge.github.shapes import Identified, RepositoryShape
+from bot.forge.github.wire import Wire
 from bot.forge.protocol import Repo
-from bot.forge.shapes import Shape, Time, UserShape, read
+from bot.forge.shapes import Shape, Time
 from bot.forge.values import Event, RepoKey, Repository, User
 
 FULL_NAME = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
-WORKFLOW_LOGIN = "github-actions[bot]"
 # The bot's own answers to a body that would be just as bad the next time.
 FINAL_ANSWERS = (400, 413)
-
-
-class _AppShape(Shape):
-    slug: str
-
-
-class _Installation(Shape):
-    id: int
-    suspended_at: Time | None = None
 
 
 class _Delivery(Shape):
@@ -48,18 +37,15 @@ class GitHubForge:
     def __init__(self, wire: Wire, credentials: App | Token) -> None:
         self._root = Api(wire, credentials)
         self._app = credentials if isinstance(credentials, App) else None
-        self._me: User | None = None
-        self._asking_for_me = threading.Lock()
+        self._identity = Identity(self._root)
 
     def me(self) -> User:
-        with self._asking_for_me:
-            if self._me is None:
-                self._me = self._app_user(self._app) if self._app else self._token_user()
-            return self._me
+        return self._identity.user()
 
     def repositories(self) -> list[Repository]:
         if self._app:
-            return [found for each in self._installations() for found in self._installed(each)]
+            installations = self._identity.installations()
+            return [found for each in installations for found in self._installed(each)]
         if self.me().is_bot:
             raise Refused("A workflow's token cannot list repositories. Name one")
         listed = self._root.each(RepositoryShape, "/user/repos")
@@ -80,13 +66,18 @@ class GitHubForge:
             raise NotFound("A repository is named as OWNER/NAME")
         path = f"/repos/{full_name}"
         installation = self._root.get(Identified, f"{path}/installation").id if self._app else 0
-        return self._as(installation).get(RepositoryShape, path).value(installation)
+        return (
+            self._root.as_installation(installation).get(RepositoryShape, path).value(installation)
+        )
 
     def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
-        return GitHubRepo(Session(self._root, key, full_name), self._has_check_runs)
+        return GitHubRepo(Session(self._root, self._identity, key, full_name))
 
     def read_event(self, name: str, payload: Mapping[str, Any]) -> list[Event]:
         events = read_event(name, payload)
+        for event in events:
+            if event.kind == "removed":
+                self._identity.doubt(event.repository.id)
         if self._app:
             return events
         # An App's webhook may feed a bot that runs on a token, whose keys have no installation.
@@ -111,18 +102,8 @@ class GitHubForge:
     def close(self) -> None:
         self._root.wire.close()
 
-    def _as(self, installation: int) -> Api:
-        return replace(self._root, installation=installation)
-
-    def _has_check_runs(self) -> bool:
-        return self._app is not None or self.me().is_bot
-
-    def _installations(self) -> Iterator[int]:
-        listed = self._root.each(_Installation, "/app/installations")
-        return (each.id for each in listed if each.suspended_at is None)
-
     def _installed(self, installation: int) -> list[Repository]:
-        listed = self._as(installation).each(
+        listed = self._root.as_installation(installation).each(
             RepositoryShape, "/installation/repositories", within="repositories"
         )
         try:
@@ -142,24 +123,3 @@ class GitHubForge:
             with suppress(RepositoryGone):
                 described.append(self.open(key).describe())
         return described
-
-    def _app_user(self, app: App) -> User:
-        path = "/users/" + quote(f"{self._root.get(_AppShape, '/app').slug}[bot]")
-        # The App's JWT is not taken for a user, and a private Enterprise Server needs a token.
-        for installations in (app.installations_in_use, self._installations):
-            for installation in installations():
-                with suppress(RepositoryGone):
-                    return self._as(installation).get(UserShape, path).value()
-        return body_of(UserShape, self._root.wire.send("GET", path, None)).value()
-
-    def _token_user(self) -> User:
-        response = self._root.send("GET", "/user")
-        if not says(response, "not accessible by integration"):
-            return body_of(UserShape, response).value()
-        # A workflow may run on another App's token, and only GraphQL tells whose it is.
-        try:
-            viewer = self._root.graphql("query { viewer { login databaseId } }", {}).whole()
-        except Refused:
-            return self._root.get(UserShape, "/users/" + quote(WORKFLOW_LOGIN)).value()
-        actor = read(ActorNode, viewer.get("viewer"))
-        return actor.model_copy(update={"kind": "Bot"}).value()

@@ -91,7 +91,7 @@ class Issues:
         try:
             self._session.api.write("DELETE", self._path(number, "labels", quote(name, safe="")))
         except NotFound:
-            self._session.seen()
+            self._session.describe()
 
     def comments(self, number: int) -> list[Comment]:
         return [each.value() for each in self._comments(self._path(number, "comments"))]

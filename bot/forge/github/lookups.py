@@ -131,6 +131,6 @@ def _run(session: Session, lookup: Lookup) -> Answer:
     except RepositoryGone:
         raise
     except NotFound:
-        session.seen()
+        session.describe()
         return "missing"
     return Found()

@@ -51,7 +51,7 @@ def branch_tip(session: Session, branch: str) -> str | None:
     response = session.api.send("GET", f"{session.path}/git/ref/heads/{quote(branch)}")
     # 409: the repository is empty.
     if response.status_code in (404, 409):
-        session.seen()
+        session.describe()
         return None
     return body_of(_Ref, response).object.sha
 

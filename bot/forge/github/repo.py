@@ -1,7 +1,7 @@
 """One GitHub repository, as the jobs see it."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from urllib.parse import quote
 
 from bot.forge import http
@@ -12,7 +12,6 @@ from bot.forge.github.api import body_of
 from bot.forge.github.exposure import GitHubExposure
 from bot.forge.github.issues import Issues
 from bot.forge.github.lookups import look_up
-from bot.forge.github.session import Session
 from bot.forge.github.shapes import Identified, Node, Page, Sha
 from bot.forge.github.wire import says
 from bot.forge.shapes import PullShape, Shape, read
@@ -71,10 +70,6 @@ class _Queue(Node):
 
 
 class GitHubRepo(Issues):
-    def __init__(self, session: Session, has_check_runs: Callable[[], bool]) -> None:
-        super().__init__(session)
-        self._has_check_runs = has_check_runs
-
     @property
     def key(self) -> RepoKey:
         return self._session.key
@@ -85,7 +80,7 @@ class GitHubRepo(Issues):
 
     @property
     def has_check_runs(self) -> bool:
-        return self._has_check_runs()
+        return self._session.identity.is_integration
 
     def describe(self) -> Repository:
         return self._session.describe()
@@ -117,7 +112,7 @@ class GitHubRepo(Issues):
         try:
             rights = self._session.api.get(_Rights, path)
         except NotFound:
-            self._session.seen()
+            self._session.describe()
             return "none"
         # A login that was given up may be someone else's by now.
         return "none" if rights.user and rights.user.id != user.id else rights.permission

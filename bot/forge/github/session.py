@@ -7,13 +7,17 @@ from typing import Any
 from bot.forge.errors import NotFound, RepositoryGone
 from bot.forge.github.api import Api, GraphAnswer
 from bot.forge.github.auth import App
-from bot.forge.github.shapes import Identified, RepositoryShape
+from bot.forge.github.identity import Identity
+from bot.forge.github.shapes import RepositoryShape
 from bot.forge.values import RepoKey, Repository
 
 
 class Session:
-    def __init__(self, root: Api, key: RepoKey, last_known_name: str | None) -> None:
+    def __init__(
+        self, root: Api, identity: Identity, key: RepoKey, last_known_name: str | None
+    ) -> None:
         self.key = key
+        self.identity = identity
         self.by_id = f"/repositories/{key.id}"
         self._root = root
         self._last_known_name = last_known_name
@@ -24,8 +28,8 @@ class Session:
         if not isinstance(self._root.credentials, App):
             return self._root
         # A repository's own webhook, unlike the App's, names no installation.
-        installation = self.key.installation or self._find_installation()
-        return Api(self._root.wire, self._root.credentials, installation)
+        installation = self.key.installation or self.identity.installation_of(self.key.id)
+        return self._root.as_installation(installation)
 
     @property
     def path(self) -> str:
@@ -39,15 +43,18 @@ class Session:
         return self.seen().full_name
 
     def describe(self) -> Repository:
+        """Call it also before believing a 404, which may be about the whole repository."""
         try:
             found = self.api.get(RepositoryShape, self.by_id)
         except NotFound as error:
             raise RepositoryGone(str(error)) from None
+        if found.visibility == "public" and not self._is_served(found):
+            raise RepositoryGone("The repository is public, but the bot has no rights in it")
         self._described = found.value(self.api.installation)
         return self._described
 
     def seen(self) -> Repository:
-        """As this job last saw it. Call it before believing a 404, which may mean the whole."""
+        """As this job last saw it."""
         return self._described or self.describe()
 
     def query(
@@ -72,8 +79,16 @@ class Session:
                 self.describe()
         raise NotFound("GraphQL does not know the repository by its name")
 
-    def _find_installation(self) -> int:
-        try:
-            return self._root.get(Identified, f"{self.by_id}/installation").id
-        except NotFound as error:
-            raise RepositoryGone(str(error)) from None
+    def _is_served(self, found: RepositoryShape) -> bool:
+        """Any token can read a public repository, so that the read proves nothing."""
+        if not isinstance(self._root.credentials, App):
+            # GitHub reports no rights for a workflow's token, whatever it may do.
+            return found.permissions.push or self.identity.is_integration
+        # A job that asks a second time wants to know whether something has changed.
+        if self._described:
+            self.identity.doubt(self.key.id)
+        if self.identity.installation_of(self.key.id) == self.api.installation:
+            return True
+        # What was remembered may be from before a transfer or a new installation.
+        self.identity.doubt(self.key.id)
+        return self.identity.installation_of(self.key.id) == self.api.installation

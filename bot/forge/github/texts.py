@@ -236,10 +236,12 @@ class TextReader:
         data = api.graphql(HISTORIES, {"ids": node_ids}).whole(allow_missing=True)
         histories = {}
         for node_id, node in zip(node_ids, read(list[Any], data.get("nodes")), strict=False):
-            newest_first = [read(_Edit, each) for each in EDITS.of_node(api, node)] if node else []
+            edits = [read(_Edit, each) for each in EDITS.of_node(api, node)] if node else []
+            # They come newest first, and only that order tells two edits of one second apart.
+            edits.reverse()
             histories[node_id] = [
                 Revision(edit.edited_at, edit.editor.value() if edit.editor else None, edit.diff)
-                for edit in sorted(newest_first[::-1], key=lambda edit: edit.edited_at)
+                for edit in sorted(edits, key=lambda edit: edit.edited_at)
                 if edit.diff is not None
             ]
         return histories

@@ -120,7 +120,7 @@ class Tokens:
 
     def expire(self, installation=None):
         """Every token that was minted for this installation, or for any."""
-        for caller in self._callers.values():
+        for caller in list(self._callers.values()):
             if caller.installation and installation in (None, caller.installation):
                 caller.expires = 0
 

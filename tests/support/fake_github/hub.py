@@ -49,6 +49,9 @@ class Hub:
         self.hooks = Hooks(self, webhook_secret)
         self.render = Render(self)
         self.subscribed = set(EVENT_PERMISSIONS)
+        self.app_permissions = dict(APP_PERMISSIONS)
+        # The manifests that browsers sent, by the code that each was answered with.
+        self.manifests = {}
         self.accounts = {}
         self.installations = {}
         self.repos = {}
@@ -77,7 +80,9 @@ class Hub:
         )
 
     def install(self, account, without=()):
-        granted = {name: level for name, level in APP_PERMISSIONS.items() if name not in without}
+        granted = {
+            name: level for name, level in self.app_permissions.items() if name not in without
+        }
         installation = Installation(self.new_id(), account, granted)
         self.installations[installation.id] = installation
         self.tell_of_installation(installation, "created")

@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime
 
-from tests.support.fake_github.auth import APP_ID, APP_PERMISSIONS, Caller
+from tests.support.fake_github.auth import APP_ID, Caller
 from tests.support.fake_github.web import ApiError, Response, not_found, route
 
 
@@ -15,7 +15,7 @@ def app(request):
         "slug": slug,
         "name": slug,
         "html_url": f"{request.hub.url}/apps/{slug}",
-        "permissions": APP_PERMISSIONS,
+        "permissions": request.hub.app_permissions,
         "events": sorted(request.hub.subscribed),
     }
 

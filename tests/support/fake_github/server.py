@@ -19,6 +19,7 @@ from tests.support.fake_github import (  # noqa: F401
     rest_checks,
     rest_git,
     rest_issues,
+    rest_manifest,
     rest_pulls,
     rest_releases,
     rest_repos,
