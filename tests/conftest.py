@@ -72,6 +72,20 @@ def gitea_server():
         yield server
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import running_postgres
+
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """Of an empty database. None stands for SQLite."""
+    return request.getfixturevalue("postgres").new_database() if request.param != "sqlite" else None
+
+
 def _lend(world, request):
     yield world
     try:

@@ -16,6 +16,9 @@ COMMANDS = {
         "check-handoff": "check:check_handoff",
         "rules": "rules:rules",
     },
+    "Run": {
+        "serve": "serve:serve",
+    },
 }
 
 

@@ -2,34 +2,24 @@
 
 import hashlib
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, ColumnElement, Engine, create_engine, func, make_url, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import DBAPIError
 
 from bot.errors import CannotRun
 from bot.settings import GITHUB_API, Settings
+from bot.store.engine import open_engine
 from bot.store.schema import migrate, notes
 
 # Stands for the bot as a whole where a repository's id is expected.
 EVERYWHERE = 0
-
-
-def database_url(settings: Settings) -> URL:
-    if settings.database_url is None:
-        return URL.create("sqlite", database=str(settings.data_dir.absolute() / "onrecord.db"))
-    try:
-        url = make_url(settings.database_url.get_secret_value())
-        if url.get_backend_name() in ("postgresql", "postgres"):
-            return url.set(drivername="postgresql+psycopg")
-    except (ArgumentError, ValueError):
-        pass
-    raise CannotRun("ONRECORD_DATABASE_URL: it should start with postgresql://.")
 
 
 class Store:
@@ -38,18 +28,10 @@ class Store:
         self._locks = settings.data_dir / "locks"
         self.forge = f"{settings.forge} {(settings.forge_url or GITHUB_API).rstrip('/')}"
         self.is_shared = settings.database_url is not None
-        self.engine: Engine = create_engine(
-            database_url(settings),
-            connect_args={"connect_timeout": 10} if self.is_shared else {"timeout": 30},
-            pool_pre_ping=self.is_shared,
-            # A running job holds a connection for each of its locks.
-            max_overflow=-1,
-            hide_parameters=True,
-        )
+        self.engine = open_engine(settings)
         try:
             with self.lock(EVERYWHERE, "schema"), self.engine.begin() as connection:
                 if not self.is_shared:
-                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                     # The driver would otherwise commit each CREATE by itself.
                     connection.exec_driver_sql("BEGIN IMMEDIATE")
                 migrate(connection)
@@ -86,6 +68,10 @@ class Store:
     def forget(self, repository: int) -> None:
         self.of(repository).delete_all("")
         shutil.rmtree(self._locks / str(repository), ignore_errors=True)
+
+    def check(self) -> None:
+        """Raises unless the database takes a write."""
+        self.of(EVERYWHERE).put("checked", time.time())
 
     def close(self) -> None:
         self.engine.dispose()

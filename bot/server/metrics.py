@@ -1,0 +1,72 @@
+"""What `/metrics` shows. No label names a repository, an owner or an installation."""
+
+import threading
+from collections.abc import Callable, Iterable
+
+from cachetools import TTLCache
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    Metric,
+    ProcessCollector,
+    disable_created_metrics,
+    generate_latest,
+)
+
+from bot.forge.protocol import Call
+
+# GitHub's limits start afresh each hour, so an older reading says nothing.
+_RATE_LIMIT_SECONDS = 3600
+
+
+class Metrics:
+    """Counts are this process's. `stored` gives the gauges that are read from the database."""
+
+    def __init__(self, stored: Callable[[], Iterable[Metric]]) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
+        self._stored = stored
+        self._registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        registry.register(self)
+        self.deliveries = self._counter("deliveries", "Webhooks, by their answer.", "outcome")
+        self.jobs = self._counter("jobs", "Tries at a job, by how they ended.", "kind", "outcome")
+        self.chore_failures = self._counter("chore_failures", "Rounds that failed.", "chore")
+        self._calls = self._counter(
+            "forge_calls", "Requests to the forge. Status 0 is no answer.", "method", "status"
+        )
+        self.job_seconds = Histogram(
+            "onrecord_job_seconds",
+            "How long the jobs that were done took.",
+            ["kind"],
+            buckets=(0.1, 0.5, 2, 10, 60, 300),
+            registry=registry,
+        )
+        self._left: TTLCache[int, int] = TTLCache(100_000, _RATE_LIMIT_SECONDS)
+        self._lock = threading.Lock()
+        Gauge(
+            "onrecord_rate_limit_left",
+            "Calls left to the installation that has fewest. NaN if the forge names no limit.",
+            registry=registry,
+        ).set_function(self._least_left)
+
+    def observe(self, call: Call) -> None:
+        self._calls.labels(call.method, call.status).inc()
+        if call.rate_limit_left is not None:
+            with self._lock:
+                self._left[call.installation] = call.rate_limit_left
+
+    def collect(self) -> Iterable[Metric]:
+        return self._stored()
+
+    def text(self) -> bytes:
+        return generate_latest(self._registry)
+
+    def _least_left(self) -> float:
+        with self._lock:
+            self._left.expire()
+            return min(self._left.values(), default=float("nan"))
+
+    def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
+        return Counter(f"onrecord_{name}", meaning, labels, registry=self._registry)

@@ -1,0 +1,60 @@
+"""The server process, from binding its port to its exit."""
+
+import os
+import signal
+import socket
+import threading
+from typing import NoReturn
+
+import structlog
+import uvicorn
+
+from bot.errors import CannotRun
+from bot.server.app import build_app
+from bot.server.running import GRACE_SECONDS
+from bot.server.service import Service
+from bot.settings import Settings
+
+log = structlog.get_logger()
+
+
+def serve(settings: Settings, host: str, port: int) -> NoReturn:
+    listener = _listen(host, port)
+    service = Service(settings)
+    server = uvicorn.Server(
+        uvicorn.Config(
+            build_app(service),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=1,
+        )
+    )
+    # uvicorn raises the signal again once it has stopped, which must not cut the jobs short.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, server.handle_exit)
+    service.start()
+    name = f"[{host}]" if ":" in host else host
+    log.info("listening", url=f"http://{name}:{listener.getsockname()[1]}/")
+    server.run([listener])
+    log.info("stopping")
+    # dbos waits without end for a database that is gone.
+    stopping = threading.Thread(target=service.stop)
+    stopping.start()
+    stopping.join(GRACE_SECONDS + 2)
+    log.info("stopped")
+    # A job that is still running is stored, and an ordinary exit would wait for its thread.
+    os._exit(0)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise CannotRun(
+            f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port."
+        ) from None

@@ -1,0 +1,147 @@
+"""`POST /webhook`: verify, reduce to jobs, store, answer."""
+
+import asyncio
+import hmac
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+import structlog
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+
+from bot.jobs.job import Job, jobs_for
+from bot.server.service import Service
+
+log = structlog.get_logger()
+
+MAX_BODY_BYTES = 25 * 2**20
+# GitHub hangs up after ten.
+STORE_SECONDS = 8
+# A larger body takes long enough to read that it would hold up other answers.
+_INLINE_BYTES = 2**18
+# Headers are not signed, so only what looks like an id or an event's name is logged.
+_LOGGABLE = re.compile(r"[\w-]{1,64}", re.ASCII)
+_OUTCOMES = {400: "bad_body", 401: "bad_signature", 413: "too_large", 503: "not_stored"}
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, reason: str) -> None:
+        self.status, self.reason = status, reason
+
+
+class Webhook:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        # Few, because writers that contend for the database make the slowest answers slower.
+        self._writers = ThreadPoolExecutor(2, "webhook")
+        self._count = {
+            outcome: service.metrics.deliveries.labels(outcome).inc
+            for outcome in ("queued", "ignored", *_OUTCOMES.values())
+        }
+
+    async def receive(self, request: Request) -> Response:
+        event = _loggable(request.headers.get("x-github-event", ""))
+        delivery = _loggable(request.headers.get("x-github-delivery", ""))
+        try:
+            jobs = await self._read(request, event)
+            if jobs:
+                await self._store(jobs, delivery)
+        except Refusal as refusal:
+            self._count[_OUTCOMES[refusal.status]]()
+            log.warning("webhook refused", delivery=delivery, webhook=event, reason=refusal.reason)
+            return PlainTextResponse(f"{refusal.reason}\n", refusal.status)
+        if not jobs:
+            self._count["ignored"]()
+            return PlainTextResponse("Nothing to do.\n", 202)
+        self._count["queued"]()
+        log.info("webhook queued", delivery=delivery, webhook=event, jobs=len(jobs))
+        return PlainTextResponse("Queued.\n", 202)
+
+    async def _read(self, request: Request, event: str) -> list[Job]:
+        secret = self._service.settings.webhook_secret
+        if secret is None:
+            raise Refusal(401, "ONRECORD_WEBHOOK_SECRET is not set, so every webhook is refused.")
+        body = await _body(request)
+        signature = request.headers.get("x-hub-signature-256", "")
+        arguments = body, signature, secret.get_secret_value(), event
+        if len(body) > _INLINE_BYTES:
+            return await asyncio.to_thread(self._jobs, *arguments)
+        return self._jobs(*arguments)
+
+    def _jobs(self, body: bytes, signature: str, secret: str, event: str) -> list[Job]:
+        is_signed = _is_signed(body, signature, secret)
+        if not is_signed and self._service.settings.forge == "gitea":
+            # Of a form, Gitea signs only the JSON inside.
+            is_signed = _is_signed(_unwrapped(body), signature, secret)
+        if not is_signed:
+            raise Refusal(401, "X-Hub-Signature-256 does not match ONRECORD_WEBHOOK_SECRET.")
+        payload = _object(_unwrapped(body))
+        if not event:
+            raise Refusal(400, "X-GitHub-Event does not name an event.")
+        if (running := self._service.running) is None:
+            raise Refusal(503, "The bot is not connected to a forge.")
+        try:
+            events = running.forge.read_event(event, payload)
+        except ValueError:
+            raise Refusal(400, f"The body lacks what the event {event} should hold.") from None
+        return list(dict.fromkeys(job for each in events for job in jobs_for(each)))
+
+    async def _store(self, jobs: list[Job], delivery: str) -> None:
+        if (running := self._service.running) is None:
+            raise Refusal(503, "The bot is not connected to a forge.")
+        # A flip does not wait behind a burst.
+        threads = None if any(job.kind == "flip" for job in jobs) else self._writers
+        try:
+            async with asyncio.timeout(STORE_SECONDS):
+                await asyncio.get_running_loop().run_in_executor(
+                    threads, running.worker.schedule, jobs, delivery
+                )
+        except Exception as error:
+            log.error("database unavailable", delivery=delivery, exc_info=error)
+            raise Refusal(503, "The event could not be stored. Send it again.") from None
+
+
+async def _body(request: Request) -> bytes:
+    too_large = Refusal(413, f"The body is larger than {MAX_BODY_BYTES // 2**20} MB.")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise too_large
+    if "x-hub-signature-256" not in request.headers:
+        raise Refusal(401, "X-Hub-Signature-256 is missing. Give the webhook a secret.")
+    chunks, size = [], 0
+    try:
+        async for chunk in request.stream():
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > MAX_BODY_BYTES:
+                raise too_large
+    except ClientDisconnect:
+        raise Refusal(400, "The body was cut off.") from None
+    return b"".join(chunks)
+
+
+def _is_signed(body: bytes, signature: str, secret: str) -> bool:
+    expected = b"sha256=" + hmac.digest(secret.encode(), body, "sha256").hex().encode()
+    return hmac.compare_digest(expected, signature.encode())
+
+
+def _unwrapped(body: bytes) -> bytes:
+    """A form has the one field `payload`."""
+    if not body.startswith(b"payload="):
+        return body
+    return unquote_to_bytes(body.removeprefix(b"payload=").replace(b"+", b" "))
+
+
+def _object(text: bytes) -> dict[str, Any]:
+    try:
+        payload = json.loads(text)
+    except (ValueError, RecursionError):
+        raise Refusal(400, "The body is not JSON, nor a form with JSON in `payload`.") from None
+    if not isinstance(payload, dict):
+        raise Refusal(400, "The body is not a JSON object.")
+    return payload
+
+
+def _loggable(header: str) -> str:
+    return header if _LOGGABLE.fullmatch(header) else ""

@@ -1,0 +1,62 @@
+"""Connections to SQLite or PostgreSQL, which the bot's notes and its job queue share."""
+
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from bot.errors import CannotRun
+from bot.settings import Settings
+
+# A machine that vanishes closes no connection. Both ends then give up within half a minute, and
+# the server frees its locks. A lock is an open transaction, for as long as its job runs.
+_CLIENT = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
+_SERVER = (
+    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;"
+    "SET idle_in_transaction_session_timeout = 0"
+)
+_PRAGMAS = ("journal_mode=WAL", "foreign_keys=ON", "cache_size=-500", "journal_size_limit=8388608")
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.data_dir.absolute() / "onrecord.db"))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+        if url.get_backend_name() in ("postgresql", "postgres"):
+            return url.set(drivername="postgresql+psycopg")
+    except (ArgumentError, ValueError):
+        pass
+    raise CannotRun("ONRECORD_DATABASE_URL: it should start with postgresql://.")
+
+
+def open_engine(settings: Settings) -> Engine:
+    is_shared = settings.database_url is not None
+    engine = create_engine(
+        database_url(settings),
+        connect_args=_CLIENT if is_shared else {"timeout": 30, "isolation_level": "IMMEDIATE"},
+        pool_pre_ping=is_shared,
+        pool_size=20,
+        # A running job holds a connection for each of its locks.
+        max_overflow=-1,
+        pool_use_lifo=True,
+        hide_parameters=True,
+    )
+    event.listen(engine, "connect", _prepare_postgres if is_shared else _prepare_sqlite)
+    return engine
+
+
+def _prepare_postgres(connection: Any, _: object) -> None:
+    connection.execute(_SERVER)
+    connection.commit()
+
+
+def _prepare_sqlite(connection: Any, _: object) -> None:
+    for pragma in _PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
