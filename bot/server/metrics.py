@@ -43,6 +43,9 @@ class Metrics:
             buckets=(0.1, 0.5, 2, 10, 60, 300),
             registry=registry,
         )
+        self.running = Gauge(
+            "onrecord_jobs_running", "Jobs that this replica runs now.", ["kind"], registry=registry
+        )
         self._left: TTLCache[int, int] = TTLCache(100_000, _RATE_LIMIT_SECONDS)
         self._lock = threading.Lock()
         Gauge(

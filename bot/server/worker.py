@@ -80,7 +80,8 @@ class Worker:
         named = {"repository": job.repository.id, "number": job.number, "delivery": task.delivery}
         with bound_contextvars(job=job.kind, **{key: at for key, at in named.items() if at}):
             try:
-                outcome = self._try(task)
+                with self._metrics.running.labels(job.kind).track_inprogress():
+                    outcome = self._try(task)
             finally:
                 if job.kind == "flip":
                     self._flipping.discard(job.repository.id)

@@ -121,4 +121,5 @@ class Notes:
         return (notes.c.forge == self.store.forge) & (notes.c.repository == self.repository)
 
     def _starting(self, prefix: str) -> ColumnElement[bool]:
-        return self._own & notes.c.name.startswith(prefix, autoescape=True)
+        # Not LIKE, which ignores case in SQLite alone.
+        return self._own & (func.substr(notes.c.name, 1, len(prefix)) == prefix)

@@ -72,7 +72,9 @@ class Server:
         return self
 
     def start(self):
-        self.spawn()
+        return self.spawn().await_start()
+
+    def await_start(self):
         eventually(self._answers, "the server to start")
         return self
 
