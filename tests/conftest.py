@@ -51,6 +51,24 @@ def adapter(world):
 
 
 @pytest.fixture
+def bot(world):
+    """The jobs, run in this process after each thing that a person does."""
+    from tests.support.attached import AttachedBot
+
+    with closing(AttachedBot(world)) as attached:
+        yield attached
+    assert not attached.failures, "The bot gave up on jobs that the test did not expect it to."
+
+
+@pytest.fixture
+def onrecord(capsys):
+    """Runs a command in this process."""
+    from tests.support.command import Command
+
+    return Command(capsys)
+
+
+@pytest.fixture
 def github(request, tmp_path_factory):
     from tests.support.github_world import GitHubWorld
 

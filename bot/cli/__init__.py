@@ -18,6 +18,8 @@ COMMANDS = {
     },
     "Run": {
         "serve": "serve:serve",
+        "sync": "sync:sync",
+        "digest": "sync:digest",
     },
 }
 

@@ -9,6 +9,7 @@ from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile
 from bot.contract.records import Record
 from bot.contract.rewrites import rewritten_fields
+from bot.contract.text import content_hash
 from bot.contract.values import Status
 
 
@@ -61,14 +62,14 @@ class Change:
             namesakes[record.key].append(record)
         shared = {r.key for r in self.before.records if self.before.get(r.key) is not r}
         # Mending a duplicate id gives one of its records another.
-        renamed = {_claim(record): record for record in self.added} if shared else {}
+        renamed = {claim(record): record for record in self.added} if shared else {}
         pairs: list[tuple[Record, Record | None]] = []
         for old in self.before.records:
             found = namesakes[old.key]
             if len(found) > 1 or old.key in shared:
-                found = [new for new in found if _claim(new) == _claim(old)] or found
-            if old.key in shared and _claim(old) in renamed:
-                found = [renamed[_claim(old)]]
+                found = [new for new in found if claim(new) == claim(old)] or found
+            if old.key in shared and claim(old) in renamed:
+                found = [renamed[claim(old)]]
             pairs.append((old, found[0] if found else None))
         return pairs
 
@@ -103,5 +104,6 @@ def _in_place_of(own: Record, latest: Record) -> Record:
     return replace(latest, **place)
 
 
-def _claim(record: Record) -> tuple[object, ...]:
-    return record.kind, record.recorded_at, record.text_of("statement")
+def claim(record: Record) -> str:
+    """What makes two records the same one, whatever their ids and marks."""
+    return content_hash(*map(record.text_of, ("kind", "recorded_at", "statement")))

@@ -1,7 +1,7 @@
 """Running the rules on a memory, a change or a handoff."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -40,19 +40,34 @@ class Report:
     findings: list[Finding]
     # Findings that the change did not introduce.
     already_there: int = 0
+    # Errors that an admin has passed, and that are no longer among the findings.
+    accepted: int = 0
 
     def at(self, level: Level) -> list[Finding]:
         return [finding for finding in self.findings if finding.level == level]
 
     @property
-    def acceptance_code(self) -> str | None:
-        """Names these errors on this text, and no line or commit, so that it survives a rebase."""
-        parts = sorted(
-            content_hash(f.rule, f.field or "", f.about, *(r.digest for r in f.records))
+    def to_mend(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level != "note"]
+
+    @property
+    def acceptable(self) -> dict[Finding, str]:
+        """Each with a hash of it and its records' text. No line or commit, so a rebase keeps it."""
+        return {
+            f: content_hash(f.rule, f.field or "", f.about, *(r.digest for r in f.records))
             for f in self.at("error")
             if RULES[f.rule].can_be_accepted
-        )
-        return content_hash(*parts)[:16] if parts else None
+        }
+
+    @property
+    def acceptance_code(self) -> str | None:
+        hashes = sorted(self.acceptable.values())
+        return content_hash(*hashes)[:16] if hashes else None
+
+    def without(self, accepted: Collection[str]) -> "Report":
+        passed = {finding for finding, digest in self.acceptable.items() if digest in accepted}
+        kept = [finding for finding in self.findings if finding not in passed]
+        return replace(self, findings=kept, accepted=len(passed))
 
 
 def check_memory(
@@ -100,7 +115,7 @@ def check_handoff(
 
 
 def redactor(*memories: Memory) -> Redactor:
-    return Redactor(s for memory in memories for file in memory.files for s in file.secrets)
+    return Redactor(secret for memory in memories for secret in memory.secrets)
 
 
 def _on_memory(

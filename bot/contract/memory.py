@@ -8,6 +8,7 @@ from functools import cached_property
 from bot.contract.ids import id_key, series, words_like_ids
 from bot.contract.memory_file import MemoryFile, Passage
 from bot.contract.records import Record
+from bot.contract.secrets import Secret
 from bot.contract.values import Sources, Status
 
 STANDING: tuple[Status, ...] = ("current", "disputed")
@@ -34,6 +35,10 @@ class Memory:
     @property
     def legacy_entries(self) -> list[Passage]:
         return [entry for file in self.files for entry in file.legacy_entries]
+
+    @property
+    def secrets(self) -> list[Secret]:
+        return [secret for file in self.files for secret in file.secrets]
 
     def get(self, record_id: str) -> Record | None:
         """The first record with this id, in any spelling."""

@@ -112,7 +112,7 @@ def _pins(text: str) -> Iterator[Pin]:
             yield Pin("elsewhere", value.rstrip(".,;:!?"))
         elif group == "quoted":
             yield from _quoted(value.strip())
-        elif pin := _word(value.rstrip(".:"), marked=group == "named"):
+        elif pin := _word(value.rstrip(".:"), is_named=group == "named"):
             yield pin
 
 
@@ -122,12 +122,13 @@ def _quoted(text: str) -> Iterator[Pin]:
     # `PR 88` is a pin in backticks too, and a command holds whatever paths it names.
     elif (inner := list(_pins(text))) or " " in text:
         yield from inner
-    elif pin := _word(text, marked=True):
+    elif pin := _word(text, is_quoted=True):
         yield pin
 
 
-def _word(word: str, *, marked: bool) -> Pin | None:
-    if len(word) > _MAX_PATH or not (marked or not word.isalpha()):
+def _word(word: str, *, is_named: bool = False, is_quoted: bool = False) -> Pin | None:
+    marked = is_named or is_quoted
+    if len(word) > _MAX_PATH or (word.isalpha() and not marked):
         return None
     if _BARE_COMMIT.fullmatch(word):
         return Pin("commit", word.lower())
@@ -140,7 +141,8 @@ def _word(word: str, *, marked: bool) -> Pin | None:
         return None
     # An absolute path is on somebody's machine, and a dotted first folder is a host.
     is_here = not path.startswith(("/", "~", "../")) and "." not in path.split("/")[0][1:]
-    is_certain = bool(commit or (has_shape and (parts["line"] or ("/" in path and is_here))))
+    is_nested = "/" in path and is_here and (has_shape or is_named)
+    is_certain = bool(commit or is_nested or (has_shape and parts["line"]))
     return Pin("path", path.removeprefix("./"), commit, is_doubtful=not is_certain)
 
 

@@ -49,6 +49,8 @@ class Record:
     # What is wrong with a field's value, by the field's name.
     invalid: dict[str, str] = field(default_factory=dict)
 
+    # The heading's date as it was typed, for when it cannot be read.
+    written_date: str = ""
     recorded_at: date | None = None
     author: Author | None = None
     sources: Sources | None = None
@@ -119,6 +121,7 @@ class Record:
 def read_record(heading: RecordHeading, body: Body, path: str, line: int, last_line: int) -> Record:
     key = id_key(heading.id)
     record = Record(heading.id, key, heading.kind, heading.status, body.text, path, line, last_line)
+    record.written_date = heading.date_text
     unknown, repeated = [], []
     for entry in body.fields:
         if entry.name not in _KNOWN:

@@ -69,6 +69,9 @@ class Repo(Protocol):
     def branch_tip(self, branch: str) -> str | None:
         """None if the branch does not exist, as in an empty repository."""
 
+    def commit_before(self, branch: str, when: datetime) -> str | None:
+        """The branch's newest commit up to that time, by the commits' own dates."""
+
     def tree(self, commit: str) -> Mapping[str, TreeEntry]:
         """Every file by path, however many there are. Submodules are left out."""
 
@@ -127,9 +130,6 @@ class Repo(Protocol):
 
     def compare(self, base: str, head: str, pull: int | None = None) -> Comparison:
         """Of two commits; `pull` is the pull request that they belong to, if any."""
-
-    def merge_group_pulls(self, branch: str) -> list[int]:
-        """The pull requests whose changes a merge queue's branch holds."""
 
     def set_check(self, commit: str, result: CheckResult, *, again: bool = False) -> None:
         """Makes the finished check say this. Writes nothing if it does already, unless `again`.

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 from bot.contract.config import Config, read_config
 from bot.contract.handoff import Handoff, is_handoff, read_handoff
@@ -14,7 +15,7 @@ from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import Unreadable
 from bot.contract.tree import Tree, TreeEntry, load_memory, memory_entries
 from bot.forge.protocol import Forge, Repo
-from bot.forge.values import Issue, RepoKey, Repository, User
+from bot.forge.values import Issue, PullRequest, RepoKey, Repository, User
 from bot.jobs.cache import Cache
 from bot.jobs.job import Job
 from bot.scanner import scan
@@ -51,15 +52,26 @@ class Visit:
         self._known = self.notes.get("repository", {})
         self.repo: Repo = bot.forge.open(key, self._known.get("name"))
         self._tips: dict[str, str | None] = {}
+        self._pulls: dict[int, PullRequest] = {}
         self._trees: dict[str, Tree] = {}
 
     @cached_property
     def repository(self) -> Repository:
         repository = self.repo.describe()
-        known = {"name": repository.full_name, "installation": self.key.installation}
+        known = {
+            "name": repository.full_name,
+            "installation": self.key.installation,
+            "since": self.first_seen.isoformat(),
+        }
         if known != self._known:
             self.notes.put("repository", known)
         return repository
+
+    @cached_property
+    def first_seen(self) -> datetime:
+        since = self._known.get("since")
+        # Forges tell the time in whole seconds.
+        return datetime.fromisoformat(since) if since else self.bot.now().replace(microsecond=0)
 
     @property
     def is_public(self) -> bool:
@@ -69,6 +81,11 @@ class Visit:
         if branch not in self._tips:
             self._tips[branch] = self.repo.branch_tip(branch)
         return self._tips[branch]
+
+    def pull(self, number: int) -> PullRequest:
+        if number not in self._pulls:
+            self._pulls[number] = self.repo.pull(number)
+        return self._pulls[number]
 
     @property
     def default_tip(self) -> str | None:
@@ -114,10 +131,23 @@ class Visit:
         reading = self.config_at(self.default_tip)
         return Config() if isinstance(reading, str) else reading
 
+    @property
+    def circumstances(self) -> str:
+        """Changes when every result in the repository may have."""
+        entry = self.tree(self.default_tip).get(CONFIG_PATH)
+        return f"{self.is_public} {entry.blob if entry else ''}"
+
+    @cached_property
+    def today(self) -> date:
+        return self.bot.now().astimezone(ZoneInfo(self.config.digest.timezone)).date()
+
     @cached_property
     def memory(self) -> Memory:
         """The default branch's."""
-        return self.load(memory_entries(self.tree(self.default_tip), self.config.memory))
+        return self.load(self.entries(self.default_tip))
+
+    def entries(self, commit: str | None, config: Config | None = None) -> Tree:
+        return memory_entries(self.tree(commit), (config or self.config).memory)
 
     def load(self, entries: Tree) -> Memory:
         return load_memory(entries, self._read_files)
@@ -156,8 +186,8 @@ class Visit:
     def uses_contract(self) -> bool:
         if self.notes.get("uses_contract"):
             return True
-        tree = self.tree(self.default_tip)
-        if CONFIG_PATH in tree or memory_entries(tree, self.config.memory) or self._has_the_form():
+        tip = self.default_tip
+        if CONFIG_PATH in self.tree(tip) or self.entries(tip) or self._has_the_form():
             self.note_use_of_contract()
             return True
         return False

@@ -23,6 +23,8 @@ class Job:
     branch: str = ""
     # Somebody asked for it, so the result is written even if it is the same.
     again: bool = False
+    # Nothing happened to the pull request itself: a sweep, its base or another one led here.
+    is_indirect: bool = False
     # For a `flip` that a signed event told of: by whom, and when.
     is_signed: bool = False
     sender: User | None = None

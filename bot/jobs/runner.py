@@ -1,6 +1,7 @@
 """Running one job, whoever queued it."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
 from bot.jobs import commands, commits, digest, guard, handoff, pull, sweep
@@ -24,8 +25,12 @@ BACKOFF = (0.5, 1, 2, 4, 8, 15, 30, 60)
 _LOCKS = 16
 
 
+def lock(bot: Bot, job: Job) -> AbstractContextManager[None]:
+    return bot.store.lock(job.repository.id, f"{job.kind}-{job.number % _LOCKS}")
+
+
 def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
-    with bot.store.lock(job.repository.id, f"{job.kind}-{job.number % _LOCKS}"):
+    with lock(bot, job):
         try:
             visit = Visit(bot, job.repository, is_last_try=is_last_try)
             if job.kind != "flip":

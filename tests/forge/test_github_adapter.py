@@ -179,12 +179,11 @@ def test_a_label_is_given_its_look_once(world, repo, opened):
     assert [each["color"] for each in world.listing(f"{repo.path}/labels")] == ["d93f0b"]
 
 
-def test_a_merge_group_holds_the_pull_requests_ahead_of_it(world, repo, forge, opened):
+def test_a_merge_group_names_its_head_and_its_base(world, repo, forge, opened):
     pulls = [repo.open_pull({f"{name}.md": name}) for name in "abc"]
     groups = [world.enqueue(pull) for pull in reversed(pulls)]
     told = [event for event in events_of(world, forge) if event.kind == "merge_group"]
     assert [(e.subject, e.before) for e in told] == [(g.head, g.base) for g in groups]
-    assert [opened.merge_group_pulls(e.branch) for e in told] == [[3], [3, 2], [3, 2, 1]]
 
     repo.require_check()
     opened.set_check(groups[0].head, CheckResult("neutral", "A warning", ""))

@@ -47,7 +47,7 @@ def tour(tmp_path_factory):
             answer = world.reply(discussion, "An answer")
             world.reply(answer, "A reply")
             world.reply(answer, "Another")
-        group, commit = world.enqueue(pull), repo.tip()
+        commit = repo.tip()
         world.define_property("publication")
         world.fake.limits.page = 1
 
@@ -67,7 +67,6 @@ def tour(tmp_path_factory):
             opened.set_property("publication", "clear")
             opened.blobs([entry.blob for entry in opened.tree(commit).values()])
             opened.look_up([Lookup("number", "1"), Lookup("commit", commit)])
-            opened.merge_group_pulls(group.branch)
             for since in (None, LONG_AGO):
                 list(opened.exposure.texts(since))
                 list(opened.exposure.dropped_commits(since))

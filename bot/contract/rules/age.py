@@ -37,7 +37,7 @@ review_due = Rule(
     when="`review_by` has passed.",
     why="Its author expected it to go out of date by then.",
     bad=Example(record(review_by="2027-01-31"), given="Today is 2027-06-01.", facts=_NEXT_SUMMER),
-    good=Example(record(review_by="2027-12-31"), facts=_NEXT_SUMMER),
+    good=Example(record(verified="2027-05-20", review_by="2027-12-31"), facts=_NEXT_SUMMER),
 )
 
 

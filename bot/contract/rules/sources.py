@@ -39,7 +39,9 @@ def _faults(
     text: str, pins: Sequence[Pin], verdicts: Mapping[Pin, Verdict], memory: Memory | None
 ) -> dict[Verdict, list[str]]:
     faults: dict[Verdict, list[str]] = {}
-    has_a_sound_pin = any(verdicts.get(pin) != "missing" for pin in pins)
+    has_a_sound_pin = any(verdicts.get(pin) != "missing" for pin in pins) or bool(
+        memory and memory.cited(text)
+    )
     for pin in pins:
         verdict = verdicts.get(pin, "found")
         # `retry_limit` may never have been meant as a path. That matters only if it stands alone.
@@ -63,7 +65,7 @@ _reports(
         why="A mistyped or invented source looks like evidence and is none.",
         bad=Example(record(), given="There is no pull request 88.", verdict="missing"),
     ),
-    {"missing": "which this repository does not have. Cite what you really saw."},
+    {"missing": "which this repository does not have. Check it against what you saw."},
 )
 
 _reports(

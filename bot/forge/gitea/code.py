@@ -4,6 +4,7 @@ import hashlib
 from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
 from itertools import count
 from typing import Annotated, Any, TypeVar
 from urllib.parse import quote
@@ -30,6 +31,10 @@ class Tip(Shape):
 
 class Branch(Shape):
     commit: Tip
+
+
+class Listed(Shape):
+    sha: ObjectId
 
 
 class Entry(Shape):
@@ -66,6 +71,13 @@ class Code:
         except NotFound:
             self._routes.confirm_name()
             return None
+
+    def commit_before(self, branch: str, when: datetime) -> str | None:
+        without_details = dict.fromkeys(("stat", "verification", "files"), False)
+        query = {"sha": branch, "until": when.isoformat(), "limit": 1, **without_details}
+        return next(
+            (each.sha for each in self._routes.get(list[Listed], "/commits", **query)), None
+        )
 
     def tree(self, commit: str) -> Mapping[str, TreeEntry]:
         files = {

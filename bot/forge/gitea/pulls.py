@@ -64,9 +64,6 @@ class Pulls(Code):
             return Comparison(told.merge_base, own)
         return Comparison(self._newest(outside), own)
 
-    def merge_group_pulls(self, branch: str) -> list[int]:
-        return []  # Gitea has no merge queue.
-
     def set_check(self, commit: str, result: CheckResult, *, again: bool = False) -> None:
         wanted = Status(
             context=CHECK_NAME,

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Collection
+from datetime import UTC, datetime
 from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Refused, Unavailable
@@ -54,6 +55,13 @@ def branch_tip(session: Session, branch: str) -> str | None:
         session.describe()
         return None
     return body_of(_Ref, response).object.sha
+
+
+def commit_before(session: Session, branch: str, when: datetime) -> str | None:
+    until = when.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    query = {"sha": branch, "until": until, "per_page": 1}
+    response = session.api.send("GET", f"{session.path}/commits", params=query)
+    return next((commit.sha for commit in body_of(list[Sha], response)), None)
 
 
 def tree(session: Session, commit: str) -> dict[str, TreeEntry]:

@@ -1,7 +1,7 @@
 """One GitHub repository, as the jobs see it."""
 
-import re
 from collections.abc import Collection, Mapping
+from datetime import datetime
 from urllib.parse import quote
 
 from bot.forge import http
@@ -12,9 +12,9 @@ from bot.forge.github.api import body_of
 from bot.forge.github.exposure import GitHubExposure
 from bot.forge.github.issues import Issues
 from bot.forge.github.lookups import look_up
-from bot.forge.github.shapes import Identified, Node, Page, Sha
+from bot.forge.github.shapes import Identified, Sha
 from bot.forge.github.wire import says
-from bot.forge.shapes import PullShape, Shape, read
+from bot.forge.shapes import PullShape, Shape
 from bot.forge.values import (
     Answer,
     CheckResult,
@@ -28,12 +28,6 @@ from bot.forge.values import (
     User,
     Visibility,
 )
-
-QUEUE_BRANCH = re.compile(r"gh-readonly-queue/(?P<base>.+)/pr-(?P<number>[0-9]+)-[0-9a-f]+")
-# A queue builds at most 100 groups at once, from its front.
-QUEUE = """mergeQueue(branch: $branch) {
-  entries(first: 100) { nodes { position pullRequest { number } } }
-}"""
 
 
 class _Changed(Shape):
@@ -54,19 +48,6 @@ class _Rights(Shape):
 class _Comparison(Shape):
     merge_base_commit: Sha
     commits: list[Sha]
-
-
-class _Numbered(Node):
-    number: int
-
-
-class _QueueEntry(Node):
-    position: int
-    pull_request: _Numbered
-
-
-class _Queue(Node):
-    entries: Page[_QueueEntry]
 
 
 class GitHubRepo(Issues):
@@ -120,6 +101,9 @@ class GitHubRepo(Issues):
     def branch_tip(self, branch: str) -> str | None:
         return objects.branch_tip(self._session, branch)
 
+    def commit_before(self, branch: str, when: datetime) -> str | None:
+        return objects.commit_before(self._session, branch, when)
+
     def tree(self, commit: str) -> Mapping[str, TreeEntry]:
         return objects.tree(self._session, commit)
 
@@ -144,17 +128,6 @@ class GitHubRepo(Issues):
         path = f"{self._session.path}/compare/{quote(base)}...{quote(head)}"
         found = self._session.api.get(_Comparison, path)
         return Comparison(found.merge_base_commit.sha, frozenset(c.sha for c in found.commits))
-
-    def merge_group_pulls(self, branch: str) -> list[int]:
-        """The branch is named for its last pull request, and holds those ahead of it too."""
-        named = QUEUE_BRANCH.fullmatch(branch.removeprefix("refs/heads/"))
-        if not named:
-            return []
-        last = int(named["number"])
-        data = self._session.query(QUEUE, {"branch": ("String", named["base"])}).whole()
-        entries = read(_Queue, data["mergeQueue"]).entries.nodes if data.get("mergeQueue") else []
-        in_order = [each.pull_request.number for each in sorted(entries, key=lambda e: e.position)]
-        return in_order[: in_order.index(last) + 1] if last in in_order else [last]
 
     def set_check(self, commit: str, result: CheckResult, *, again: bool = False) -> None:
         write = checks.set_check_run if self.has_check_runs else checks.set_status

@@ -16,7 +16,6 @@ NEEDS = {
     ),
     **dict.fromkeys(("Discussion", "DiscussionComment"), ("discussions:read",)),
     **dict.fromkeys(("CommitComment", "GitObject"), ("contents:read",)),
-    "MergeQueue": ["merge_queues:read"],
 }
 
 
@@ -112,7 +111,6 @@ class Graph:
             "issues": self._threads(repo, "Issue", repo.has_issues),
             "pullRequests": self._threads(repo, "PullRequest", True),
             "discussions": self._threads(repo, "Discussion", repo.has_discussions),
-            "mergeQueue": lambda _, branch: self._queue(repo, branch),
         }
 
     def _object(self, repo, name):
@@ -152,14 +150,6 @@ class Graph:
             return self._connection(threads, self._text)(info, **arguments)
 
         return resolve
-
-    def _queue(self, repo, branch):
-        self._require(repo, "MergeQueue")
-        pulls = [group.pull for group in repo.queue if group.pull.base == branch]
-        entries = [
-            {"position": at, "pullRequest": self._text(pull)} for at, pull in enumerate(pulls, 1)
-        ]
-        return {"entries": self._connection(entries)}
 
     def _connection(self, items, render=lambda item: item):
         def resolve(info, first=None, after=None, **filters):

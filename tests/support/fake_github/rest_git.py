@@ -28,6 +28,17 @@ def commit(request, name):
     return {"sha": name, "tree": {"sha": request.repo.git.tree_of(name)}}
 
 
+@route("GET", "~/commits", READ)
+def commits(request):
+    _require_commits(request)
+    if not (tip := request.repo.git.tip(request.query["sha"])):
+        raise not_found()
+    until = [f"--until={request.query['until']}"] if "until" in request.query else []
+    return request.page(
+        [{"sha": each} for each in request.repo.git.text("rev-list", *until, tip).split()]
+    )
+
+
 @route("GET", "~/git/trees/{name}", READ)
 def tree(request, name):
     _require_commits(request)

@@ -1,0 +1,51 @@
+"""The sweep: finds whatever a lost webhook or a lost database left undone."""
+
+from datetime import datetime, timedelta
+
+from bot.forge.values import RepoKey
+from bot.jobs import commands, commits, digest, guard, handoff, pull
+from bot.jobs.context import OVERLAP, Bot, Visit
+from bot.jobs.job import Job
+from bot.store.notes import EVERYWHERE
+
+_REDELIVERED = "redelivered"
+# GitHub keeps failed deliveries this long.
+_KEPT = timedelta(days=3)
+
+
+def reconcile(visit: Visit, job: Job) -> None:
+    handoff.schedule_outdated(visit, everything=job.again)
+    pull.schedule_outdated(visit, everything=job.again)
+    commits.schedule_missed_push(visit)
+    commands.schedule_missed(visit)
+    visit.bot.schedule(Job("audit", visit.key))
+    if digest.months_due(visit):
+        visit.bot.schedule(Job("digest", visit.key))
+
+
+def sweep_all(bot: Bot) -> None:
+    # Read before the listing, so that a repository added meanwhile is not taken for lost.
+    known = bot.store.across("repository")
+    served = bot.forge.repositories()
+    for repository in served:
+        if not repository.archived:
+            bot.schedule(Job("sweep", repository.key))
+    for lost in known.keys() - {repository.key.id for repository in served}:
+        forget(bot, RepoKey(lost, known[lost]["installation"]))
+    _redeliver(bot)
+
+
+def _redeliver(bot: Bot) -> None:
+    """A sweep sees most things by itself, but not a merge group, nor who made a flip."""
+    notes, now = bot.store.of(EVERYWHERE), bot.now()
+    last = notes.get(_REDELIVERED)
+    bot.forge.redeliver_failed(datetime.fromisoformat(last) - OVERLAP if last else now - _KEPT)
+    notes.put(_REDELIVERED, now.isoformat())
+
+
+def forget(bot: Bot, key: RepoKey) -> None:
+    known = bot.store.of(key.id).get("repository", {})
+    # After a transfer, the old installation loses what the new one serves.
+    if known.get("installation", key.installation) == key.installation:
+        guard.forget(bot, key)
+        bot.store.forget(key.id)

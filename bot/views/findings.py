@@ -1,0 +1,122 @@
+"""Findings as the bot posts them: in a comment, and in a check."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.contract.checker import Report
+from bot.contract.findings import Finding, MarkSuperseded
+from bot.contract.records import Record
+from bot.contract.text import counted, listed
+from bot.views.summary import Summary
+from bot.views.templates import render
+
+_MOST_IN_A_COMMENT = 20
+_MOST_IN_A_CHECK = 100
+# GitHub refuses a longer description of a commit status.
+_TITLE_LENGTH = 140
+
+
+@dataclass(frozen=True)
+class Links:
+    line: Callable[[str, int], str | None]
+    record: Callable[[Record], str]
+
+
+def handoff_comment(
+    report: Report,
+    *,
+    is_handoff: bool = True,
+    config_problem: str | None = None,
+    exempting_label: str | None = None,
+) -> str:
+    shown = report.to_mend[:_MOST_IN_A_COMMENT]
+    text = render(
+        "handoff_comment.md",
+        shown=shown,
+        others=len(report.to_mend) - len(shown),
+        is_handoff=is_handoff,
+        config_problem=config_problem,
+        exempting_label=exempting_label,
+    )
+    return f"{text}\n\n{_for_agents(shown, report)}"
+
+
+def pull_comment(report: Report, summary: Summary | None, links: Links, most_bytes: int) -> str:
+    def comment(most: int) -> str:
+        shown = report.to_mend[:most]
+        values = _values(report, report.to_mend, summary, links, most)
+        text = render("pull_comment.md", **values, code=report.acceptance_code)
+        return f"{text}\n\n{_for_agents(shown, report)}"
+
+    return _fitted(comment, _MOST_IN_A_COMMENT, most_bytes)
+
+
+def check_summary(
+    report: Report, summary: Summary, links: Links, most_bytes: int, *, offers_code: bool
+) -> str:
+    def text(most: int) -> str:
+        values = _values(report, report.findings, summary, links, most)
+        return render("check.md", **values, code=report.acceptance_code if offers_code else None)
+
+    return _fitted(text, _MOST_IN_A_CHECK, most_bytes)
+
+
+def check_title(report: Report, summary: Summary) -> str:
+    """A commit status shows nothing else, so it carries as much as it can."""
+    if report.to_mend:
+        first = report.to_mend[0]
+        title = f"{_tally(report)}: {first.rule}" + (f" in {first.record}" if first.record else "")
+        title += ", …" if report.to_mend[1:] else ""
+    else:
+        parts = {
+            "Adds": summary.added,
+            "Supersedes": summary.superseded,
+            "Withdraws": summary.withdrawn,
+            "Governed by": summary.governing,
+        }
+        said = [f"{verb} {listed([r.id for r in rs], 3)}." for verb, rs in parts.items() if rs]
+        if report.accepted:
+            said.insert(0, f"{counted(report.accepted, 'error')} accepted by an admin.")
+        title = " ".join(said) or "Nothing to mend."
+    return title if len(title) <= _TITLE_LENGTH else title[: _TITLE_LENGTH - 1] + "…"
+
+
+def _tally(report: Report) -> str:
+    counts = {"error": len(report.at("error")), "warning": len(report.at("warning"))}
+    return " and ".join(counted(count, level) for level, count in counts.items() if count)
+
+
+def _values(
+    report: Report, findings: Sequence[Finding], summary: Summary | None, links: Links, most: int
+) -> dict[str, object]:
+    shown = findings[:most]
+    return {
+        "report": report,
+        "tally": _tally(report),
+        "shown": shown,
+        "others": len(findings) - len(shown),
+        "marks": {f: f.fix for f in shown if isinstance(f.fix, MarkSuperseded)},
+        "summary": summary,
+        "links": links,
+        "most": most,
+    }
+
+
+def _fitted(write: Callable[[int], str], most: int, most_bytes: int) -> str:
+    while len((text := write(most)).encode()) > most_bytes and most:
+        most //= 2
+    return text
+
+
+def _for_agents(shown: Sequence[Finding], report: Report) -> str:
+    data = {
+        "version": 1,
+        "findings": [finding.as_json() for finding in shown],
+        "omitted": len(report.to_mend) - len(shown),
+    }
+    text = json.dumps(data, ensure_ascii=False)
+    # Nothing in it may end the HTML comment, or pass for a mention or for one of our marks.
+    for sign in ("<", ">", "@", "--", "onrecord:"):
+        text = text.replace(sign, f"{sign[:-1]}\\u{ord(sign[-1]):04x}")
+    return f"<!-- onrecord:findings {text} -->"

@@ -1,0 +1,60 @@
+"""What a change does to the memory, and which records govern the code that it touches."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.contract.change import Change
+from bot.contract.checker import redactor
+from bot.contract.memory import Memory
+from bot.contract.paths import governing
+from bot.contract.records import Record
+
+_MAX_EDGES = 30
+
+
+@dataclass(frozen=True)
+class Summary:
+    memory: Memory
+    added: list[Record]
+    superseded: list[Record]
+    withdrawn: list[Record]
+    # Disputed ones first.
+    governing: list[Record]
+    # Pairs of an old record and a new one, nearest to the change first.
+    chain: list[tuple[Record, Record]]
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.added or self.superseded or self.withdrawn or self.governing)
+
+    @property
+    def nodes(self) -> dict[Record, int]:
+        in_order = dict.fromkeys(record for edge in reversed(self.chain) for record in edge)
+        return {record: number for number, record in enumerate(in_order)}
+
+
+def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: bool) -> Summary:
+    """`memory` is as the merge would leave it."""
+    hide = redactor(memory)
+
+    def shown(records: list[Record]) -> list[Record]:
+        return [r for r in records if (r.is_public or not public) and hide.word(r.id) == r.id]
+
+    added = shown(change.added)
+    new = {record.key for record in added}
+    standing = (r for r in memory.records if memory.is_standing(r) and r.key not in new)
+    governed = sorted(
+        shown(governing(standing, paths)), key=lambda r: memory.status(r) == "current"
+    )
+    chain: list[tuple[Record, Record]] = []
+    waiting, seen = deque(added), set(added)
+    while waiting and len(chain) < _MAX_EDGES:
+        record = waiting.popleft()
+        for old in shown(memory.predecessors(record)):
+            chain.append((old, record))
+            if old not in seen:
+                seen.add(old)
+                waiting.append(old)
+    superseded, withdrawn = shown(change.became("superseded")), shown(change.became("withdrawn"))
+    return Summary(memory, added, superseded, withdrawn, governed, chain[:_MAX_EDGES])
