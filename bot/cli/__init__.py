@@ -16,6 +16,25 @@ COMMANDS = {
         "check-handoff": "check:check_handoff",
         "rules": "rules:rules",
     },
+    "Write": {
+        "add": "write:add",
+        "supersede": "write:supersede",
+        "withdraw": "write:withdraw",
+        "dispute": "write:dispute",
+        "verify": "write:verify",
+        "reinforce": "write:reinforce",
+    },
+    "Read": {
+        "list": "read:list_records",
+        "show": "read:show",
+        "index": "index:index",
+        "mcp": "mcp:mcp",
+    },
+    "Move records in and out": {
+        "import": "migrate:import_records",
+        "coverage": "migrate:coverage",
+        "export": "export:export",
+    },
     "Run": {
         "serve": "serve:serve",
         "sync": "sync:sync",

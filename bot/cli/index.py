@@ -1,0 +1,111 @@
+"""`onrecord index`."""
+
+import sys
+from dataclasses import replace
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.checkout import Checkout
+from bot.cli.options import TodayOption, today_or
+from bot.cli.read import Paths, Public, say_if_empty, without_collector
+from bot.cli.refusals import refusing
+from bot.files import replace_file
+from bot.local_read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
+from bot.refusal import Refusal
+from bot.views import index_formats
+from bot.views.index import OpenHandoff, build_index, size_of, within
+from bot.views.public import Hidden, public_snapshots
+from bot.views.snapshot import Snapshot
+
+_MARK_WITHIN_BYTES = 1024
+
+
+class IndexFormat(StrEnum):
+    MARKDOWN = "markdown"
+    TEXT = "text"
+    JSON = "json"
+    HTML = "html"
+
+
+_DRAW = {IndexFormat.JSON: index_formats.as_json, IndexFormat.HTML: index_formats.as_html}
+
+
+def index(
+    path: Paths = None,
+    budget: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="BYTES", help="Stay under this size. Open questions stay."),
+    ] = None,
+    repo: Annotated[
+        str | None, typer.Option(metavar="OWNER/NAME", help="Add its open handoffs.")
+    ] = None,
+    also: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="Put this checkout's records first.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write to this file, if it is new or was generated."),
+    ] = None,
+    public: Public = False,
+    format: Annotated[
+        IndexFormat, typer.Option(help="How to print the result.")
+    ] = IndexFormat.MARKDOWN,
+    today: TodayOption = None,
+) -> None:
+    """Say what is open and what is current, for a reader who starts cold."""
+    checkout, day = Checkout.around(Path.cwd()), today_or(today)
+    with refusing(format), without_collector():
+        if output:
+            _refuse_to_replace(checkout, output)
+        snapshots = [snapshot_of_other(folder, day) for folder in also or ()]
+        snapshots.append(snapshot_of(checkout, day))
+        say_if_empty(snapshots[-1])
+        refuse_damage(snapshots)
+        handoffs = None
+        if repo:
+            # The forges' libraries are slow to load, and nothing else here needs them.
+            from bot.cli.open_handoffs import open_handoffs
+
+            handoffs = open_handoffs(repo, snapshots[-1])
+        if public:
+            handoffs = handoffs and _public_handoffs(handoffs, snapshots)
+            snapshots = public_snapshots(snapshots)
+        paths = code_paths(checkout, path or ())
+        chosen = build_index(snapshots, handoffs, paths, with_past=format == IndexFormat.HTML)
+        draw = partial(_DRAW.get(format, index_formats.as_markdown), is_file=output is not None)
+        text = within(chosen, budget, draw) if budget else draw(chosen)
+    if budget and size_of(text) > budget:
+        least = f"The open questions and the headings alone take {size_of(text):,} bytes"
+        print(f"onrecord: {least}, which is over the budget.", file=sys.stderr)
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(output, f"{text}\n".encode(errors="replace"))
+        print(f"Wrote {output}.", file=sys.stderr)
+    else:
+        print(text)
+
+
+def _refuse_to_replace(checkout: Checkout, output: Path) -> None:
+    if output.is_symlink() or (output.exists() and not output.is_file()):
+        raise Refusal(f"{output} is not a plain file.")
+    if not output.exists():
+        return
+    with output.open("rb") as file:
+        start = file.read(_MARK_WITHIN_BYTES).decode(errors="replace")
+    if not index_formats.is_generated_index(start):
+        raise Refusal(f"{output} is not marked as generated, so it is left as it is.")
+    if checkout.load(checkout.entries_under([output])).records:
+        raise Refusal(f"Somebody has added records to {output}. Move them to a memory file.")
+
+
+def _public_handoffs(handoffs: list[OpenHandoff], snapshots: list[Snapshot]) -> list[OpenHandoff]:
+    hide = Hidden(snapshots[-1].memory, (snapshot.memory for snapshot in snapshots)).prose
+    return [
+        replace(handoff, title=hide(handoff.title), next_steps=list(map(hide, handoff.next_steps)))
+        for handoff in handoffs
+        if handoff.is_public
+    ]

@@ -1,0 +1,51 @@
+"""Asking the forge for a repository's open handoffs."""
+
+import re
+from contextlib import closing
+
+from bot.contract.handoff import NEXT_STEPS, Handoff, is_handoff, read_handoff
+from bot.contract.secrets import Redactor
+from bot.contract.text import unwrap
+from bot.errors import CannotRun
+from bot.forge.connect import connect
+from bot.forge.values import Issue
+from bot.scanner import scan
+from bot.settings import load_settings
+from bot.views.index import OpenHandoff
+from bot.views.markers import marker_of
+from bot.views.snapshot import Snapshot
+
+_NEW_STEP = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+(?:\[ \][ \t]+)?|\n[ \t]*\n", re.MULTILINE)
+
+
+def open_handoffs(full_name: str, snapshot: Snapshot) -> list[OpenHandoff]:
+    """The latest first."""
+    if not re.fullmatch(r"[\w.-]+/[\w.-]+", full_name):
+        raise CannotRun("--repo takes OWNER/NAME.")
+    with closing(connect(load_settings())) as forge:
+        repository = forge.find(full_name)
+        repo = forge.open(repository.key, repository.full_name)
+        issues = repo.issues(state="open") if repository.has_issues else []
+        issues = [i for i in issues if not (marker_of(i.body) and i.author.id == forge.me().id)]
+    read = [(issue, read_handoff(issue.body)) for issue in issues]
+    uses_contract = bool(snapshot.memory.files) or any(handoff.has_the_form for _, handoff in read)
+    label = snapshot.config.handoff.label
+    return [
+        _described(issue, handoff)
+        for issue, handoff in sorted(read, key=lambda pair: pair[0].updated_at, reverse=True)
+        if is_handoff(handoff, issue.title, issue.labels, label=label, uses_contract=uses_contract)
+    ]
+
+
+def _described(issue: Issue, handoff: Handoff) -> OpenHandoff:
+    steps = filter(None, map(unwrap, _NEW_STEP.split(handoff.text(NEXT_STEPS))))
+    # An index is often committed, and git would keep a credential that an issue can lose.
+    hide = Redactor(scan(f"{issue.title}\n{issue.body}")).word
+    return OpenHandoff(
+        issue.number,
+        issue.url,
+        issue.updated_at.date(),
+        handoff.is_public,
+        hide(issue.title),
+        list(map(hide, steps)),
+    )

@@ -1,0 +1,180 @@
+"""`onrecord list` and `onrecord show`."""
+
+import gc
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.checkout import Checkout
+from bot.cli.options import Format, FormatOption, TodayOption, parse_date, print_json, today_or
+from bot.cli.refusals import print_findings, refusing
+from bot.contract.text import keyword
+from bot.contract.values import KINDS, STATUSES, as_kind
+from bot.local_read import code_paths, damage, only_public, shown, snapshot_of
+from bot.views import tables
+from bot.views.query import COUNTABLE, Page, Query, count_by, marked_json, page_of, select
+from bot.views.snapshot import Snapshot, mark_for
+
+Public = Annotated[bool, typer.Option("--public", help="Leave out every private record.")]
+Paths = Annotated[
+    list[str] | None,
+    typer.Option("--path", metavar="PATH", help="Only records whose scope concerns this path."),
+]
+
+
+class ListFormat(StrEnum):
+    TABLE = "table"
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+def list_records(
+    words: Annotated[
+        list[str] | None, typer.Argument(help="Only records that hold all of these words.")
+    ] = None,
+    kind: Annotated[list[str] | None, typer.Option(help=f"{', '.join(KINDS)}.")] = None,
+    status: Annotated[list[str] | None, typer.Option(help=f"{', '.join(STATUSES)}.")] = None,
+    all: Annotated[bool, typer.Option("--all", help="Superseded and withdrawn ones too.")] = False,
+    author: Annotated[list[str] | None, typer.Option(help="A name, `human` or `agent`.")] = None,
+    path: Paths = None,
+    since: Annotated[
+        date | None, typer.Option(parser=parse_date, metavar="DATE", help="Recorded on or after.")
+    ] = None,
+    until: Annotated[
+        date | None, typer.Option(parser=parse_date, metavar="DATE", help="Recorded on or before.")
+    ] = None,
+    incomplete: Annotated[bool, typer.Option("--incomplete", help="Only those with gaps.")] = False,
+    unexamined: Annotated[
+        bool, typer.Option("--unexamined", help="Only those that nobody has checked lately.")
+    ] = False,
+    due: Annotated[bool, typer.Option("--due", help="Only those past `review_by`.")] = False,
+    by: Annotated[
+        str | None,
+        typer.Option(
+            "--count-by",
+            metavar="FIELD",
+            help="Count by a field, or by author_kind, month, path, complete or unexamined.",
+        ),
+    ] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="At most so many records.")] = None,
+    after: Annotated[str | None, typer.Option(metavar="ID", help="Continue after this.")] = None,
+    public: Public = False,
+    format: Annotated[ListFormat, typer.Option(help="How to print the result.")] = ListFormat.TABLE,
+    today: TodayOption = None,
+) -> None:
+    """List the current and disputed records, oldest first."""
+    field = by and keyword(by).replace("-", "_")
+    if field is not None and field not in COUNTABLE:
+        raise typer.BadParameter(f"--count-by takes one of {', '.join(COUNTABLE)}.")
+    if field and (limit or after):
+        raise typer.BadParameter("--count-by counts all that match, so it takes no limit.")
+    checkout = Checkout.around(Path.cwd())
+    query = Query(
+        kinds=_among("--kind", kind, KINDS),
+        statuses=_among("--status", status, STATUSES),
+        all=all,
+        authors=author or (),
+        paths=code_paths(checkout, path or ()),
+        since=since,
+        until=until,
+        words=words or (),
+        incomplete=incomplete,
+        unexamined=unexamined,
+        due=due,
+    )
+    with refusing(format), without_collector():
+        snapshot = _snapshot(checkout, today, public=public)
+        page = page_of(snapshot, select(snapshot, query), limit, after)
+        if field:
+            _print_counts(page, field, format)
+        else:
+            _print_records(page, format)
+
+
+def show(
+    id: Annotated[str, typer.Argument(help="The record's id.")],
+    public: Public = False,
+    format: FormatOption = Format.TEXT,
+    today: TodayOption = None,
+) -> None:
+    """Show a record, what it replaced, what replaced it, and its history."""
+    checkout = Checkout.around(Path.cwd())
+    with refusing(format), without_collector():
+        view = shown(checkout, _snapshot(checkout, today, public=public), id, public=public)
+    if format == Format.JSON:
+        print_json(**view.as_json())
+    else:
+        print(view.text())
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """Records make no reference cycles, so the collector would only cost time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def say_if_empty(snapshot: Snapshot) -> None:
+    if not snapshot.memory.files:
+        patterns = ", ".join(snapshot.config.memory)
+        print(f"onrecord: No memory file was found at {patterns}.", file=sys.stderr)
+
+
+def _snapshot(checkout: Checkout, today: date | None, *, public: bool) -> Snapshot:
+    snapshot = snapshot_of(checkout, today_or(today))
+    say_if_empty(snapshot)
+    if public:
+        return only_public([snapshot])[0]
+    if findings := damage(snapshot):
+        print_findings(findings)
+        print("onrecord: Until that is mended, this result may be wrong.", file=sys.stderr)
+    return snapshot
+
+
+def _among(flag: str, given: list[str] | None, choices: Sequence[str]) -> list[str]:
+    words = [as_kind(word) or keyword(word) for text in given or () for word in text.split(",")]
+    if not set(words) <= set(choices):
+        raise typer.BadParameter(f"{flag} takes {', '.join(choices)}.")
+    return words
+
+
+def _print_records(page: Page, format: ListFormat) -> None:
+    if format == ListFormat.JSON:
+        print_json(**page.as_json())
+    elif format == ListFormat.CSV:
+        print(tables.records_csv(page))
+        if page.next:
+            print(f"Continue with `--after {page.next}`.", file=sys.stderr)
+    else:
+        _print_table(tables.records_table(page), format)
+
+
+def _print_counts(page: Page, field: str, format: ListFormat) -> None:
+    counts = count_by(page.snapshot, page.records, field)
+    if format == ListFormat.JSON:
+        print_json(
+            **page.snapshot.origin_json(),
+            total=page.total,
+            count_by=field,
+            counts=[{"value": value or None, "count": count} for value, count in counts],
+            **marked_json(mark_for(page.records)),
+        )
+    elif format == ListFormat.CSV:
+        print(tables.counts_csv(page, field, counts))
+    else:
+        _print_table(tables.counts_table(page, field, counts), format)
+
+
+def _print_table(table: tables.Table, format: ListFormat) -> None:
+    print(table.markdown() if format == ListFormat.MARKDOWN else table.text())

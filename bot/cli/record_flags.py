@@ -1,0 +1,149 @@
+"""A new record's fields as flags, and as prompts for those that are missing."""
+
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import Annotated, Any
+
+import typer
+
+from bot.cli.options import Format, FormatOption, TodayOption, parse_date
+from bot.contract.text import Unreadable, decode, keyword
+from bot.contract.values import KINDS, STATUSES, Kind, Status, as_kind
+from bot.errors import CannotRun
+from bot.writing.adding import Request, has_kind
+
+_MAX_STATEMENT_BYTES = 2**20
+
+IfMatch = Annotated[
+    str | None,
+    typer.Option(metavar="HASH", help="Refuse if the file no longer has this `file_hash`."),
+]
+
+
+def date_flag(help: str, *names: str) -> Any:
+    return typer.Option(*names, parser=parse_date, metavar="DATE", help=help)
+
+
+def _flag(help: str, metavar: str = "TEXT") -> Any:
+    return typer.Option(help=help, metavar=metavar, show_default=False)
+
+
+def choice_flag(help: str, choices: Sequence[str]) -> Any:
+    def parse(given: str) -> str:
+        if (word := as_kind(given) or keyword(given)) not in choices:
+            raise typer.BadParameter(f"it should be one of {', '.join(choices)}.")
+        return word
+
+    return typer.Option(parser=parse, metavar="WORD", help=f"{help} One of {', '.join(choices)}.")
+
+
+def _record_flags(
+    statement: Annotated[str | None, _flag("The claim. - reads it from standard input.")] = None,
+    kind: Annotated[str | None, choice_flag("What sort of claim it is.", KINDS)] = None,
+    author: Annotated[str | None, _flag("`NAME (human)` or `NAME (agent)`.")] = None,
+    author_kind: Annotated[
+        str | None, choice_flag("For git's user.name, or a bare --author.", ("human", "agent"))
+    ] = None,
+    sources: Annotated[list[str] | None, _flag("What shows it, such as `PR 88`.")] = None,
+    uncertainty: Annotated[str | None, _flag("What was not verified.")] = None,
+    scope: Annotated[list[str] | None, _flag("What it is about, such as `path src/`.")] = None,
+    evidence_date: Annotated[date | None, date_flag("When that was seen, if not today.")] = None,
+    visibility: Annotated[
+        str | None, choice_flag("Private unless told.", ("private", "public"))
+    ] = None,
+    rights_assumed: Annotated[
+        str | None, choice_flag("The access that a re-check takes.", ("member", "public"))
+    ] = None,
+    descriptor: Annotated[str | None, _flag("One line for the index.")] = None,
+    runtime: Annotated[str | None, _flag("The model, session or station.")] = None,
+    review_by: Annotated[date | None, date_flag("When to look at it again.")] = None,
+    supersedes: Annotated[list[str] | None, _flag("Records that it replaces.", "IDS")] = None,
+    disputes: Annotated[list[str] | None, _flag("Records that disagree.", "IDS")] = None,
+    reason: Annotated[str | None, _flag("With --status withdrawn: why.")] = None,
+    verified: Annotated[date | None, date_flag("When it was last re-checked.")] = None,
+    reinforced: Annotated[date | None, date_flag("When it was of use.")] = None,
+    promoted_to: Annotated[str | None, _flag("The documentation that now holds it.")] = None,
+    source_file: Annotated[str | None, _flag("The free-form file it comes from.", "PATH")] = None,
+    id: Annotated[str | None, typer.Option("--id", help="Instead of the next free one.")] = None,
+    recorded_at: Annotated[date | None, date_flag("The record's date, if not today.")] = None,
+    status: Annotated[str | None, choice_flag("Current unless told.", STATUSES)] = None,
+    file: Annotated[str | None, _flag("The memory file to append to.", "PATH")] = None,
+    if_match: IfMatch = None,
+    format: FormatOption = Format.TEXT,
+    today: TodayOption = None,
+) -> None:
+    """Only its signature is used."""
+
+
+def with_record_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer reads a command's flags from its signature, so this puts them in for `**flags`."""
+    own = list(inspect.signature(command).parameters.values())[:-1]
+    parameters = [*own, *inspect.signature(_record_flags).parameters.values()]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
+
+
+def request_from(flags: dict[str, Any]) -> Request:
+    supersedes, disputes = flags.pop("supersedes") or (), flags.pop("disputes") or ()
+    if flags["statement"] == "-":
+        flags["statement"] = _standard_input()
+    _ask_for_missing(flags, inherits=bool(supersedes or disputes))
+    kind: Kind | None = flags.pop("kind")
+    status: Status = flags.pop("status") or "current"
+    own = {name: flags.pop(name) for name in ("id", "recorded_at", "author_kind", "file")}
+    return Request(
+        statement=flags.pop("statement") or "",
+        kind=kind,
+        status=status,
+        supersedes=supersedes,
+        disputes=disputes,
+        values={
+            name: ", ".join(value) if isinstance(value, list | tuple) else str(value)
+            for name, value in flags.items()
+            if value
+        },
+        **own,
+    )
+
+
+def _standard_input() -> str:
+    data = sys.stdin.buffer.read(_MAX_STATEMENT_BYTES + 1)
+    try:
+        if len(data) > _MAX_STATEMENT_BYTES:
+            raise Unreadable("is larger than 1 MiB. Link to logs and transcripts")
+        return decode(data)
+    except Unreadable as error:
+        raise CannotRun(f"The statement {error}.") from None
+
+
+def _ask_for_missing(flags: dict[str, Any], *, inherits: bool) -> None:
+    if not (flags["kind"] or inherits):
+        flags["kind"] = _ask_for_one_of("Kind", KINDS)
+    flags["statement"] = flags["statement"] or ask("Statement:")
+    if not (flags["author_kind"] or has_kind(flags["author"] or "")):
+        flags["author_kind"] = _ask_for_one_of("The author is", ("human", "agent"))
+    flags["sources"] = flags["sources"] or ask("Sources (a PR, issue, commit, path or URL):")
+    if not inherits:
+        flags["scope"] = flags["scope"] or ask("Scope (a project, path or component):")
+    flags["uncertainty"] = flags["uncertainty"] or ask("What was not verified?")
+
+
+def _ask_for_one_of(question: str, choices: Sequence[str]) -> str | None:
+    while answer := ask(f"{question} ({', '.join(choices)}):"):
+        if (word := as_kind(answer) or keyword(answer)) in choices:
+            return word
+    return None
+
+
+def ask(question: str) -> str:
+    """Nothing, unless a person is there to answer."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return ""
+    print(question, end=" ", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline()
+    if not answer:
+        raise typer.Abort
+    return answer.strip()

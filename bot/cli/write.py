@@ -1,0 +1,114 @@
+"""`onrecord add`, `supersede`, `dispute`, `withdraw`, `verify` and `reinforce`."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bot.checkout import Checkout
+from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
+from bot.cli.record_flags import IfMatch, ask, date_flag, request_from, with_record_flags
+from bot.cli.refusals import print_findings, refusing
+from bot.views.snapshot import printable
+from bot.writing import adding, marking
+from bot.writing.write import Write, Written, writing
+
+Ids = Annotated[list[str], typer.Argument(metavar="ID...", show_default=False)]
+
+
+@with_record_flags
+def add(**flags: Any) -> None:
+    """Add a record."""
+    _add(flags)
+
+
+@with_record_flags
+def supersede(ids: Ids, **flags: Any) -> None:
+    """Add a record that replaces these. Naming a dispute's question settles all its sides."""
+    _add(flags | {"supersedes": [*ids, *(flags["supersedes"] or ())]})
+
+
+@with_record_flags
+def dispute(ids: Ids, **flags: Any) -> None:
+    """Open a question about records that disagree, and mark them as disputed."""
+    _add(flags | {"disputes": [*ids, *(flags["disputes"] or ())]})
+
+
+def withdraw(
+    ids: Ids,
+    reason: Annotated[str, typer.Option(help="Why it no longer holds.")] = "",
+    if_match: IfMatch = None,
+    format: FormatOption = Format.TEXT,
+    today: TodayOption = None,
+) -> None:
+    """Mark records as withdrawn, when nothing replaces them."""
+    reason = reason or ask("Why is it withdrawn?")
+    _run(lambda write: marking.withdraw(write, _split(ids), reason), if_match, format, today)
+
+
+def verify(
+    ids: Ids,
+    verified: Annotated[date | None, date_flag("When it was checked, if not today.")] = None,
+    review_by: Annotated[date | None, date_flag("When to look at it next.")] = None,
+    if_match: IfMatch = None,
+    format: FormatOption = Format.TEXT,
+    today: TodayOption = None,
+) -> None:
+    """Say that records were checked again, and still hold."""
+
+    def act(write: Write) -> None:
+        marking.verify(write, _split(ids), verified or write.today, review_by)
+
+    _run(act, if_match, format, today)
+
+
+def reinforce(
+    ids: Ids,
+    reinforced: Annotated[date | None, date_flag("When it was of use, if not today.")] = None,
+    if_match: IfMatch = None,
+    format: FormatOption = Format.TEXT,
+    today: TodayOption = None,
+) -> None:
+    """Say that records were of use."""
+
+    def act(write: Write) -> None:
+        marking.reinforce(write, _split(ids), reinforced or write.today)
+
+    _run(act, if_match, format, today)
+
+
+def _add(flags: dict[str, Any]) -> None:
+    if_match, format, today = (flags.pop(name) for name in ("if_match", "format", "today"))
+    given = request_from(flags)
+    request = replace(given, supersedes=_split(given.supersedes), disputes=_split(given.disputes))
+    _run(lambda write: adding.add(write, request), if_match, format, today)
+
+
+def _split(ids: Iterable[str]) -> list[str]:
+    return [word for given in ids for word in re.split(r"[,\s]+", given.strip(", "))]
+
+
+def _run(
+    act: Callable[[Write], None], if_match: str | None, format: Format, today: date | None
+) -> None:
+    with refusing(format), writing(Checkout.around(Path.cwd()), today_or(today)) as write:
+        act(write)
+        written = write.finish(if_match)
+    if format == Format.JSON:
+        print_json(**written.as_json())
+    else:
+        _print(written)
+
+
+def _print(written: Written) -> None:
+    for record in written.added:
+        print(f"Added {record.id} at {printable(record.path)}:{record.line}.")
+    for record in written.marked:
+        state = "Marked" if written.is_changed else "Nothing to change in"
+        print(f"{state} {record.id} ({record.written_status}) at", end=" ")
+        print(f"{printable(record.path)}:{record.line}.")
+    print_findings(written.findings)

@@ -1,0 +1,83 @@
+"""A checkout's memory, made ready for the views."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from bot.checkout import Checkout
+from bot.contract.checker import check_memory
+from bot.contract.config import Config
+from bot.contract.findings import Finding
+from bot.contract.rules import RULES
+from bot.contract.rules.subjects import Facts
+from bot.contract.text import code
+from bot.errors import CannotRun
+from bot.local_history import has_uncommitted_memory, head_of, history_of
+from bot.refusal import Refusal
+from bot.views.public import public_snapshots
+from bot.views.show import Shown
+from bot.views.snapshot import Snapshot
+
+# With any of these, what the files say of status or of visibility cannot be trusted.
+_DAMAGE = (
+    "malformed-record",
+    "unreadable-file",
+    "conflict-marker",
+    "duplicate-field",
+    "duplicate-id",
+    "supersession-cycle",
+)
+_ONLY_DAMAGE = Config(rules={name: "error" if name in _DAMAGE else "off" for name in RULES})
+
+
+def snapshot_of(checkout: Checkout, today: date) -> Snapshot:
+    commit = head_of(checkout)
+    is_modified = commit is not None and has_uncommitted_memory(checkout)
+    return Snapshot(checkout.memory(), checkout.config, today, commit, is_modified)
+
+
+def snapshot_of_other(folder: Path, today: date) -> Snapshot:
+    if not folder.is_dir():
+        raise CannotRun(f"{folder} is not a folder.")
+    # A plain folder inside this checkout is not to be mistaken for this checkout.
+    checkout = Checkout(folder.resolve())
+    snapshot = snapshot_of(checkout, today)
+    if not snapshot.memory.files:
+        raise CannotRun(f"No memory file was found in {folder}. Name the root of a checkout.")
+    return replace(snapshot, name=checkout.root.name)
+
+
+def damage(snapshot: Snapshot) -> list[Finding]:
+    findings = check_memory(snapshot.memory, _ONLY_DAMAGE, Facts(snapshot.today)).findings
+    for finding in findings if snapshot.name else ():
+        finding.path = f"{snapshot.name}/{finding.path}"
+    return findings
+
+
+def refuse_damage(snapshots: Iterable[Snapshot]) -> None:
+    if findings := [finding for snapshot in snapshots for finding in damage(snapshot)]:
+        raise Refusal("Mend this first: until then, what is current cannot be told.", findings)
+
+
+def only_public(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    """A damaged file may have private text under a public heading, so that is refused."""
+    refuse_damage(snapshots)
+    return public_snapshots(snapshots)
+
+
+def shown(checkout: Checkout, snapshot: Snapshot, record_id: str, *, public: bool) -> Shown:
+    record = snapshot.memory.get(record_id)
+    if record is None:
+        raise CannotRun(f"No {'public ' * public}record has the id {code(record_id)}.")
+    return Shown(snapshot, record, None if public else history_of(checkout, record))
+
+
+def code_paths(checkout: Checkout, given: Iterable[str]) -> list[str]:
+    """From the root, as scopes are. One that exists from here is taken from here."""
+    names = []
+    for path in (Path(text.replace("\\", "/")) for text in given):
+        place = path.absolute() if path.exists() else checkout.root / path
+        names.append(Path(os.path.relpath(place, checkout.root)).as_posix())
+    return names

@@ -1,0 +1,1 @@
+"""From free-form logs and ADR folders to records."""

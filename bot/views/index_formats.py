@@ -1,0 +1,159 @@
+"""The index as Markdown, as JSON, and as one page of HTML."""
+
+import base64
+import hashlib
+import json
+from itertools import groupby
+
+from bot.contract.marks import GENERATED, is_generated
+from bot.contract.records import Record
+from bot.contract.text import code
+from bot.resources import resource
+from bot.views.index import Entry, Index, OpenHandoff
+from bot.views.query import marked_json
+from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND, Snapshot
+from bot.views.tables import SUMMARY_LENGTH
+from bot.views.templates import render
+
+_NOTE = f"{GENERATED} by `onrecord index`. Edit the records, not this file."
+_JSON_START = json.dumps({"version": 1, "generated": GENERATED}).removesuffix("}")
+_MOST_STEPS = 10
+
+
+def is_generated_index(start: str) -> bool:
+    return is_generated(start) or start.startswith(_JSON_START)
+
+
+def as_markdown(index: Index, *, is_file: bool = False) -> str:
+    marks = {entry: entry.snapshot.marks(entry.record) for entry in index.entries}
+    used = {mark for found in marks.values() for mark in found}
+
+    def lines(entries: list[Entry]) -> list[str]:
+        return [_line(entry, marks[entry]) for entry in entries]
+
+    return render(
+        "index.md",
+        generated=_NOTE if is_file else "",
+        origins=[_origin(snapshot) for snapshot in index.snapshots],
+        today=index.snapshots[-1].today,
+        notice=EVIDENCE_NOTICE,
+        legend={mark: meaning for mark, meaning in LEGEND.items() if mark in used},
+        questions=lines(index.section("question")),
+        disputed=lines(index.section("disputed")),
+        handoffs=index.handoffs,
+        most_steps=_MOST_STEPS,
+        length=SUMMARY_LENGTH,
+        files=[
+            (place, lines(list(entries)))
+            for place, entries in groupby(index.section("current"), key=_place)
+        ],
+        omissions=index.omissions,
+        mark=index.mark,
+    )
+
+
+def _origin(snapshot: Snapshot) -> str:
+    return f"{code(snapshot.name)} at {snapshot.origin}" if snapshot.name else snapshot.origin
+
+
+def _place(entry: Entry) -> str:
+    return ": ".join(filter(None, [entry.snapshot.name, entry.record.path]))
+
+
+def _line(entry: Entry, marks: list[str]) -> str:
+    memory, record = entry.snapshot.memory, entry.record
+    notes = [", ".join(marks)]
+    if entry.section != "current":
+        if sides := memory.sides(record):
+            notes.append(f"between {', '.join(side.id for side in sides)}")
+        if questions := memory.questions_about(record):
+            notes.append(f"see {', '.join(question.id for question in questions)}")
+        if entry.snapshot.name:
+            notes.append(f"in {code(entry.snapshot.name)}")
+    summary = code(record.summary or "(no statement)", SUMMARY_LENGTH)
+    checked = str(record.last_checked or "no check on record")
+    return " · ".join(filter(None, [summary, record.id, checked, *notes]))
+
+
+def as_json(index: Index, *, is_file: bool = False) -> str:
+    own, handoffs = index.snapshots[-1], index.handoffs
+    keys = {
+        "version": 1,
+        **({"generated": GENERATED} if is_file else {}),
+        **own.origin_json(),
+        "also": [{"checkout": s.name, **s.origin_json()} for s in index.snapshots[:-1]],
+        "open_questions": list(map(_entry_json, index.section("question"))),
+        "disputed": list(map(_entry_json, index.section("disputed"))),
+        "handoffs": None if handoffs is None else list(map(_handoff_json, handoffs)),
+        "current": list(map(_entry_json, index.section("current"))),
+        "left_out": {**index.left_out, "handoffs": index.handoffs_left_out},
+        **marked_json(index.mark),
+    }
+    return json.dumps(keys, default=str)
+
+
+def _entry_json(entry: Entry) -> dict[str, object]:
+    record = entry.record
+    return {
+        "id": record.id,
+        "kind": record.kind,
+        "descriptor": record.summary,
+        "last_checked": record.last_checked,
+        "marks": entry.snapshot.marks(record),
+        "disputes": [side.id for side in entry.snapshot.memory.sides(record)],
+        "checkout": entry.snapshot.name or None,
+        "path": record.path,
+        "line": record.line,
+    }
+
+
+def _handoff_json(handoff: OpenHandoff) -> dict[str, object]:
+    names = ("number", "title", "url", "updated")
+    return {name: getattr(handoff, name) for name in names} | {"proposals": handoff.next_steps}
+
+
+def as_html(index: Index, *, is_file: bool = False) -> str:
+    """A page is a file wherever it is sent, so it always says that it is generated."""
+    places = {entry.record: number for number, entry in enumerate(index.entries)}
+    data = {
+        "records": [_for_page(entry, places) for entry in index.entries],
+        "handoffs": list(map(_handoff_json, index.handoffs or ())),
+    }
+    folder = resource("templates")
+    style = (folder / "index.css").read_text(encoding="utf-8")
+    script = "".join((folder / n).read_text(encoding="utf-8") for n in ("graph.js", "index.js"))
+    return render(
+        "index.html",
+        generated=_NOTE,
+        origins=[f"{s.name} at {s.origin}" if s.name else s.origin for s in index.snapshots],
+        today=index.snapshots[-1].today,
+        notice=EVIDENCE_NOTICE,
+        legend=LEGEND,
+        omissions=[line.replace("`", "") for line in index.omissions],
+        mark=index.mark,
+        data=_inside_script(json.dumps(data, default=str, separators=(",", ":"))),
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+    )
+
+
+def _for_page(entry: Entry, places: dict[Record, int]) -> dict[str, object]:
+    snapshot, record = entry.snapshot, entry.record
+    fields = snapshot.as_json(record) | {
+        "section": entry.section,
+        "place": _place(entry),
+        "marks": snapshot.marks(record),
+        "checked": record.last_checked,
+        # By position, since two checkouts can use one id.
+        "replaces": [places[r] for r in snapshot.memory.predecessors(record) if r in places],
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _inside_script(text: str) -> str:
+    return text.replace("<", "\\u003c").replace("onrecord:", "onrecord\\u003a")
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

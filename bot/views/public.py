@@ -1,0 +1,122 @@
+"""The public records alone, as files that say nothing of the private ones."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from bot.contract.ids import id_key
+from bot.contract.memory import Memory
+from bot.contract.memory_file import read_memory_text
+from bot.contract.pins import read_pins
+from bot.contract.records import Record
+from bot.contract.values import IN_HEADING, LINKS
+from bot.views.drafts import Draft
+from bot.views.snapshot import Snapshot
+
+OMITTED = "[…]"
+_WORD = re.compile(r"[A-Za-z0-9]+(?:[._-]+[A-Za-z0-9]+)*")
+_PART = re.compile(r"[A-Za-z0-9]+")
+_LINK = re.compile(r"\[([^\[\]\n]*)\]\([^()\n]*\)|https?://[^\s<>()]+")
+_BETWEEN_SOURCES = re.compile(r"[,;] (?![^()]*\))")
+_LONGEST_ID = 100
+
+
+class Hidden:
+    """The names that give a private record away: its id, and a file that only such records fill."""
+
+    def __init__(self, own: Memory, others: Iterable[Memory] = ()) -> None:
+        files = [file for memory in (own, *others) for file in memory.files]
+        private = [r for f in files for r in (*f.records, *f.commented_out) if not r.is_public]
+        # Another checkout numbers its records by itself, so here that id means our record.
+        self._keys = {r.key for r in private} - {r.key for r in own.records if r.is_public}
+        shown = {file.path for file in files if any(r.is_public for r in file.records)}
+        paths = {file.path for file in files if file.records or file.legacy_entries}
+        paths = (paths | {r.source_file for r in private if r.source_file}) - shown
+        names = paths | (set(map(_base_name, paths)) - set(map(_base_name, shown)))
+        choices = "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True)))
+        self._file = re.compile(rf"(?<![\w.-])(?:{choices or '(?!)'})(?![\w-])(?:[#:@][\w-]+)?")
+        self._word = cache(self._without_ids)
+
+    def prose(self, text: str) -> str:
+        if self._plain(text) == text:
+            return text
+        return self._plain(_LINK.sub(self._link, text))
+
+    def items(self, text: str) -> str:
+        """Of a list: an item that is left with nothing to look up goes altogether."""
+        if self._plain(text) == text:
+            return text
+        pairs = ((item, self.prose(item)) for item in _BETWEEN_SOURCES.split(text))
+        return ", ".join(now for was, now in pairs if now == was or _has_a_firm_pin(now))
+
+    def _link(self, link: re.Match[str]) -> str:
+        # The label of a link to a private record is apt to be its title.
+        return link[0] if self._plain(link[0]) == link[0] else OMITTED
+
+    def _plain(self, text: str) -> str:
+        return _WORD.sub(lambda word: self._word(word[0]), self._file.sub(OMITTED, text))
+
+    def _without_ids(self, word: str) -> str:
+        """An id counts inside a longer word too: `pre-D-7`, or a heading's anchor."""
+        parts = list(_PART.finditer(word))
+        kept: list[str] = []
+        copied_to = 0
+        for index, first in enumerate(parts):
+            ends = (last.end() for last in reversed(parts[index : index + _LONGEST_ID // 2]))
+            for end in ends if first.start() >= copied_to else ():
+                name = word[first.start() : end]
+                if len(name) <= _LONGEST_ID and id_key(name) in self._keys:
+                    kept += word[copied_to : first.start()], OMITTED
+                    copied_to = end
+                    break
+        return "".join([*kept, word[copied_to:]])
+
+
+def _base_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _has_a_firm_pin(text: str) -> bool:
+    return any(pin.kind != "path" for pin in read_pins(text))
+
+
+def public_texts(memory: Memory, hidden: Hidden) -> dict[str, str]:
+    """By path. Titles, comments and free-form text are private, and are left behind."""
+    texts: dict[str, str] = {}
+    for file in memory.files:
+        if drafts := [_draft(memory, r, hidden) for r in file.records if r.is_public]:
+            path = hidden.prose(file.path).replace(OMITTED, "records")
+            earlier = [texts[path]] if path in texts else []
+            texts[path] = "\n".join([*earlier, *(draft.text for draft in drafts)])
+    return texts
+
+
+def public_snapshots(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    """Read from the public texts, so that not even a gap in the line numbers is left."""
+    memories = [snapshot.memory for snapshot in snapshots]
+    return [
+        replace(s, memory=read_texts(public_texts(s.memory, Hidden(s.memory, memories))))
+        for s in snapshots
+    ]
+
+
+def read_texts(texts: dict[str, str]) -> Memory:
+    return Memory(read_memory_text(path, text) for path, text in texts.items())
+
+
+def _draft(memory: Memory, record: Record, hidden: Hidden) -> Draft:
+    values = {}
+    for line in (*record.field_lines.values(), *record.unknown_fields):
+        if line.name in ("sources", "scope", "source_file", "promoted_to"):
+            values[line.name] = hidden.items(line.text)
+        elif line.name not in (*IN_HEADING, "statement") and hidden.prose(line.name) == line.name:
+            values[line.name] = hidden.prose(line.text)
+    for name in LINKS:
+        linked = memory.named(getattr(record, name))
+        linked += memory.successors(record) if name == "superseded_by" else []
+        values[name] = ", ".join(dict.fromkeys(other.id for other in linked if other.is_public))
+    day = str(record.recorded_at or record.written_date)
+    # The status is written out, since the record that caused it may be one that is left behind.
+    status = memory.status(record)
+    return Draft(day, record.kind, record.id, status, values, hidden.prose(record.statement))

@@ -1,0 +1,125 @@
+"""One record, with its relatives and its past."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+
+from bot.contract.records import Record
+from bot.contract.values import READERS
+from bot.views.query import marked_json
+from bot.views.snapshot import LEGEND, Snapshot, mark_for, printable
+from bot.views.tables import shortened
+
+
+@dataclass(frozen=True)
+class Event:
+    # None for a change that has not been committed.
+    commit: str | None
+    change: str
+    date: str | None = None
+    author: str | None = None
+    subject: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class History:
+    events: Sequence[Event]
+    # The clone is shallow, so the first event may not be the first.
+    is_partial: bool
+
+
+@dataclass(frozen=True)
+class Shown:
+    snapshot: Snapshot
+    record: Record
+    # None in a public view: commits tell of private records and of earlier, private wording.
+    history: History | None
+
+    @cached_property
+    def relatives(self) -> dict[str, list[Record]]:
+        memory, record = self.snapshot.memory, self.record
+        return {
+            "replaces": _reachable(record, memory.predecessors),
+            "replaced_by": _reachable(record, memory.successors),
+            "sides": memory.sides(record),
+            "disputed_in": memory.questions_about(record) if memory.is_standing(record) else [],
+        }
+
+    @property
+    def _mark(self) -> str:
+        return mark_for([self.record, *(r for group in self.relatives.values() for r in group)])
+
+    @property
+    def _file_hash(self) -> str:
+        return next(f.version for f in self.snapshot.memory.files if f.path == self.record.path)
+
+    def as_json(self) -> dict[str, object]:
+        describe, history = self.snapshot.as_json, self.history
+        return {
+            **self.snapshot.origin_json(),
+            "record": describe(self.record) | {"file_hash": self._file_hash},
+            **{name: list(map(describe, group)) for name, group in self.relatives.items()},
+            "history": list(map(asdict, history.events)) if history else None,
+            "history_is_partial": history.is_partial if history else None,
+            **marked_json(self._mark),
+        }
+
+    def text(self) -> str:
+        record = self.record
+        sections = [
+            [self._title(record), *self._fields()],
+            [f"  {line}" for line in record.statement.expandtabs(4).split("\n")],
+            [f"{mark}: {LEGEND[mark]}." for mark in self.snapshot.marks(record)],
+            *(self._group(name, group) for name, group in self.relatives.items() if group),
+            self._history(),
+            [
+                f"{record.path}:{record.line}, from {self.snapshot.origin}.",
+                f"File hash: {self._file_hash}",
+            ],
+        ]
+        blocks = ("\n".join(printable(line).rstrip() for line in lines) for lines in sections)
+        return "\n\n".join(filter(None, [*blocks, self._mark]))
+
+    def _title(self, record: Record) -> str:
+        status = self.snapshot.memory.status(record)
+        return f"{record.id}  {record.kind}, {status}, recorded {record.recorded_at or '?'}"
+
+    def _fields(self) -> list[str]:
+        record, lines = self.record, []
+        for name in READERS:
+            value = self.snapshot.value(record, name)
+            if name in record.invalid and not value:
+                value = f"{record.text_of(name)} (cannot be read)"
+            if value or name in record.absent:
+                text = ", ".join(value) if isinstance(value, list) else value
+                lines.append(f"  {name:16}{text or '(absent)'}")
+        return lines + [f"  {line.name:15} {line.text}" for line in record.unknown_fields]
+
+    def _group(self, name: str, records: list[Record]) -> list[str]:
+        lines = (f"  {self._title(record)}: {shortened(record.summary)}" for record in records)
+        return [f"{name.replace('_', ' ').capitalize()}:", *lines]
+
+    def _history(self) -> list[str]:
+        if not (self.history and self.history.events):
+            return []
+        lines = [
+            f"  {event.date}  {event.commit[:12]}  {event.change} ({event.author}: {event.subject})"
+            if event.commit
+            else f"  not committed: {event.change}"
+            for event in self.history.events
+        ]
+        is_partial = self.history.is_partial
+        return [
+            "History, as far as this shallow clone has it:" if is_partial else "History:",
+            *lines,
+        ]
+
+
+def _reachable(start: Record, neighbours: Callable[[Record], list[Record]]) -> list[Record]:
+    """Nearest first."""
+    found, seen = [start], {start}
+    for record in found:
+        fresh = [other for other in dict.fromkeys(neighbours(record)) if other not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found[1:]

@@ -1,0 +1,115 @@
+"""Records and counts as a terminal's table, as Markdown and as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.contract.text import code, counted
+from bot.contract.values import READERS
+from bot.views.query import Page
+from bot.views.snapshot import Snapshot, mark_for, printable
+
+SUMMARY_LENGTH = 200
+_CSV_COLUMNS = (
+    *("id", "kind", "status", "recorded_at", "statement", *READERS),
+    *("complete", "unexamined", "due", "path", "line"),
+)
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    # The column whose cells somebody wrote.
+    quoted: int
+    footer: str
+    mark: str
+
+    def text(self) -> str:
+        rows = [
+            [printable(cell) for cell in row]
+            for row in ([name.upper() for name in self.columns], *self.rows)
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return "\n".join([*(lines if self.rows else ()), self.footer, self.mark]).strip()
+
+    def markdown(self) -> str:
+        rows = [self.columns, ["---"] * len(self.columns)]
+        rows += (
+            [_cell(cell) if n == self.quoted and cell else cell for n, cell in enumerate(row)]
+            for row in self.rows
+        )
+        lines = [f"| {' | '.join(row)} |" for row in rows]
+        mark = ["", f"<!-- {self.mark} -->"] if self.mark else []
+        return "\n".join([*lines, "", self.footer, *mark])
+
+
+def _cell(text: str) -> str:
+    # Renderers disagree about a backslash before an escaped bar.
+    return code(text, SUMMARY_LENGTH).replace("\\|", "\\ |").replace("|", "\\|")
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= SUMMARY_LENGTH else f"{text[: SUMMARY_LENGTH - 1]}…"
+
+
+def records_table(page: Page) -> Table:
+    snapshot = page.snapshot
+    rows = [
+        (
+            record.id,
+            str(record.recorded_at or "?"),
+            record.kind,
+            snapshot.memory.status(record),
+            ", ".join(mark for mark in snapshot.marks(record) if mark != record.kind),
+            shortened(record.summary),
+        )
+        for record in page.records
+    ]
+    part = f"{len(rows):,} of " if len(rows) < page.total else ""
+    footer = f"{part}{counted(page.total, 'record')}, from {snapshot.origin}."
+    if page.next:
+        footer += f" Continue with `--after {page.next}`."
+    columns = ("id", "recorded", "kind", "status", "marks", "descriptor")
+    return Table(columns, rows, 5, footer, mark_for(page.records))
+
+
+def counts_table(page: Page, name: str, counts: Iterable[tuple[str, int]]) -> Table:
+    rows = [(shortened(value) or "(none)", str(count)) for value, count in counts]
+    footer = f"{counted(page.total, 'record')}, from {page.snapshot.origin}."
+    return Table((name, "count"), rows, 0, footer, mark_for(page.records))
+
+
+def records_csv(page: Page) -> str:
+    """A private row carries its own mark, so that it survives sorting and filtering."""
+    described = ((page.snapshot.as_json(record), mark_for([record])) for record in page.records)
+    rows = (([fields[name] for name in _CSV_COLUMNS], mark) for fields, mark in described)
+    return _csv(page.snapshot, _CSV_COLUMNS, rows)
+
+
+def counts_csv(page: Page, name: str, counts: Iterable[tuple[str, int]]) -> str:
+    mark = mark_for(page.records)
+    rows = ((row, "" if number else mark) for number, row in enumerate(counts))
+    return _csv(page.snapshot, (name, "count"), rows)
+
+
+def _csv(
+    snapshot: Snapshot, columns: Sequence[str], rows: Iterable[tuple[Sequence[object], str]]
+) -> str:
+    output, origin = io.StringIO(), snapshot.origin_json()
+    # Every cell is quoted, or a spreadsheet that splits at `;` would find a formula inside one.
+    writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    output.write(",".join([*columns, *origin, "mark"]) + "\n")
+    writer.writerows([*map(_as_text, [*cells, *origin.values()]), mark] for cells, mark in rows)
+    return output.getvalue().removesuffix("\n")
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    given = ", ".join(value) if isinstance(value, list) else str(value or "")
+    text = "\n".join(map(printable, given.split("\n"))) if "\n" in given else printable(given)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

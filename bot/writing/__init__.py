@@ -1,0 +1,1 @@
+"""Adding to a checkout's memory, and marking what is in it."""

@@ -1,0 +1,145 @@
+"""A new record, and the marks on those that it supersedes or disputes."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+
+from bot.checkout import Checkout
+from bot.contract.findings import ids
+from bot.contract.ids import ID, id_key
+from bot.contract.memory import Memory
+from bot.contract.records import Record
+from bot.contract.text import Unreadable, code, is_placeholder, listed, plain
+from bot.contract.values import KINDS, Kind, Status, read_author
+from bot.git import GitFailed, git_line
+from bot.refusal import Refusal
+from bot.views.drafts import Draft
+from bot.writing.marking import mark_superseded, refuse_non_text, standing
+from bot.writing.naming import file_named, usual_file
+from bot.writing.write import Write
+
+
+@dataclass(frozen=True)
+class Request:
+    """What its author said. Whatever is None or empty was not said."""
+
+    statement: str = field(default="", repr=False)
+    kind: Kind | None = None
+    id: str | None = None
+    recorded_at: date | None = None
+    status: Status = "current"
+    supersedes: Sequence[str] = ()
+    disputes: Sequence[str] = ()
+    author_kind: str | None = None
+    file: str | None = None
+    # The other fields, by name.
+    values: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+
+def add(write: Write, request: Request) -> None:
+    refuse_non_text(request.statement, *request.values.values())
+    if is_placeholder(request.statement):
+        raise Refusal("A record needs a statement: one claim, in plain language.")
+    old, sides = standing(write.memory, request.supersedes), _sides(write.memory, request)
+    kind = request.kind or _kind_after(old, sides)
+    _refuse_misfit(kind, old, sides)
+    if kind == "decision":
+        old = _with_rest_of_dispute(write.memory, old)
+    related = [*old, *sides]
+    day = request.recorded_at or write.today
+    defaults = {
+        "scope": ", ".join(dict.fromkeys(str(scope) for r in related for scope in r.scope)),
+        "evidence_date": str(day),
+        "visibility": "private",
+    }
+    values = defaults | {name: value for name, value in request.values.items() if value}
+    values |= {
+        "author": _author(write.checkout, values.get("author"), request.author_kind),
+        "supersedes": ", ".join(record.id for record in old),
+        "disputes": ", ".join(record.id for record in sides),
+    }
+    new_id = _id(write, request.id, kind)
+    draft = Draft(str(day), kind, new_id, request.status, values, request.statement)
+    if request.file:
+        write.append(file_named(write.checkout, request.file), draft)
+    else:
+        write.append(
+            related[0].path if related else usual_file(write.checkout, write.memory), draft
+        )
+    for record in old:
+        mark_superseded(write, record, new_id)
+    for record in sides:
+        if record.written_status == "current" and request.status == "current":
+            write.mark(record, "disputed")
+
+
+def has_kind(author: str) -> bool:
+    with suppress(Unreadable):
+        return bool(read_author(author))
+    return False
+
+
+def _sides(memory: Memory, request: Request) -> list[Record]:
+    sides = standing(memory, request.disputes)
+    if len(sides) == 1:
+        raise Refusal("A dispute needs two or more records that disagree.")
+    return sides
+
+
+def _kind_after(old: list[Record], sides: list[Record]) -> Kind:
+    kinds = {record.kind for record in old}
+    if sides:
+        return "open-question"
+    if any(record.disputes or record.written_status == "disputed" for record in old):
+        return "decision"
+    # What answers a question may be a fact as well as a decision.
+    if len(kinds) == 1 and kinds != {"open-question"}:
+        return kinds.pop()
+    raise Refusal(f"A record needs a kind: {', '.join(KINDS)}.")
+
+
+def _refuse_misfit(kind: Kind, old: list[Record], sides: list[Record]) -> None:
+    if sides and kind != "open-question":
+        raise Refusal("Only an `open-question` disputes records.")
+    if both := [record for record in old if record in sides]:
+        raise Refusal(f"{listed(ids(both))} cannot be both superseded and disputed.")
+    if kind == "proposal" and (firm := [record for record in old if record.kind != "proposal"]):
+        raise Refusal(f"A proposal supersedes only proposals, so not {listed(ids(firm))}.")
+
+
+def _with_rest_of_dispute(memory: Memory, old: list[Record]) -> list[Record]:
+    """Settling a question settles its sides, and settling every side settles the question."""
+    sides = [side for record in old for side in memory.sides(record) if memory.is_standing(side)]
+    settled = dict.fromkeys([*old, *sides])
+    questions = [
+        question
+        for record in settled
+        for question in memory.questions_about(record)
+        if all(side in settled or not memory.is_standing(side) for side in memory.sides(question))
+    ]
+    return list(dict.fromkeys([*settled, *questions]))
+
+
+def _author(checkout: Checkout, given: str | None, kind: str | None) -> str:
+    name = given or ""
+    if not name:
+        with suppress(GitFailed):
+            name = git_line(checkout.root, "config", "user.name")
+    if kind and not name:
+        raise Refusal("The author needs a name, and git has no `user.name` here. Give --author.")
+    if kind and has_kind(name) and read_author(name).kind != kind:
+        raise Refusal("The author is given as both a human and an agent.")
+    return f"{name} ({kind})" if kind and not has_kind(name) else name
+
+
+def _id(write: Write, wanted: str | None, kind: Kind) -> str:
+    if wanted is None:
+        return write.ids.take_next(kind)
+    if not ID.fullmatch(wanted) or id_key(plain(wanted)) != id_key(wanted):
+        raise Refusal(
+            "An id starts with a letter, and goes on with letters, digits, `-`, `_` or `.`."
+        )
+    if write.ids.is_used(wanted):
+        raise Refusal(f"{code(wanted)} is a record's id, or once was. Ids are never reused.")
+    return write.ids.take(wanted)

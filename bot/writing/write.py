@@ -1,0 +1,218 @@
+"""One change to the memory: gathered, read back, judged, and only then saved."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from bot.checkout import Checkout
+from bot.contract.change import Change
+from bot.contract.checker import check_change
+from bot.contract.edits import Editor
+from bot.contract.findings import Finding
+from bot.contract.memory import Memory
+from bot.contract.memory_file import MemoryFile, read_memory_file
+from bot.contract.records import Record
+from bot.contract.rules.subjects import Facts
+from bot.contract.text import code
+from bot.contract.values import Status
+from bot.files import replace_file
+from bot.local_pins import LocalPins
+from bot.refusal import Refusal
+from bot.scanner import scan
+from bot.views.drafts import Draft, one_line
+from bot.writing.naming import Ids
+from bot.writing.state import ids_in_history, locked
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_SHORTEST_HASH = 7
+
+
+@dataclass(frozen=True)
+class Written:
+    # As they now read.
+    added: list[Record]
+    marked: list[Record]
+    # The warnings and notes that the change introduces.
+    findings: list[Finding]
+    # Of each file that it concerns, for the next `--if-match`.
+    hashes: dict[str, str]
+    is_changed: bool
+
+    def as_json(self) -> dict[str, object]:
+        first = [*self.added, *self.marked][0]
+        return {
+            "id": first.id,
+            "path": first.path,
+            "line": first.line,
+            "file_hash": self.hashes[first.path],
+            "marked": [{"id": r.id, "status": r.written_status} for r in self.marked],
+            "findings": [finding.as_json() for finding in self.findings],
+        }
+
+
+@dataclass
+class _Marks:
+    status: Status | None = None
+    fields: dict[str, str] = field(default_factory=dict)
+
+
+class Write:
+    def __init__(self, checkout: Checkout, today: date, *, is_preview: bool = False) -> None:
+        self.checkout = checkout
+        self.today = today
+        self.memory = checkout.memory()
+        self._is_preview = is_preview
+        self._files = {file.path: file for file in self.memory.files}
+        self._drafts: dict[str, list[Draft]] = defaultdict(list)
+        self._marks: dict[Record, _Marks] = defaultdict(_Marks)
+
+    @cached_property
+    def ids(self) -> Ids:
+        return Ids(self.memory, ids_in_history(self.checkout, remember=not self._is_preview))
+
+    def append(self, path: str, draft: Draft) -> None:
+        self._drafts[path].append(draft)
+
+    def mark(self, record: Record, status: Status | None = None, **fields: str) -> None:
+        marks = self._marks[record]
+        marks.status = status or marks.status
+        marks.fields |= {name: one_line(value) for name, value in fields.items()}
+
+    def extend(self, record: Record, name: str, value: str) -> None:
+        """Adds to a list, and keeps what is in it as it was written."""
+        has_value = getattr(record, name) or name in record.invalid
+        written = record.field_lines[name].text if has_value else ""
+        kept = self._marks[record].fields.get(name, written)
+        self.mark(record, None, **{name: f"{kept}, {value}" if kept else value})
+
+    def finish(self, if_match: str | None = None) -> Written:
+        # New records are saved first. Their links alone decide status, should the rest fail.
+        paths = list(dict.fromkeys([*self._drafts, *(record.path for record in self._marks)]))
+        old = {path: self._bytes_of(path) for path in paths}
+        if if_match is not None and not any(_has_hash(*file, if_match) for file in old.items()):
+            raise Refusal(f"{code(paths[0])} has changed since that hash. Read it again.")
+        new = {path: self._edited(path, data) for path, data in old.items()}
+        before = self._memory_with({path: old[path] for path in paths if path in self._files})
+        after = self._memory_with(new)
+        files = {file.path: file for file in after.files}
+        kept = {path: self._read_back(files[path]) for path in paths}
+        findings = self._judge(before, after)
+        if not self._is_preview:
+            self._save(old, new)
+        return Written(
+            added=[record for path in paths for record in files[path].records[len(kept[path]) :]],
+            marked=[kept[record.path][record] for record in self._marks],
+            findings=findings,
+            hashes={path: files[path].version for path in paths},
+            is_changed=old != new,
+        )
+
+    def _bytes_of(self, path: str) -> bytes:
+        place, known = self.checkout.root / path, self._files.get(path)
+        if place.resolve() != place:
+            raise Refusal(f"{code(path)} is reached by a symbolic link, which is never followed.")
+        if known and known.unreadable:
+            raise Refusal(f"{code(path)} {known.unreadable}.")
+        if known and known.is_generated:
+            raise Refusal(f"{code(path)} is generated, and would be replaced. Choose another file.")
+        return place.read_bytes() if place.exists() else b""
+
+    def _edited(self, path: str, data: bytes) -> bytes:
+        editor = Editor(data.decode())
+        for record, marks in self._marks.items():
+            if record.path == path:
+                if marks.status:
+                    editor.set_status(record, marks.status)
+                for name, value in marks.fields.items():
+                    editor.set_field(record, name, value)
+        return _appended(editor.text(), self._drafts.get(path, [])).encode()
+
+    def _memory_with(self, contents: dict[str, bytes]) -> Memory:
+        """Only these files are scanned for secrets: the others cannot have gained one."""
+        read = {path: read_memory_file(path, data, scan) for path, data in contents.items()}
+        return Memory((self._files | read).values())
+
+    def _read_back(self, file: MemoryFile) -> dict[Record, Record]:
+        """Proves that the file says what was meant and no more. Pairs old records with new."""
+        if file.unreadable:
+            raise Refusal(f"With this change, {code(file.path)} {file.unreadable}.")
+        old = self._files[file.path].records if file.path in self._files else []
+        drafts = self._drafts.get(file.path, [])
+        if len(file.records) != len(old) + len(drafts):
+            raise Refusal(
+                f"{code(file.path)} ends inside a code fence, a comment or HTML, which would "
+                "swallow a new record. Close it, or choose another file."
+            )
+        pairs = dict(zip(old, file.records, strict=False))
+        for was, now in pairs.items():
+            if not _is_as_meant(was, now, self._marks.get(was, _Marks())):
+                raise Refusal(
+                    f"{code(was.id)} ({code(was.path)}, line {was.line}) is laid out so that "
+                    "this would change what it says. Give its fields a plain list of their own."
+                )
+        for draft, record in zip(drafts, file.records[len(old) :], strict=True):
+            if not draft.is_read_as(record):
+                raise Refusal(f"{code(draft.id)} would not read back as it was given. Reword it.")
+        return pairs
+
+    def _judge(self, before: Memory, after: Memory) -> list[Finding]:
+        change, config = Change(before, after, before), self.checkout.config
+        report = check_change(change, config, Facts(self.today), LocalPins(self.checkout))
+        if errors := report.at("error"):
+            raise Refusal("`onrecord check` would fail on this change.", errors)
+        return report.findings
+
+    def _save(self, old: dict[str, bytes], new: dict[str, bytes]) -> None:
+        # The lock holds back other onrecords, and not an editor or git.
+        for path, data in old.items():
+            if self._bytes_of(path) != data:
+                raise Refusal(f"Another program changed {code(path)} meanwhile. Try again.")
+        for path, data in new.items():
+            if data != old[path]:
+                place = self.checkout.root / path
+                place.parent.mkdir(parents=True, exist_ok=True)
+                replace_file(place, data)
+
+
+@contextmanager
+def writing(checkout: Checkout, today: date) -> Iterator[Write]:
+    # The scanner is slow to load, and others should not have to wait for that.
+    scan("load")
+    with locked(checkout):
+        yield Write(checkout, today)
+
+
+def _appended(text: str, drafts: Iterable[Draft]) -> str:
+    added = "\n".join(draft.text for draft in drafts)
+    if not added:
+        return text
+    line_end = next(reversed(_LINE_END.findall(text)), "\n")
+    tail = _LINE_END.sub("\n", text[-4:])
+    gap = 2 - (len(tail) - len(tail.rstrip("\n"))) if text.strip("\ufeff\r\n") else 0
+    return text + ("\n" * gap + added).replace("\n", line_end)
+
+
+def _is_as_meant(was: Record, now: Record, marks: _Marks) -> bool:
+    def said(record: Record) -> dict[str, object]:
+        lines = {name: line.text for name, line in record.field_lines.items() if name != "status"}
+        others = [line.text for line in (*record.unknown_fields, *record.repeated_fields)]
+        whole = (record.id, record.kind, record.recorded_at, record.statement, others)
+        return {**lines, "status": record.written_status, "": whole}
+
+    return said(now) == said(was) | marks.fields | {"status": marks.status or was.written_status}
+
+
+def _has_hash(path: str, data: bytes, given: str) -> bool:
+    """Ours, `sha256sum`'s or `git hash-object`'s, or the start of one."""
+    hashes = (
+        read_memory_file(path, data).version,
+        hashlib.sha256(data).hexdigest(),
+        hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest(),
+    )
+    start = given.strip().lower()
+    return len(start) >= _SHORTEST_HASH and any(known.startswith(start) for known in hashes)
