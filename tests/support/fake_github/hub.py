@@ -48,7 +48,7 @@ class Hub:
         self.tokens = Tokens()
         self.hooks = Hooks(self, webhook_secret)
         self.render = Render(self)
-        self.subscribed = set(EVENT_PERMISSIONS)
+        self.subscribed = set(EVENT_PERMISSIONS) - {"fork"}
         self.app_permissions = dict(APP_PERMISSIONS)
         # The manifests that browsers sent, by the code that each was answered with.
         self.manifests = {}

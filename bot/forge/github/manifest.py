@@ -1,0 +1,85 @@
+"""The App as `app-manifest.yml` describes it, and GitHub's flow for creating it from that."""
+
+import re
+from collections.abc import Collection
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import yaml
+from pydantic import Field
+
+from bot.forge.github.api import body_of
+from bot.forge.github.wire import Wire
+from bot.forge.shapes import Shape
+from bot.resources import resource
+
+ADMINISTRATION = "administration"
+PROPERTIES = "organization_custom_properties"
+# The bot works without these, and does less.
+OPTIONAL = (ADMINISTRATION, PROPERTIES)
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str
+    level: str
+    reason: str
+
+    @property
+    def title(self) -> str:
+        """As GitHub's settings pages spell it."""
+        return self.name.removeprefix("organization_").replace("_", " ").capitalize()
+
+
+class CreatedApp(Shape):
+    id: int
+    name: str
+    html_url: str = Field(pattern=r"^https?://")
+    pem: str = Field(repr=False)
+    webhook_secret: str | None = Field(None, repr=False)
+
+
+@cache
+def _text() -> str:
+    return resource("app-manifest.yml").read_text("utf-8")
+
+
+def needs() -> list[Need]:
+    reasons = dict(re.findall(r"^  (\w+): \w+ +# (.+)$", _text(), re.MULTILINE))
+    levels = yaml.safe_load(_text())["default_permissions"]
+    return [Need(name, level, reasons[name]) for name, level in levels.items()]
+
+
+def events() -> set[str]:
+    return set(yaml.safe_load(_text())["default_events"])
+
+
+def filled_in(
+    *, home: str, redirect_url: str, webhook_url: str | None, without: Collection[str]
+) -> dict[str, Any]:
+    manifest: dict[str, Any] = yaml.safe_load(_text()) | {"url": home, "redirect_url": redirect_url}
+    for name in without:
+        del manifest["default_permissions"][name]
+    if webhook_url:
+        manifest["hook_attributes"] = {"url": webhook_url}
+    else:
+        # GitHub wants an address even for a webhook that is switched off, and events need one.
+        del manifest["default_events"]
+    return manifest
+
+
+def form_target(api_url: str, organisation: str, state: str) -> str:
+    """Where the browser posts the manifest."""
+    with closing(Wire(api_url, lambda call: None)) as wire:
+        owner = f"/organizations/{quote(organisation, safe='')}" if organisation else ""
+        return f"{wire.web_url}{owner}/settings/apps/new?{urlencode({'state': state})}"
+
+
+def convert(api_url: str, code: str) -> CreatedApp:
+    """A code works once, within an hour."""
+    with closing(Wire(api_url, lambda call: None)) as wire:
+        path = f"/app-manifests/{quote(code, safe='')}/conversions"
+        return body_of(CreatedApp, wire.send("POST", path, None))
