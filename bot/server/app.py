@@ -3,15 +3,16 @@
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from bot.server.service import Service
+from bot.server.setup.flow import Setup
+from bot.server.setup.home import Home
 from bot.server.webhook import Webhook
-from bot.views.templates import render
 
 
-def build_app(service: Service) -> Starlette:
+def build_app(service: Service, setup: Setup | None = None) -> Starlette:
     async def alive(request: Request) -> Response:
         return PlainTextResponse("ok\n")
 
@@ -22,20 +23,13 @@ def build_app(service: Service) -> Starlette:
     def metrics(request: Request) -> Response:
         return Response(service.metrics.text(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
-    def home(request: Request) -> Response:
-        page = render(
-            "home.html",
-            is_connected=service.running is not None,
-            has_secret=service.settings.webhook_secret is not None,
-        )
-        return HTMLResponse(page)
-
     return Starlette(
         routes=[
             Route("/webhook", Webhook(service).receive, methods=["POST"]),
             Route("/healthz", alive),
             Route("/readyz", ready),
             Route("/metrics", metrics),
-            Route("/", home),
+            Route("/", Home(service).answer, methods=["GET", "POST"]),
+            *(setup or Setup(service)).routes(),
         ]
     )

@@ -2,20 +2,23 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from typing import get_args
 
 from cachetools import TTLCache
 from prometheus_client import (
+    REGISTRY,
     CollectorRegistry,
     Counter,
     Gauge,
     Histogram,
     Metric,
-    ProcessCollector,
     disable_created_metrics,
     generate_latest,
 )
 
 from bot.forge.protocol import Call
+from bot.jobs.guard.metrics import REVERTS
+from bot.jobs.job import JobKind
 
 # GitHub's limits start afresh each hour, so an older reading says nothing.
 _RATE_LIMIT_SECONDS = 3600
@@ -28,7 +31,8 @@ class Metrics:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self._stored = stored
         self._registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
+        # The process's own figures, and the guard's counters.
+        registry.register(REGISTRY)
         registry.register(self)
         self.deliveries = self._counter("deliveries", "Webhooks, by their answer.", "outcome")
         self.jobs = self._counter("jobs", "Tries at a job, by how they ended.", "kind", "outcome")
@@ -46,6 +50,11 @@ class Metrics:
         self.running = Gauge(
             "onrecord_jobs_running", "Jobs that this replica runs now.", ["kind"], registry=registry
         )
+        # An alert on an increase misses a series that begins at one.
+        for kind in (*get_args(JobKind), "unknown"):
+            self.jobs.labels(kind, "given_up")
+        for result in ("accepted", "failed", "refused"):
+            REVERTS.labels(result)
         self._left: TTLCache[int, int] = TTLCache(100_000, _RATE_LIMIT_SECONDS)
         self._lock = threading.Lock()
         Gauge(

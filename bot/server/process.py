@@ -13,6 +13,7 @@ from bot.errors import CannotRun
 from bot.server.app import build_app
 from bot.server.running import GRACE_SECONDS
 from bot.server.service import Service
+from bot.server.setup.flow import Setup
 from bot.settings import Settings
 
 log = structlog.get_logger()
@@ -21,9 +22,10 @@ log = structlog.get_logger()
 def serve(settings: Settings, host: str, port: int) -> NoReturn:
     listener = _listen(host, port)
     service = Service(settings)
+    setup = Setup(service)
     server = uvicorn.Server(
         uvicorn.Config(
-            build_app(service),
+            build_app(service, setup),
             log_config=None,
             access_log=False,
             server_header=False,
@@ -38,6 +40,11 @@ def serve(settings: Settings, host: str, port: int) -> NoReturn:
     service.start()
     name = f"[{host}]" if ":" in host else host
     log.info("listening", url=f"http://{name}:{listener.getsockname()[1]}/")
+    if setup.is_open:
+        # On stdout and not in the log, which is often kept where more people can read it.
+        local = "localhost" if host in ("", "0.0.0.0", "::") else name
+        link = f"http://{local}:{listener.getsockname()[1]}/setup?token={setup.door.token}"
+        print(f"\nTo connect the bot to GitHub or Gitea, open:\n\n    {link}\n", flush=True)
     server.run([listener])
     log.info("stopping")
     # dbos waits without end for a database that is gone.

@@ -30,7 +30,7 @@ class Service:
             return
         # A bad database should show now, and not half-way through the set-up.
         Store(self.settings).close()
-        log.warning("not connected to a forge: open this server's address in a browser")
+        log.warning("not connected to a forge")
 
     def apply(self, settings: Settings) -> None:
         """Starts working under these settings, with no restart. Blocks; raises `CannotRun`."""

@@ -1,0 +1,54 @@
+"""The addresses that an owner types, as the bot needs them."""
+
+from ipaddress import ip_address
+
+import httpx
+
+from bot.errors import CannotRun
+from bot.forge.github.wire import SERVER_ROOT
+from bot.settings import GITHUB_API
+
+
+def web_address(typed: str, what: str) -> httpx.URL:
+    try:
+        url = httpx.URL(typed if "://" in typed else f"https://{typed}")
+        is_valid = url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16
+    except (httpx.InvalidURL, ValueError):
+        is_valid = False
+    if not is_valid or " " in typed or url.userinfo:
+        raise CannotRun(f"{what} should look like https://HOST, with no user or password.")
+    return url
+
+
+def gitea_root(typed: str) -> str:
+    url = web_address(typed, "Gitea's address").copy_with(query=None, fragment=None)
+    return str(url).rstrip("/").removesuffix("/api/v1")
+
+
+def github_api_root(typed: str) -> str:
+    url = web_address(typed or GITHUB_API, "The server's address")
+    host = url.host.removeprefix("api.").removeprefix("www.")
+    if host == "github.com" or host.endswith(".ghe.com"):
+        return f"https://api.{host}"
+    return f"{url.scheme}://{url.netloc.decode()}{SERVER_ROOT}"
+
+
+def webhook_url(typed: str, api_url: str) -> str:
+    """A bare host gets the bot's route. Any other path is a relay's or a proxy's, and stays."""
+    url = web_address(typed, "The webhook's address")
+    if not is_reachable(url.host, from_internet=not api_url.endswith(SERVER_ROOT)):
+        raise CannotRun(
+            f"GitHub cannot reach {url.host}. Give a public address, or leave the field empty."
+        )
+    return str(url.copy_with(path="/webhook") if url.path == "/" else url)
+
+
+def is_reachable(host: str, *, from_internet: bool) -> bool:
+    """As far as the name tells. Nothing is looked up."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        is_local = "." not in host or host.endswith((".local", ".internal", ".lan"))
+        return host.rpartition(".")[2] != "localhost" and not (from_internet and is_local)
+    is_own = address.is_loopback or address.is_unspecified
+    return address.is_global if from_internet else not is_own

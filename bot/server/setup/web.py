@@ -1,0 +1,37 @@
+"""Reading a form and answering with a page."""
+
+from urllib.parse import parse_qsl
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse
+
+from bot.views.templates import render
+
+Form = dict[str, str]
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none';"
+        " frame-ancestors 'none'"
+    ),
+    # An address may hold the link's token or GitHub's code.
+    "Referrer-Policy": "strict-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def page(name: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    return HTMLResponse(render(f"setup/{name}.html", **values), status, _HEADERS)
+
+
+async def read_form(request: Request, most_bytes: int) -> Form | None:
+    """None if it is larger than that, or was cut off."""
+    body = b""
+    try:
+        async for chunk in request.stream():
+            if len(body := body + chunk) > most_bytes:
+                return None
+    except ClientDisconnect:
+        return None
+    return dict(parse_qsl(body.decode(errors="replace")))
