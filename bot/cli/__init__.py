@@ -14,6 +14,7 @@ COMMANDS = {
     "Check": {
         "check": "check:check",
         "check-handoff": "check:check_handoff",
+        "audit": "audit:audit",
         "rules": "rules:rules",
     },
     "Write": {

@@ -1,0 +1,146 @@
+"""`onrecord audit`."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import Format, FormatOption, print_json
+from bot.contract.text import counted
+from bot.errors import CannotRun
+from bot.publication.finds import Place
+from bot.publication.history import Progress
+from bot.publication.local import audit_clone
+from bot.publication.verdict import Audit, Item
+from bot.publication.wording import KINDS, by_remedy, remedy
+
+_EXIT_CODES = {"clear": 0, "blocked": 1, "unknown": 2}
+
+
+def audit(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="A clone. This one, unless given.")
+    ] = None,
+    repo: Annotated[
+        str | None,
+        typer.Option(metavar="OWNER/NAME", help="Audit everything, through the forge."),
+    ] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List what making a repository public would expose."""
+    if folder and repo is not None:
+        raise CannotRun("Give a folder or --repo, not both.")
+    with _progress_bar() as progress:
+        result = _of_clone(folder, progress) if repo is None else _through_forge(repo, progress)
+    if format == Format.JSON:
+        print_json(
+            verdict=result.verdict,
+            fingerprint=result.fingerprint,
+            items=[_item_json(item) for item in result.items],
+            released=result.released,
+            inspected=result.inspected,
+            not_inspected=result.not_inspected,
+        )
+    else:
+        print("\n".join(map(_printable, _lines(result, is_local=repo is None))))
+    raise typer.Exit(_EXIT_CODES[result.verdict])
+
+
+def _of_clone(folder: Path | None, progress: Progress | None) -> Audit:
+    # The collector would walk the list of all objects again and again.
+    gc.disable()
+    try:
+        return audit_clone(folder or Path.cwd(), progress)
+    finally:
+        gc.enable()
+
+
+def _through_forge(name: str, progress: Progress | None) -> Audit:
+    # A local audit needs none of the forges' libraries, which are slow to load.
+    from bot.cli.remote import session
+    from bot.jobs.guard.auditor import audit_in_full
+    from bot.jobs.guard.releases import rebuild
+    from bot.settings import load_settings
+
+    # The bot's notes know of earlier revisions that Gitea no longer shows.
+    settings = load_settings()
+    has_notes = settings.database_url is not None or (settings.data_dir / "onrecord.db").exists()
+    with session(name, remembers=has_notes) as running:
+        rebuild(running.visit)
+        return audit_in_full(running.visit, progress)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Auditing", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total + 1)
+
+
+def _item_json(item: Item) -> dict[str, object]:
+    return {
+        "kind": item.kind,
+        "id": item.id,
+        "places": [
+            {
+                "kind": place.kind,
+                "ref": place.ref or None,
+                "commit": place.commit or None,
+                "path": place.path or None,
+                "line": place.line or None,
+                "issue": place.issue or None,
+                "url": place.url or None,
+                "earlier_version": place.is_earlier,
+            }
+            for place in item.places
+        ],
+        "hashes": sorted(item.hashes),
+        "cause": item.why or None,
+        "remedy": remedy(item),
+    }
+
+
+def _lines(result: Audit, *, is_local: bool) -> Iterator[str]:
+    for advice, items in by_remedy(result.items).items():
+        for item in items:
+            versions = f" ({len(item.hashes)} versions)" * (len(item.hashes) > 1)
+            yield f"{KINDS[item.kind]}: {item.id}{versions}{f': {item.why}' if item.why else ''}"
+            yield from (f"  {_where(place)}" for place in item.places)
+        yield from (f"help: {advice}", "")
+    for title, parts in (("Inspected", result.inspected), ("Not inspected", result.not_inspected)):
+        yield from (f"{title}:", *(f"  - {part}" for part in parts))
+    summary = {
+        "clear": "nothing private was found",
+        "unknown": "nothing private was found, but not everything could be read",
+        "blocked": f"{counted(len(result.items), 'item')} in the way of publication",
+    }[result.verdict]
+    released = f" ({result.released:,} released)" * bool(result.released)
+    yield from ("", f"{result.verdict}: {summary}{released}.")
+    if is_local:
+        yield "This speaks for this clone only."
+    if result.items:
+        yield f"Fingerprint: {result.fingerprint}"
+        yield "The safest way forward is `onrecord export DIR`, into a new repository."
+
+
+def _where(place: Place) -> str:
+    if not place.commit:
+        return f"{'earlier version of ' * place.is_earlier}{place.kind} {place.url}"
+    name = f"{place.path}:{place.line}" if place.path and place.line else place.path
+    label = name if place.kind == "file" else f"{place.kind} {name}".strip()
+    return f"{label} at {place.commit[:10]} on {place.ref or 'no ref'}"
+
+
+def _printable(line: str) -> str:
+    """A path can hold a terminal's control codes."""
+    return line if line.isprintable() else "".join(c if c.isprintable() else "?" for c in line)

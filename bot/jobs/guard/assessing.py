@@ -1,0 +1,111 @@
+"""Whether a repository that has just gone public may stay so, when no verdict says it may not."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from bot.forge.errors import Refused, Unavailable
+from bot.jobs.context import OVERLAP, Visit
+from bot.jobs.guard import releases
+from bot.jobs.guard.auditor import Auditor, auditing
+from bot.jobs.guard.outsiders import Outsiders
+from bot.jobs.guard.state import Flip, Mode, Standing
+from bot.publication.handoffs import HandoffReading, IssueHistory
+from bot.publication.verdict import Audit, judge
+
+# For so long an audit that fails is tried again. After that, `unknown` is reason enough.
+_PATIENCE = timedelta(seconds=20)
+
+
+def objection(visit: Visit, flip: Flip) -> Mode | None:
+    """None if it may stay public. Otherwise `guard.mode`, which says what to do about it."""
+    outsiders = Outsiders(visit, flip.earliest)
+    waiting = _waiting_releases(visit)
+    # What is read here is not saved, since it leaves out what outsiders have added.
+    with auditing(visit, outsiders) as auditor:
+        mode = auditor.config.guard.mode if auditor.config else Standing.of(visit.notes).mode
+        if mode == "off":
+            return None
+        may_stop_early = not (waiting or auditor.released)
+        is_private, has_the_form = _glance(visit, auditor, outsiders)
+        if is_private and may_stop_early:
+            return mode
+        auditor.read_code()
+        if not (has_the_form or auditor.uses_contract):
+            _raise_if_early(visit, flip, auditor)
+            return None
+        if may_stop_early and _has_private(auditor.judged([])):
+            return mode
+        auditor.read_wiki()
+        auditor.read_texts()
+        if may_stop_early and _has_private(auditor.result()):
+            return mode
+        auditor.read_texts(everything=True)
+        audit = auditor.result()
+    if audit.verdict == "unknown":
+        _raise_if_early(visit, flip, auditor)
+    request = next((each for each in waiting if each.fingerprint == audit.fingerprint), None)
+    if request and audit.items:
+        request.grant(audit)
+        releases.rebuild(visit)
+    return mode if audit.items and not request else None
+
+
+def is_being_released(visit: Visit, standing: Standing) -> bool:
+    """Costs no call unless the bot has shown this very fingerprint."""
+    if standing.offered != standing.fingerprint:
+        return False
+    with suppress(Refused, Unavailable):
+        return any(
+            each.fingerprint == standing.fingerprint and not each.was_declined and each.is_an_admins
+            for each in releases.requests(visit)
+        )
+    return False
+
+
+def _waiting_releases(visit: Visit) -> list[releases.Request]:
+    """The job that would answer them is held back until the flip is over."""
+    with suppress(Refused):
+        # The notes may be from a backup that is older than the latest release.
+        releases.rebuild(visit)
+        unanswered = (it for it in releases.requests(visit) if not (it.hashes or it.was_declined))
+        return [request for request in unanswered if request.is_an_admins]
+    return []
+
+
+def _glance(visit: Visit, auditor: Auditor, outsiders: Outsiders) -> tuple[bool, bool]:
+    """Whether the default branch or a handoff is private, and whether an issue has the form."""
+    has_the_form = is_named_private = False
+    if not auditor.config:
+        return False, False
+    try:
+        items, _ = judge(auditor.default_branch_finds(), visit.memory.records)
+        if items:
+            return True, False
+        read_at = auditor.ledger.cursor.texts_at
+        since = read_at - OVERLAP if read_at else None
+        issues = visit.repo.issues(state="all", since=since) if visit.repository.has_issues else []
+    except Refused:
+        return False, False  # The audit meets the same refusal, and reports it.
+    for issue in issues:
+        history = IssueHistory(issue.number, [issue.title], [issue.body], issue.labels)
+        reading = HandoffReading(history, auditor.config.handoff.label)
+        if not reading.is_handoff or visit.wrote(issue.author, issue.body):
+            continue
+        if issue.updated_at >= outsiders.since and outsiders.include(issue.author):
+            # The full audit can tell an edit from a comment.
+            has_the_form |= issue.created_at < outsiders.since and reading.has_the_form
+            continue
+        has_the_form |= reading.has_the_form
+        is_named_private |= not reading.is_public
+    return is_named_private and (has_the_form or auditor.uses_contract), has_the_form
+
+
+def _has_private(audit: Audit) -> bool:
+    # Until all is read, what a view quotes may yet turn out to be public.
+    return any(item.kind != "unread" and not item.is_only_quoted for item in audit.items)
+
+
+def _raise_if_early(visit: Visit, flip: Flip, auditor: Auditor) -> None:
+    is_early = visit.bot.now() - flip.noticed_at < _PATIENCE and not visit.is_last_try
+    if auditor.passing_failure and is_early:
+        raise auditor.passing_failure

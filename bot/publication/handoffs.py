@@ -1,0 +1,74 @@
+"""Which versions of an issue are private handoffs that its present text does not make good."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.contract.handoff import SECTIONS, Handoff, is_handoff, read_handoff
+from bot.contract.text import is_placeholder, keyword, normalise, unwrap
+from bot.publication.finds import Find
+from bot.publication.traces import survives, trace_of
+
+_LAYOUT = re.compile(r"^\s*(?:#+\s|[-*+>]\s|\d+[.)]\s)?\s*(?:\[[ xX]\]\s)?")
+# These lines say nothing of the work, so they may change when a handoff is mended or published.
+_FORM = {"private", "public", *(n.lower() for own in SECTIONS for n in (own, *SECTIONS[own]))}
+
+
+@dataclass(frozen=True)
+class IssueHistory:
+    number: int
+    # Oldest first; the last of each is the present one.
+    titles: Sequence[str]
+    bodies: Sequence[str]
+    labels: Collection[str]
+
+
+class HandoffReading:
+    def __init__(self, issue: IssueHistory, label: str, *, was_handoff: bool = False) -> None:
+        self._issue = issue
+        self._label = label
+        # Taking the label off does not unsay what the issue said.
+        self._labels = {*issue.labels, label} if was_handoff else issue.labels
+        self._versions = [read_handoff(body) for body in issue.bodies]
+        self.has_the_form = any(version.has_the_form for version in self._versions)
+        self.is_handoff = any(map(self._counts, self._versions))
+        self.is_public = self._versions[-1].is_public
+
+    def private_versions(self) -> Iterator[tuple[Find, bool]]:
+        """Each with whether it is an earlier one."""
+        titles = [unwrap(normalise(title)) for title in self._issue.titles]
+        for body, version in zip(self._issue.bodies, self._versions, strict=True):
+            if not version.is_public and self._counts(version):
+                find = Find(
+                    "handoff",
+                    f"#{self._issue.number}",
+                    version.digest,
+                    trace=trace_of([*titles, *_parts(body)]),
+                    is_only_named=not self.has_the_form,
+                    says_private=version.says_private,
+                )
+                if not self.makes_good(find):
+                    yield find, version is not self._versions[-1]
+
+    def makes_good(self, earlier: Find) -> bool:
+        if not self.is_public:
+            return False
+        title = unwrap(normalise(self._issue.titles[-1]))
+        return survives(earlier.trace, [title, *_parts(self._issue.bodies[-1])])
+
+    def _counts(self, version: Handoff) -> bool:
+        labels = {*self._labels, self._label} if self.has_the_form else self._labels
+        return any(
+            is_handoff(version, title, labels, label=self._label, uses_contract=True)
+            for title in self._issue.titles
+        )
+
+
+def _parts(body: str) -> list[str]:
+    lines = normalise(body).replace("\\r", "").replace("\\n", "\n").split("\n")
+    parts = (unwrap(_LAYOUT.sub("", line)) for line in lines)
+    return [
+        part
+        for part in parts
+        if not is_placeholder(part) and keyword(part.replace(":", "")) not in _FORM
+    ]

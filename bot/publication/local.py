@@ -1,0 +1,69 @@
+"""Auditing a clone on this machine."""
+
+from pathlib import Path
+
+from bot.contract.paths import DEFAULT_MEMORY
+from bot.contract.records import Record
+from bot.errors import CannotRun
+from bot.git import GitFailed, git_line
+from bot.publication.finds import unread
+from bot.publication.history import History, HistoryAudit, Progress
+from bot.publication.memory_paths import records_at
+from bot.publication.objects import GitFolder
+from bot.publication.verdict import NEVER_JUDGED, Audit, judge, record_keys
+
+INSPECTED = (
+    "every git object in this clone, on a ref or not: files, commit messages and tag messages",
+)
+NOT_INSPECTED = (
+    "all that is only on the forge: issues, comments, releases, the wiki, and commits that this "
+    "clone lacks, such as those of pull requests (`onrecord audit --repo` reads them)",
+    "files that are not committed",
+    *NEVER_JUDGED,
+)
+_ORIGIN = "refs/remotes/origin/"
+
+
+def audit_clone(folder: Path, progress: Progress | None = None) -> Audit:
+    git = _git_folder(folder)
+    history = History([DEFAULT_MEMORY])
+    finds, public = [], list[Record]()
+    refs: dict[str, str] = {}
+    default = None
+    try:
+        refs = git.refs()
+        name = _default_branch(git, refs)
+        if default := git.commit_of(name):
+            refs = {name: default} | refs
+        if git.lines("rev-parse", "--is-shallow-repository") == ["true"]:
+            finds.append(unread("the older history", "this clone is shallow"))
+    except GitFailed as error:
+        finds.append(unread("the refs", str(error)))
+    finds += HistoryAudit(git, history, refs, progress).of_every_object()
+    if default and (keys := record_keys(finds)):
+        try:
+            public = list(records_at(git, default, history.patterns, keys))
+        except GitFailed as error:
+            finds.append(unread("the default branch", str(error)))
+    items, _ = judge(finds, public)
+    return Audit(items, INSPECTED, NOT_INSPECTED)
+
+
+def _git_folder(folder: Path) -> GitFolder:
+    if not folder.is_dir():
+        raise CannotRun(f"{folder} is not a folder. For a repository on the forge, use --repo.")
+    try:
+        return GitFolder(Path(git_line(folder, "rev-parse", "--absolute-git-dir")))
+    except GitFailed as error:
+        raise CannotRun(f"{folder} cannot be read as a git clone ({error}).") from None
+
+
+def _default_branch(git: GitFolder, refs: dict[str, str]) -> str:
+    """A record that is public only on the branch at hand has not been through review yet."""
+    names = ["refs/heads/main", "refs/heads/master"]
+    if f"{_ORIGIN}HEAD" in refs:
+        [remote] = git.lines("rev-parse", "--symbolic-full-name", f"{_ORIGIN}HEAD")
+        names = [remote.replace(_ORIGIN, "refs/heads/"), remote]
+    elif refs and git.lines("rev-parse", "--is-bare-repository") == ["true"]:
+        names = git.lines("rev-parse", "--symbolic-full-name", "--revs-only", "HEAD") + names
+    return next((name for name in names if name in refs), "HEAD")

@@ -1,0 +1,143 @@
+"""Reading a git folder's objects as streams."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+from bot.git import GitFailed
+
+_AS_STORED = {
+    # A replacement hides an object from git's commands, and from no one who asks for it.
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    # A partial clone would fetch what it lacks, one object at a time.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_FLUSH": "0",
+    "LC_ALL": "C",
+}
+_KEPT_VARIABLES = ("GIT_SSL_", "GIT_EXEC_PATH")
+_CHUNK = 2**20
+
+
+class Addition(NamedTuple):
+    """A commit that gave a path a content that none of its parents had there."""
+
+    commit: str
+    path: str
+    blob: str
+    replaced: str
+    is_symlink: bool
+
+
+@dataclass(frozen=True)
+class GitFolder:
+    path: Path
+
+    @contextmanager
+    def stream(
+        self, *arguments: str, given: Iterable[str] = (), settings: Mapping[str, str] | None = None
+    ) -> Iterator[IO[bytes]]:
+        """Git's output. The block must read it all."""
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("GIT_") or name.startswith(_KEPT_VARIABLES)
+        }
+        with TemporaryFile() as lines, TemporaryFile() as errors:
+            lines.write(os.fsencode("".join([f"{line}\n" for line in given])))
+            lines.seek(0)
+            try:
+                process = subprocess.Popen(
+                    ["git", f"--git-dir={self.path.absolute()}", *arguments],
+                    stdin=lines,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    bufsize=2**16,
+                    env=inherited | _AS_STORED | dict(settings or {}),
+                )
+            except FileNotFoundError:
+                raise GitFailed("git is not installed, or not on PATH.") from None
+            with process:
+                assert process.stdout
+                try:
+                    yield process.stdout
+                except BaseException:
+                    process.kill()
+                    raise
+            if process.returncode:
+                errors.seek(0)
+                reason = errors.read(300).decode(errors="replace").strip().partition("\n")[0]
+                raise GitFailed(f"git {arguments[0]} failed: {reason or process.returncode}")
+
+    def lines(
+        self, *arguments: str, given: Iterable[str] = (), settings: Mapping[str, str] | None = None
+    ) -> list[str]:
+        with self.stream(*arguments, given=given, settings=settings) as output:
+            return output.read().decode(errors="replace").split("\n")[:-1]
+
+    def refs(self) -> dict[str, str]:
+        rows = self.lines("for-each-ref", "--format=%(refname) %(objectname)")
+        return {name: target for name, _, target in (row.partition(" ") for row in rows)}
+
+    def commit_of(self, name: str) -> str | None:
+        [row] = self.lines("cat-file", "--batch-check", given=[f"{name}^{{commit}}"])
+        return None if row.endswith(" missing") else row.partition(" ")[0]
+
+    def inventory(self, ids: Iterable[str] | None = None) -> Iterator[tuple[str, str, int]]:
+        """The id, type and size of these objects, or of all. The type may be `missing`."""
+        which = ("--batch-all-objects", "--unordered") if ids is None else ()
+        with self.stream("cat-file", "--batch-check", "--buffer", *which, given=ids or ()) as rows:
+            while batch := rows.readlines(_CHUNK):
+                for row in batch:
+                    name, kind, *size = row.decode().split()
+                    yield name, kind, int(size[0]) if size else 0
+
+    def contents(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        failed = ""
+        with self.stream("cat-file", "--batch", "--buffer", given=ids) as output:
+            read, read_line = output.read, output.readline
+            while header := read_line().split():
+                if len(header) == 3 and len(data := read(size := int(header[2]))) == size:
+                    read(1)
+                    yield header[0].decode(), data
+                else:
+                    failed = header[0].decode()
+        if failed:
+            raise GitFailed(f"git cannot read the object {failed[:12]}")
+
+    def additions(self, commits: Iterable[str]) -> Iterator[Addition]:
+        """Every file of every commit is an addition of that commit, or of an ancestor."""
+        options = ("--stdin", "--root", "-r", "-c", "--raw", "-z", "--no-renames", "--no-abbrev")
+        with self.stream("diff-tree", *options, given=commits) as output:
+            fields, commit = _fields(output), ""
+            for entry in fields:
+                if not entry.startswith(":"):
+                    commit = entry
+                    continue
+                # A mode for each parent and for the commit, as many ids, and a status.
+                words, path = entry.split(), next(fields, "")
+                mode, replaced = words[len(words) // 2 - 1], words[len(words) // 2]
+                if mode not in ("000000", "160000"):
+                    yield Addition(commit, path, words[-2], replaced, mode == "120000")
+
+    def files(self, commit: str) -> Iterator[tuple[str, str]]:
+        """The path and blob of each regular file."""
+        with self.stream("ls-tree", "-r", "-z", "--full-tree", commit) as output:
+            for entry in _fields(output):
+                details, _, path = entry.partition("\t")
+                if details.startswith("100"):
+                    yield path, details.split()[2]
+
+
+def _fields(output: IO[bytes]) -> Iterator[str]:
+    rest = b""
+    while chunk := output.read(_CHUNK):
+        whole, end, rest = (rest + chunk).rpartition(b"\0")
+        if end:
+            yield from whole.decode(errors="replace").split("\0")

@@ -1,0 +1,187 @@
+"""Finding records that are not marked public: in a memory file, and wherever else they land."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from textwrap import dedent
+
+from bot.contract.dates import DATE
+from bot.contract.fields import FIELD_LINE, field_name
+from bot.contract.headings import is_meant_as_record
+from bot.contract.markdown import Outline, outline
+from bot.contract.marks import marked_private
+from bot.contract.memory_file import TELLTALE_KEYS, MemoryFile, Passage, read_memory_text
+from bot.contract.records import Record
+from bot.contract.secrets import Secret
+from bot.contract.text import content_hash, keyword, normalise
+from bot.publication.finds import Find
+from bot.publication.traces import record_parts, trace_of
+from bot.scanner import scan
+
+# A find, and its line in the text that was given.
+Hit = tuple[Find, int]
+
+_DATED_HEADING = re.compile(
+    rb"##[ \t\xc2](?=[^\n]{0,200}?\d{4})"
+    rb"[^\n]{0,200}?(?i:decision|fact|observation|question|proposal|current|superseded|withdrawn"
+    rb"|disputed)"
+)
+_FIELD = re.compile(rb"(?i:isibility[^a-z\n]{1,12}private|vidence.date[^a-z\n]{1,12}\w)")
+_FIELD_STEMS = (b"isibility", b"vidence", b"ISIBILITY", b"VIDENCE")
+_MARK = "onrecord:private-items["
+_QUOTE = re.compile(r" {0,3}> ?")
+_WRAPPED = re.compile(r"^(?:[ \t]*>|[-+]#| {4}|\t)|<!--|```|~~~|\\n", re.MULTILINE)
+_ESCAPES = {"\\r": "", "\\n": "\n", "\\u00b7": "·", '\\"': '"'}
+_RECORD_KEYS = TELLTALE_KEYS | {"author", "sources", "scope"}
+_MAX_DEPTH = 5
+_SHORTEST_CREDENTIAL = 20
+
+
+def may_hold_private(data: bytes) -> bool:
+    """A quick first look, which nearly every file fails."""
+    if b"#" in data and _DATED_HEADING.search(data):
+        return True
+    for stem in _FIELD_STEMS:
+        if stem in data:
+            return _FIELD.search(data) is not None or _MARK.encode() in data
+    return _MARK.encode() in data
+
+
+def in_text(text: str, *, fences_count: bool) -> Iterator[Hit]:
+    """In anything but a memory file. `fences_count` is false where a fence holds an example."""
+    return _in_layers(normalise(text), 0, fences_count, 0)
+
+
+def in_memory(text: str) -> Iterator[Hit]:
+    """All but secrets, which are quicker to look for in bulk."""
+    text = normalise(text)
+    file = read_memory_text("", text)
+    yield from in_memory_file(file)
+    if _WRAPPED.search(text):
+        yield from _in_wrappings(text, 0, False, 0)
+
+
+def in_memory_file(file: MemoryFile) -> Iterator[Hit]:
+    yield from _private_records(file.records + file.commented_out, 0)
+    for passage in file.legacy_entries:
+        yield Find("legacy-entry", passage.digest[:8], passage.digest), passage.line
+    for passage in file.malformed:
+        if not _says_public(passage):
+            yield _malformed(passage), passage.line
+    yield from ((secret_find(secret), secret.line) for secret in file.secrets)
+
+
+def secret_find(secret: Secret) -> Find:
+    return Find("secret", secret.kind, secret.digest)
+
+
+def quoted_find(item: str) -> Find:
+    return Find("quoted", _harmless(item), content_hash("quoted", item))
+
+
+def _in_layers(text: str, offset: int, fences_count: bool, depth: int) -> Iterator[Hit]:
+    if depth > _MAX_DEPTH or not may_hold_private(text.encode()):
+        return
+    file = read_memory_text("", text)
+    yield from _private_records(file.records, offset)
+    for passage in file.malformed:
+        if _is_surely_a_record(passage) and not _says_public(passage):
+            yield _malformed(passage), offset + passage.line
+    yield from _in_wrappings(text, offset, fences_count, depth)
+
+
+def _in_wrappings(text: str, offset: int, fences_count: bool, depth: int) -> Iterator[Hit]:
+    page = outline(text)
+    fenced = {
+        number
+        for fence in page.fences
+        for number in range(fence.line, fence.line + fence.text.rstrip("\n").count("\n") + 1)
+    }
+    if _MARK in text:
+        lines = enumerate(text.split("\n"), 1)
+        shown = "\n".join(line for number, line in lines if fences_count or number not in fenced)
+        yield from ((quoted_find(item), 0) for item in marked_private(shown))
+    for line, inner in _unwrapped(page, fenced, fences_count):
+        yield from _in_layers(inner, offset + line - 1, fences_count, depth + 1)
+
+
+def _unwrapped(page: Outline, fenced: set[int], fences_count: bool) -> Iterator[tuple[int, str]]:
+    """What comments, fences, quotes, indents, patches and string literals hold, by first line."""
+    for comment in page.comments:
+        yield comment.line, comment.text.removesuffix("-->").replace("<!--", "").lstrip(" ")
+    for fence in page.fences:
+        lines = fence.text.rstrip("\n").split("\n")[1 : -1 if fence.is_closed else None]
+        if fences_count or not fence.is_closed:
+            yield fence.line + 1, dedent("\n".join(lines))
+
+    def wrapping(numbered: tuple[int, str]) -> str:
+        number, line = numbered
+        if _QUOTE.match(line):
+            return ">"
+        if number in fenced:
+            return ""
+        if number in page.code_lines:
+            return "indent"
+        return "\\n" if "\\n" in line else line[:1] if line[:1] in ("+", "-") else ""
+
+    for kind, run in groupby(enumerate(page.lines, 1), wrapping):
+        numbered = list(run)
+        first, lines = numbered[0][0], [line for _, line in numbered]
+        if kind == ">":
+            yield first, "\n".join(_QUOTE.sub("", line, count=1) for line in lines)
+        elif kind == "indent":
+            yield first, dedent("\n".join(lines))
+        elif kind == "\\n":
+            yield first, _unescaped("\n".join(lines))
+        elif kind and any(line[1:2] == "#" for line in lines):
+            yield first, "\n".join(line[1:] for line in lines)
+
+
+def _unescaped(text: str) -> str:
+    for escape, character in _ESCAPES.items():
+        text = text.replace(escape, character)
+    return re.sub(r"""["'](?=#{2,4} )""", "\n", text)
+
+
+def _private_records(records: list[Record], offset: int) -> Iterator[Hit]:
+    for record in records:
+        if not record.is_public:
+            find = Find(
+                "record",
+                _harmless(record.id),
+                record.digest,
+                trace=trace_of(record_parts(record)),
+                source_file=(record.source_file or "").strip("`").removeprefix("./"),
+            )
+            yield find, offset + record.line
+
+
+def _harmless(record_id: str) -> str:
+    """A token has the shape of an id, and ids are stored and shown."""
+    is_secret = len(record_id) >= _SHORTEST_CREDENTIAL and scan(record_id)
+    return f"hidden-{content_hash(record_id)[:8]}" if is_secret else record_id
+
+
+def _malformed(passage: Passage) -> Find:
+    return Find("malformed-record", passage.digest[:8], passage.digest)
+
+
+def _fields(passage: Passage) -> list[tuple[str, str]]:
+    matches = filter(None, map(FIELD_LINE.match, passage.body.split("\n")))
+    return [(field_name(match["key"]), keyword(match["rest"])) for match in matches]
+
+
+def _says_public(passage: Passage) -> bool:
+    return {value for name, value in _fields(passage) if name == "visibility"} == {"public"}
+
+
+def _is_surely_a_record(passage: Passage) -> bool:
+    """A changelog has dated headings too, and code and manuals name the same keys."""
+    if passage.problem.startswith(("a code fence", "a comment")):
+        return False  # What it swallowed is read by itself.
+    fields = _fields(passage)
+    if is_meant_as_record(passage.title):
+        return "·" in passage.title or any(name in _RECORD_KEYS for name, _ in fields)
+    return ("visibility", "private") in fields or any(
+        name == "evidence_date" and DATE.fullmatch(value) for name, value in fields
+    )

@@ -1,0 +1,96 @@
+"""Judging every version of the Markdown files in a history, each section once."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+
+from cachetools import LRUCache
+
+from bot.contract.marks import is_generated
+from bot.contract.text import Unreadable, content_hash, decode, normalise
+from bot.publication.finds import Find, Finds, Place
+from bot.publication.pieces import Cutter, Piece, Version
+from bot.publication.records import Hit, in_memory, in_text, secret_find
+from bot.scanner import scan
+
+_KEPT_BYTES = 64 * 2**20
+_SCANNED_AT_ONCE = 2**20
+# Text under a title is an introduction only in a file that has records.
+_A_RECORD = "\n\n## 2000-01-01 · fact · x · current\n- visibility: public\n"
+
+
+class Versions:
+    def __init__(self, finds: Finds) -> None:
+        self._finds = finds
+        self._cutter = Cutter()
+        self._latest: LRUCache[tuple[str, bool], Version] = LRUCache(
+            _KEPT_BYTES, lambda version: min(len(version.data) + 500, _KEPT_BYTES)
+        )
+        self._hits: dict[tuple[Piece, bool, bool], list[Hit]] = {}
+        self._placed: set[tuple[Piece, bool, bool, str]] = set()
+        self._unscanned: list[tuple[str, Place]] = []
+        self._unscanned_size = 0
+
+    def take_as_read(self, data: bytes, path: str, *, is_memory: bool) -> None:
+        """An earlier audit has judged this version."""
+        _, sections = self._new_sections(data, path, is_memory)
+        self._placed.update((*key, path) for key, _, _ in sections)
+
+    def read(self, data: bytes, place: Place, *, is_memory: bool) -> None:
+        version, sections = self._new_sections(data, place.path, is_memory)
+        line, counted_to = 0, 0
+        for key, index, offset in sections:
+            self._placed.add((*key, place.path))
+            line += sum([piece.lines for piece in version.pieces[counted_to:index]])
+            counted_to = index
+            if key not in self._hits:
+                text = version.text(index, offset)
+                self._hits[key] = list(self._judge(text, *key[1:], replace(place, line=line)))
+            self._finds.add(
+                find.at(replace(place, line=within and line + within))
+                for find, within in self._hits[key]
+            )
+
+    def finish(self) -> None:
+        starts = list(accumulate((text.count("\n") + 1 for text, _ in self._unscanned), initial=0))
+        for secret in scan("\n".join(text for text, _ in self._unscanned)):
+            index = bisect_right(starts, secret.line - 1) - 1
+            place = self._unscanned[index][1]
+            line = place.line + secret.line - starts[index]
+            self._finds.add([secret_find(secret).at(replace(place, line=line))])
+        self._unscanned, self._unscanned_size = [], 0
+
+    def _new_sections(
+        self, data: bytes, path: str, is_memory: bool
+    ) -> tuple[Version, list[tuple[tuple[Piece, bool, bool], int, int]]]:
+        if not data:
+            return Version(), []
+        before = self._latest.get((path, is_memory))
+        version = self._cutter.cut(data, before)
+        has_records = any(piece.record_key for piece in version.pieces)
+        if is_memory and not has_records and is_generated(data[:300].decode(errors="replace")):
+            return self._new_sections(data, path, False)
+        self._latest[path, is_memory] = version
+        keyed = (
+            ((version.pieces[index], is_memory, index == 0 and has_records), index, offset)
+            for index, offset in dict([(0, 0), *version.cut]).items()
+        )
+        return version, [section for section in keyed if (*section[0], path) not in self._placed]
+
+    def _judge(self, data: bytes, is_memory: bool, is_title: bool, place: Place) -> Iterator[Hit]:
+        if not is_memory:
+            yield from in_text(data.decode(errors="replace"), fences_count=False)
+            return
+        try:
+            text = normalise(decode(data))
+        except Unreadable:
+            digest = content_hash("unreadable", data.decode("latin-1"))
+            yield Find("unreadable-file", place.path, digest, why="it is not UTF-8 text"), 1
+            return
+        is_followed = is_title and not text.startswith("##")
+        yield from in_memory(text + _A_RECORD if is_followed else text)
+        self._unscanned.append((text, place))
+        self._unscanned_size += len(text)
+        if self._unscanned_size > _SCANNED_AT_ONCE:
+            self.finish()
