@@ -66,7 +66,8 @@ def _as_json(plan: Plan, written: Written) -> dict[str, object]:
     def described(item: Item) -> dict[str, object]:
         record = records[item.id]
         names = ("id", "kind", "recorded_at", "descriptor", "statement", "supersedes", "path")
-        return {name: getattr(record, name) for name in names} | {"status": item.status}
+        others = {"status": item.status, "has_loose_link": item.has_loose_link}
+        return {name: getattr(record, name) for name in names} | others
 
     return {
         "records": [described(item) | place(item) for item in plan.items if item.is_new],
@@ -81,6 +82,8 @@ def _as_json(plan: Plan, written: Written) -> dict[str, object]:
 
 
 def _print_plan(plan: Plan, written: Written, *, is_applied: bool) -> None:
+    if mark := private_mark(record.id for record in written.added):
+        print(mark)
     for item in plan.items:
         if verdict := _verdict(item):
             title = shortened(plan.redactor.word(item.entry.title.text))
@@ -100,8 +103,6 @@ def _print_plan(plan: Plan, written: Written, *, is_applied: bool) -> None:
         if needs[flag]:
             entries = counted(needs[flag], "entry", "entries")
             print(f"Waiting for a {flag}: {entries}. Write it in the source, or give --{flag}.")
-    if mark := private_mark(record.id for record in written.added):
-        print(mark)
 
 
 def _verdict(item: Item) -> str:
@@ -109,10 +110,12 @@ def _verdict(item: Item) -> str:
         return f"edited since it became {item.id}" if item.cover.differs else ""
     if item.needs:
         return f"waits, as {listed(list(item.needs.values()))}"
-    replaced = listed([old.id for old in item.predecessors])
-    return (
-        f"{item.id} ({item.kind}, {item.status}, {item.day}{replaced and f', replaces {replaced}'})"
-    )
+    facts = [item.kind, item.status, str(item.day)]
+    if item.predecessors:
+        facts.append(f"replaces {listed([old.id for old in item.predecessors])}")
+    if item.has_loose_link:
+        facts.append("a link that is not plain stays as text")
+    return f"{item.id} ({', '.join(facts)})"
 
 
 def coverage(

@@ -15,7 +15,7 @@ from bot.cli.record_flags import IfMatch, ask, date_flag, request_from, with_rec
 from bot.cli.refusals import print_findings, refusing
 from bot.views.snapshot import printable
 from bot.writing import adding, marking
-from bot.writing.write import Write, Written, writing
+from bot.writing.write import Write, writing
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", show_default=False)]
 
@@ -63,7 +63,7 @@ def verify(
     def act(write: Write) -> None:
         marking.verify(write, _split(ids), verified or write.today, review_by)
 
-    _run(act, if_match, format, today)
+    _run(act, if_match, format, today, "verified")
 
 
 def reinforce(
@@ -78,7 +78,7 @@ def reinforce(
     def act(write: Write) -> None:
         marking.reinforce(write, _split(ids), reinforced or write.today)
 
-    _run(act, if_match, format, today)
+    _run(act, if_match, format, today, "reinforced")
 
 
 def _add(flags: dict[str, Any]) -> None:
@@ -93,22 +93,21 @@ def _split(ids: Iterable[str]) -> list[str]:
 
 
 def _run(
-    act: Callable[[Write], None], if_match: str | None, format: Format, today: date | None
+    act: Callable[[Write], None],
+    if_match: str | None,
+    format: Format,
+    today: date | None,
+    marks_as: str = "",
 ) -> None:
     with refusing(format), writing(Checkout.around(Path.cwd()), today_or(today)) as write:
         act(write)
         written = write.finish(if_match)
     if format == Format.JSON:
         print_json(**written.as_json())
-    else:
-        _print(written)
-
-
-def _print(written: Written) -> None:
+        return
     for record in written.added:
         print(f"Added {record.id} at {printable(record.path)}:{record.line}.")
     for record in written.marked:
-        state = "Marked" if written.is_changed else "Nothing to change in"
-        print(f"{state} {record.id} ({record.written_status}) at", end=" ")
-        print(f"{printable(record.path)}:{record.line}.")
+        place = f"{printable(record.path)}:{record.line}"
+        print(f"Marked {record.id} as {marks_as or record.written_status} at {place}.")
     print_findings(written.findings)

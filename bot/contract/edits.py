@@ -17,6 +17,7 @@ class Editor:
     def __init__(self, text: str) -> None:
         self._lines: list[str] = _LINE.findall(text)
         self._added: dict[int, list[str]] = {}
+        self._before_text: set[int] = set()
 
     def set_status(self, record: Record, status: Status) -> None:
         places = [record.line, record.line_of("status")]
@@ -39,6 +40,9 @@ class Editor:
         lead = model["indent"] + (model["bullet"] or "") if model else "- "
         after = last.last_line if last else self._heading_end(record)
         self._added.setdefault(after, []).append(f"{lead}{name}: {value}")
+        # A statement that follows with no blank line could be read as the rest of the new value.
+        if name == "reason" and "".join(self._lines[after : record.last_line][:1]).strip():
+            self._before_text.add(after)
 
     def extend_field(self, record: Record, name: str, values: Iterable[str]) -> None:
         """Adds to a list, such as `superseded_by` or `reinforced`."""
@@ -61,7 +65,7 @@ class Editor:
         parts, end = [], "\n"
         for number, line in enumerate(self._lines, 1):
             end = _line_end(line) or end
-            added = self._added.get(number, [])
+            added = self._added.get(number, []) + [""] * (number in self._before_text)
             is_unended = bool(line) and not _line_end(line)
             parts += [line, *((end + new if is_unended else new + end) for new in added)]
         return "".join(parts)

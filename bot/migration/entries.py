@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from bot.contract.ids import series
 from bot.contract.markdown import RULE, Heading, Outline, outline
@@ -136,9 +136,12 @@ def _log(sections: list[Entry]) -> list[Entry]:
     # The entry in which a whole document has begun, and a heading that is only a date.
     pasted_in = day = None
     numberings: set[str | None] = set()
-    for section in sections:
+    for section, following in zip_longest(sections, sections[1:]):
         current = entries[-1] if entries else None
-        if current and _belongs(section, current, numberings, is_pasted=pasted_in is current):
+        if section.is_bare and _is_title(section) and following and _is_labelled(following):
+            # It groups entries, as `# Archive` does, and begins no document.
+            entries.append(section)
+        elif current and _belongs(section, current, numberings, is_pasted=pasted_in is current):
             pasted_in = current if section.level == 1 else pasted_in
             _absorb(current, section, is_its_own=pasted_in is not current)
         elif section.level or not section.is_bare:
@@ -148,6 +151,7 @@ def _log(sections: list[Entry]) -> list[Entry]:
                 day = section if section.title.date and not section.title.text else None
             entries.append(section)
             numberings.add(series(section.title.id))
+    entries = [e for e in entries if e.level or not e.is_bare]
     if len(entries) > 1 and _is_title(entries[0]):
         # As in a memory file, the first paragraph only introduces the rest.
         entries[0].lines = entries[0].body.partition("\n\n")[2].split("\n")
@@ -176,7 +180,7 @@ def _belongs(
     is_group = current.is_bare and not (current.title.text and _is_labelled(current))
     if is_group or _is_title(current):
         return False
-    return is_pasted or is_deeper or (section.level == 1 < current.level and not section.is_bare)
+    return is_pasted or is_deeper or section.level == 1 < current.level
 
 
 def _absorb(entry: Entry, section: Entry, *, is_its_own: bool) -> None:

@@ -9,10 +9,10 @@ from bot.contract.memory import STANDING
 from bot.contract.secrets import Redactor
 from bot.contract.text import Unreadable, code, is_none, is_placeholder
 from bot.contract.values import Kind, Status, as_kind
-from bot.migration.details import Detail, Standing, read_status
+from bot.migration.details import HEDGE, Detail, Standing, read_status
 from bot.migration.entries import Entry
 from bot.migration.links import Directory
-from bot.migration.sources import Cover, Source, date_of, find_covers
+from bot.migration.sources import Cover, Source, date_of, find_covers, imported_beside
 from bot.refusal import Refusal
 from bot.scanner import scan
 from bot.views.drafts import Draft
@@ -21,6 +21,8 @@ from bot.writing.naming import file_named, new_file
 from bot.writing.write import Write
 
 _CARRIED = ("author", "sources", "scope", "uncertainty")
+_SUPERSEDED = Standing("superseded")
+_LINKS = ("supersedes", "superseded_by")
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Item:
         return self.cover is None and not self.needs
 
     @property
+    def has_loose_link(self) -> bool:
+        return any(detail.name in _LINKS for detail in self.kept)
+
+    @property
     def status(self) -> Status:
         own = self.standing.status if self.standing else "current"
         return "superseded" if self.successors and own in STANDING else own
@@ -67,9 +73,11 @@ class Plan:
 
 def plan_import(write: Write, sources: Sequence[Source], answers: Answers) -> Plan:
     """Gathers the records in `write`, for its `finish`."""
-    covers = find_covers(write.checkout, write.memory, sources)
+    neighbours = imported_beside(write.checkout, write.memory, sources)
+    covers = find_covers(write.checkout, write.memory, [*sources, *neighbours])
     items = [_item(e, covers.get(e), answers) for source in sources for e in source.entries]
-    _link(items)
+    earlier = (entry for source in neighbours for entry in source.entries if entry in covers)
+    _link([*items, *(_item(entry, covers[entry], answers) for entry in earlier)])
     _hold_back(items, answers)
     redactor = _refuse_secrets(sources, items)
     new = sorted((item for item in _oldest_first(items) if item.is_new), key=lambda i: str(i.day))
@@ -116,8 +124,7 @@ def _item(entry: Entry, cover: Cover | None, answers: Answers) -> Item:
 def _link(items: list[Item]) -> None:
     directory, item_of = Directory(item.entry for item in items), {i.entry: i for i in items}
     for item in items:
-        names = ("supersedes", "superseded_by")
-        links = [Detail(name, text) for name in names for text in item.entry.said(name)]
+        links = [Detail(name, text) for name in _LINKS for text in item.entry.said(name)]
         if item.standing and item.standing.successor:
             links.append(Detail("superseded_by", item.standing.successor))
         for link in links:
@@ -128,7 +135,7 @@ def _link(items: list[Item]) -> None:
             pairs = [(other, item) if is_forward else (item, other) for other in others]
             if not is_forward:
                 # It is no longer current, whether or not its successor can be found.
-                item.standing = read_status(f"superseded by {link.value}")
+                item.standing = None if HEDGE.search(link.value) and not others else _SUPERSEDED
             joined = [_joined(old, new) for old, new in pairs]
             if not (joined and all(joined)):
                 item.kept.append(link)

@@ -1,6 +1,7 @@
 """The free-form files, and which record stands for each of their entries."""
 
 import os
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -88,6 +89,14 @@ def imported_files(checkout: Checkout, memory: Memory) -> list[str]:
         with suppress(OSError):
             present += [name] if (checkout.root / name).is_file() else []
     return present
+
+
+def imported_beside(checkout: Checkout, memory: Memory, sources: Sequence[Source]) -> list[Source]:
+    """A new ADR may be imported alone, and supersede one in the same folder that came earlier."""
+    given = {source.path for source in sources}
+    folders = set(map(posixpath.dirname, given))
+    names = (n for n in imported_files(checkout, memory) if posixpath.dirname(n) in folders)
+    return read_sources(checkout, (checkout.root / name for name in names if name not in given))
 
 
 def date_of(entry: Entry) -> date:

@@ -41,7 +41,6 @@ class Written:
     findings: list[Finding]
     # Of each file that it concerns, for the next `--if-match`.
     hashes: dict[str, str]
-    is_changed: bool
 
     def as_json(self) -> dict[str, object]:
         first = [*self.added, *self.marked][0]
@@ -109,7 +108,6 @@ class Write:
             marked=[kept[record.path][record] for record in self._marks],
             findings=findings,
             hashes={path: files[path].version for path in paths},
-            is_changed=old != new,
         )
 
     def _bytes_of(self, path: str) -> bytes:
