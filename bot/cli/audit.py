@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -62,6 +62,7 @@ def _of_clone(folder: Path | None, progress: Progress | None) -> Audit:
 def _through_forge(name: str, progress: Progress | None) -> Audit:
     # A local audit needs none of the forges' libraries, which are slow to load.
     from bot.cli.remote import session
+    from bot.forge.errors import Refused
     from bot.jobs.guard.auditor import audit_in_full
     from bot.jobs.guard.releases import rebuild
     from bot.settings import load_settings
@@ -70,7 +71,9 @@ def _through_forge(name: str, progress: Progress | None) -> Audit:
     settings = load_settings()
     has_notes = settings.database_url is not None or (settings.data_dir / "onrecord.db").exists()
     with session(name, remembers=has_notes) as running:
-        rebuild(running.visit)
+        # The audit meets the same refusal, and reports it.
+        with suppress(Refused):
+            rebuild(running.visit)
         return audit_in_full(running.visit, progress)
 
 

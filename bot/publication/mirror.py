@@ -2,8 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bot.git import GitFailed
@@ -48,14 +48,9 @@ class Mirror:
             algorithm = f"--object-format={'sha256' if is_sha256 else 'sha1'}"
             options = ("--quiet", "--bare", "--template=", algorithm)
             self.git.lines("init", *options, settings=self._settings)
-        try:
+        with self.discarded_on_failure():
             self._fetch([f"+refs/*:{_FORGE}*"], "--prune")
-        except GitFailed as error:
-            # A copy that a crash has damaged would fail for ever. An outage is no such damage.
-            if self.is_new or "unable to access" not in str(error):
-                self.discard()
-            raise
-        return {f"refs/{name}": target for name, target in self._under(_FORGE).items()}
+            return {f"refs/{name}": target for name, target in self._under(_FORGE).items()}
 
     def keep(self, commits: Collection[str]) -> list[str]:
         """Gives a ref to those that are on none. Returns those that the forge would not send."""
@@ -78,8 +73,15 @@ class Mirror:
     def dropped(self) -> list[str]:
         return list(self._under(_DROPPED))
 
-    def discard(self) -> None:
-        shutil.rmtree(self.git.path, ignore_errors=True)
+    @contextmanager
+    def discarded_on_failure(self) -> Iterator[None]:
+        """A copy that a crash has damaged would fail for ever. An outage is no such damage."""
+        try:
+            yield
+        except GitFailed as error:
+            if self.is_new or "unable to access" not in str(error):
+                shutil.rmtree(self.git.path, ignore_errors=True)
+            raise
 
     def _fetch(self, refspecs: Iterable[str], *options: str) -> None:
         quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")

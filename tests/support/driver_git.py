@@ -47,13 +47,14 @@ class Clone:
     def first_parent(self, commit):
         return git(self.folder, "log", "-1", "--format=%P", commit).partition(" ")[0] or None
 
-    def commit(self, parent, files, message, by):
+    def commit(self, parent, files, message, by, merged=None):
         self._commits += 1
         stream = [
             b"commit refs/draft\nmark :1\n",
             f"committer {by.login} <{by.id}@example.com> {int(time.time())} +0000\n".encode(),
             _data((message or f"Change {self._commits}").encode()),
             f"from {parent}\n".encode() if parent else b"",
+            f"merge {merged}\n".encode() if merged else b"",
             *(_change(path, content) for path, content in files.items()),
             b"\nget-mark :1\n",
         ]

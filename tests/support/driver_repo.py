@@ -73,6 +73,13 @@ class RepoDriver:
         return commit
 
     @verb
+    def push_merge(self, first, second, files, branch=default_branch):
+        """A merge of two commits that also changes these files, as mending a conflict does."""
+        commit = self._clone.commit(first, files, None, self.world.owner, second)
+        self._clone.push(self._git_url, f"{commit}:refs/heads/{branch}", self.world.owner)
+        self.world.pushed(self.full_name, branch, commit)
+
+    @verb
     def delete_branch(self, branch, by=None):
         self._clone.push(self._git_url, f":refs/heads/{branch}", by or self.world.owner)
 

@@ -19,7 +19,10 @@ _PATIENCE = timedelta(seconds=20)
 def objection(visit: Visit, flip: Flip) -> Mode | None:
     """None if it may stay public. Otherwise `guard.mode`, which says what to do about it."""
     outsiders = Outsiders(visit, flip.earliest)
-    waiting = _waiting_releases(visit)
+    is_early = visit.bot.now() - flip.noticed_at < _PATIENCE and not visit.is_last_try
+    waiting: list[releases.Request] = []
+    with suppress(Refused) if is_early else suppress(Refused, Unavailable):
+        waiting = _waiting_releases(visit)
     # What is read here is not saved, since it leaves out what outsiders have added.
     with auditing(visit, outsiders) as auditor:
         mode = auditor.config.guard.mode if auditor.config else Standing.of(visit.notes).mode
@@ -31,7 +34,8 @@ def objection(visit: Visit, flip: Flip) -> Mode | None:
             return mode
         auditor.read_code()
         if not (has_the_form or auditor.uses_contract):
-            _raise_if_early(visit, flip, auditor)
+            if auditor.passing_failure and (is_early or not auditor.config):
+                raise auditor.passing_failure
             return None
         if may_stop_early and _has_private(auditor.judged([])):
             return mode
@@ -41,8 +45,8 @@ def objection(visit: Visit, flip: Flip) -> Mode | None:
             return mode
         auditor.read_texts(everything=True)
         audit = auditor.result()
-    if audit.verdict == "unknown":
-        _raise_if_early(visit, flip, auditor)
+    if audit.verdict == "unknown" and auditor.passing_failure and is_early:
+        raise auditor.passing_failure
     request = next((each for each in waiting if each.fingerprint == audit.fingerprint), None)
     if request and audit.items:
         request.grant(audit)
@@ -64,12 +68,10 @@ def is_being_released(visit: Visit, standing: Standing) -> bool:
 
 def _waiting_releases(visit: Visit) -> list[releases.Request]:
     """The job that would answer them is held back until the flip is over."""
-    with suppress(Refused):
-        # The notes may be from a backup that is older than the latest release.
-        releases.rebuild(visit)
-        unanswered = (it for it in releases.requests(visit) if not (it.hashes or it.was_declined))
-        return [request for request in unanswered if request.is_an_admins]
-    return []
+    # The notes may be from a backup that is older than the latest release.
+    releases.rebuild(visit)
+    unanswered = (it for it in releases.requests(visit) if not (it.hashes or it.was_declined))
+    return [request for request in unanswered if request.is_an_admins]
 
 
 def _glance(visit: Visit, auditor: Auditor, outsiders: Outsiders) -> tuple[bool, bool]:
@@ -84,8 +86,10 @@ def _glance(visit: Visit, auditor: Auditor, outsiders: Outsiders) -> tuple[bool,
         read_at = auditor.ledger.cursor.texts_at
         since = read_at - OVERLAP if read_at else None
         issues = visit.repo.issues(state="all", since=since) if visit.repository.has_issues else []
-    except Refused:
-        return False, False  # The audit meets the same refusal, and reports it.
+    except (Refused, Unavailable) as error:
+        if isinstance(error, Unavailable) and not auditor.uses_contract:
+            raise
+        return False, False  # The audit meets the same failure, and reports it.
     for issue in issues:
         history = IssueHistory(issue.number, [issue.title], [issue.body], issue.labels)
         reading = HandoffReading(history, auditor.config.handoff.label)
@@ -103,9 +107,3 @@ def _glance(visit: Visit, auditor: Auditor, outsiders: Outsiders) -> tuple[bool,
 def _has_private(audit: Audit) -> bool:
     # Until all is read, what a view quotes may yet turn out to be public.
     return any(item.kind != "unread" and not item.is_only_quoted for item in audit.items)
-
-
-def _raise_if_early(visit: Visit, flip: Flip, auditor: Auditor) -> None:
-    is_early = visit.bot.now() - flip.noticed_at < _PATIENCE and not visit.is_last_try
-    if auditor.passing_failure and is_early:
-        raise auditor.passing_failure

@@ -108,7 +108,7 @@ class Auditor:
         public = self._attempt("the default branch", partial(self._public, record_keys(finds)))
         released = self.released
         items, count = judge(
-            [*finds, *map(self._for_now, (*self._unread.values(), *self.ledger.cursor.refused))],
+            [*finds, *self._unread_parts],
             public or (),
             public_handoffs={entry.number for entry in entries if entry.is_public},
             released=released,
@@ -130,7 +130,7 @@ class Auditor:
     def basis(self) -> str:
         """The same as long as the result must be."""
         cursor = self.ledger.cursor
-        unread = [find.digest for find in (*self._unread.values(), *cursor.refused)]
+        unread = [find.digest for find in self._unread_parts]
         default = self._git.default[1] if self._git.default else ""
         return content_hash(
             default, *cursor.code.tips, *cursor.wiki.tips, *unread, *sorted(self.released)
@@ -188,10 +188,12 @@ class Auditor:
             return list(records_at(*self._git.default, self.ledger.cursor.code.patterns, keys))
         return self._visit.memory.records
 
-    def _for_now(self, find: Find) -> Find:
+    @property
+    def _unread_parts(self) -> list[Find]:
         """Releasing a part that cannot be read must not release all that it will ever hold."""
         tip = self._visit.default_tip if self.config else None
-        return replace(find, digest=content_hash(find.digest, tip or ""))
+        parts = (*self._unread.values(), *self.ledger.cursor.refused)
+        return [replace(find, digest=content_hash(find.digest, tip or "")) for find in parts]
 
     def _attempt(self, what: str, read: Callable[[], T], inspected: str = "") -> T | None:
         try:
@@ -218,7 +220,8 @@ def auditing(
         except RepositoryGone:
             forget(visit.bot, visit.key)
             raise
-        if State.of(visit.notes).is_settled:
+        state = State.of(visit.notes)
+        if state.is_settled or (state.phase == "unseen" and visit.is_public):
             forget(visit.bot, visit.key)
 
 

@@ -45,5 +45,5 @@ def answer_release(visit: Visit, issue: Issue, comment: Comment, command: Comman
         fresh_verdict(visit)
     with State.changing(visit.notes) as state:
         if state.phase == "exposed" and state.flip:
-            state.flip.is_reported = False
+            state.flip.is_reported = state.flip.must_revert = False
     visit.bot.schedule(Job("sweep", visit.key))

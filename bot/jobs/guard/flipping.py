@@ -21,6 +21,7 @@ log = structlog.get_logger()
 _REDELIVERED_WITHIN = timedelta(days=3)
 # After a longer silence the bot was down, and its verdict may be out of date.
 _VERDICT_HOLDS = timedelta(minutes=15)
+_LATE_BY = timedelta(minutes=10)
 # A webhook can be ahead of the API. These are the seconds between further looks.
 _DOUBTS = (1, 2, 4)
 
@@ -34,13 +35,21 @@ def flip(visit: Visit, job: Job) -> None:
     with State.changing(visit.notes) as state:
         if job.is_signed and not is_doubtful:
             state.claim(visit.bot.now())
-        if job.sender and state.flip and state.phase == "flipping" and not state.flip.by:
-            state.flip.by = job.sender.login
+        if job.sender and state.flip and not state.flip.by:
+            _note_sender(visit, state.flip, job.sender.login)
     if state.flip and (state.phase == "flipping" or state.flip.outcome == "failing"):
         _deal_with(visit, state, state.flip)
     _report(visit)
     if is_doubtful and job.is_signed:
         _look_again_soon(visit)
+
+
+def _note_sender(visit: Visit, flip: Flip, login: str) -> None:
+    """The poll may have been quicker than the event, which alone says who it was."""
+    if not flip.ended_at:
+        flip.by = login
+    elif flip.must_revert and visit.bot.now() - flip.ended_at < _LATE_BY:
+        flip.by, flip.is_reported = login, False
 
 
 def _is_believed(visit: Visit, job: Job, state: State) -> bool:
@@ -56,7 +65,8 @@ def _is_believed(visit: Visit, job: Job, state: State) -> bool:
 
 def _is_known_blocked(visit: Visit, closed_at: datetime | None) -> bool:
     standing = Standing.of(visit.notes)
-    is_fresh = closed_at is not None and visit.bot.now() - closed_at < _VERDICT_HOLDS
+    holds = _VERDICT_HOLDS + timedelta(seconds=visit.bot.settings.poll_interval)
+    is_fresh = closed_at is not None and visit.bot.now() - closed_at < holds
     return is_fresh and standing.verdict == "blocked" and standing.mode == "revert"
 
 

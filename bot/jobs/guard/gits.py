@@ -30,6 +30,10 @@ def _folder(bot: Bot, key: RepoKey) -> Path:
     return bot.settings.data_dir / "clones" / f"{content_hash(bot.store.forge)[:8]}-{key.id}"
 
 
+def _in_the_wiki(find: Find) -> Find:
+    return replace(find, places=tuple(replace(at, kind=f"wiki {at.kind}") for at in find.places))
+
+
 class GitAudit:
     def __init__(
         self, visit: Visit, ledger: Ledger, outsiders: Outsiders | None, progress: Progress | None
@@ -41,7 +45,6 @@ class GitAudit:
         self._progress = progress
         self._mirror: Mirror | None = None
         self._refs: dict[str, str] = {}
-        self._left_out: set[str] = set()
         # The clone and its default branch, once they have been read.
         self.default: tuple[GitFolder, str] | None = None
 
@@ -65,13 +68,14 @@ class GitAudit:
         cursor, started = self._ledger.cursor, self._visit.bot.now()
         since = cursor.dropped_at - OVERLAP if cursor.dropped_at and not mirror.is_new else None
         named = set(self._exposure.dropped_commits(since))
-        if self._outsiders and self._left_out:
+        if self._outsiders and named and self._outsiders.pulls():
             # The forge does not say who pushed these.
             recent = set(self._exposure.dropped_commits(self._outsiders.since))
             named -= {each for each in recent if isinstance(each, str)}
         refused = [unread(each.what, each.why) for each in named if isinstance(each, Unread)]
         commits = {each for each in named if isinstance(each, str) and _COMMIT.fullmatch(each)}
-        unsent = mirror.keep((commits | set(cursor.unsent)) - set(self._refs.values()))
+        with mirror.discarded_on_failure():
+            unsent = mirror.keep((commits | set(cursor.unsent)) - set(self._refs.values()))
         lookups = [Lookup("commit", commit) for commit in unsent]
         answers = self._visit.repo.look_up(lookups) if lookups else {}
         cursor.unsent = sorted(each.name for each in lookups if answers[each] != "missing")
@@ -93,11 +97,8 @@ class GitAudit:
         mirror = self._open("wiki", remote)
         refs = mirror.update(is_sha256=len(self._visit.default_tip or "") > 40)
         audit = HistoryAudit(mirror.git, self._ledger.cursor.wiki, refs, self._progress)
-        finds = [
-            replace(find, places=tuple(replace(at, kind=f"wiki {at.kind}") for at in find.places))
-            for find in audit.of_what_is_new()
-        ]
-        self._ledger.add("wiki", finds)
+        with mirror.discarded_on_failure():
+            self._ledger.add("wiki", list(map(_in_the_wiki, audit.of_what_is_new())))
 
     def _open(self, part: GitPart, remote: GitRemote) -> Mirror:
         folder = _folder(self._visit.bot, self._visit.key) / f"{part}.git"
@@ -114,7 +115,8 @@ class GitAudit:
         audit = HistoryAudit(
             mirror.git, history, self._refs, self._progress, dropped=mirror.dropped()
         )
-        self._ledger.add("code", audit.of_what_is_new(source_files or ()))
+        with mirror.discarded_on_failure():
+            self._ledger.add("code", audit.of_what_is_new(source_files or ()))
         cursor.code = history
 
     def _without_outsiders(self, refs: dict[str, str], outsiders: Outsiders) -> dict[str, str]:
@@ -126,7 +128,7 @@ class GitAudit:
         }
         # Asked after the fetch, so that every pull request in the clone is among the answers.
         theirs = outsiders.pulls() if moved else {}
-        self._left_out = {
+        left_out = {
             name for name, number in moved.items() if number in theirs and (theirs[number] or known)
         }
-        return {name: tip for name, tip in refs.items() if name not in self._left_out}
+        return {name: tip for name, tip in refs.items() if name not in left_out}

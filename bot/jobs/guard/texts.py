@@ -124,8 +124,9 @@ class TextAudit:
             entry.is_public = reading.is_public
             versions = list(reading.private_versions())[::-1]
             finds.add(find.at(earlier if is_earlier else now) for find, is_earlier in versions)
+        fences_count = text.kind != "release"
         for place, parts in ((now, (text.body, text.title)), (earlier, bodies[:-1] + titles[:-1])):
-            hits = (find for part in parts for find, _ in in_text(part, fences_count=True))
+            hits = (find for part in parts for find, _ in in_text(part, fences_count=fences_count))
             finds.add([find.at(place) for find in hits if find.digest not in finds.by_digest])
         # The forge keeps the edit history, and publishes it, where it will not show it to a token.
         if before and not self._exposure.shows_revisions and text.kind != "release":

@@ -1,0 +1,230 @@
+"""Wherever a private item is, the verdict is `blocked` before the flip."""
+
+import pytest
+
+from bot.publication import limits
+from tests.support.publication import (
+    PRIVATE,
+    PUBLIC,
+    ask_for_audit,
+    on_gitea,
+    on_github,
+    posts,
+    release,
+    tarred,
+    verdict,
+    zipped,
+)
+from tests.support.samples import CONFIG, MEMORY, handoff, record
+
+RECORD = PRIVATE[MEMORY]
+OTHER_FILE = {".oss-oo/memory/other.md": RECORD}
+
+
+@pytest.fixture
+def repo(world, bot):
+    repo = world.create_repo(files=PUBLIC)
+    assert verdict(bot, repo) == "clear"
+    return repo
+
+
+def deleted_file(repo):
+    repo.push(OTHER_FILE)
+    repo.push(dict.fromkeys(OTHER_FILE))
+
+
+def merge_commit(repo):
+    first, second = repo.tip(), repo.push({"a.txt": "a"}, branch="side")
+    repo.push_merge(first, second, OTHER_FILE)
+    repo.push(dict.fromkeys(OTHER_FILE))
+
+
+def closed_pull_request(repo):
+    repo.open_pull(OTHER_FILE, fork=True).close()
+
+
+def force_pushed_commit(repo):
+    repo.push(OTHER_FILE)
+    repo.push({"a.txt": "a"}, force=True)
+
+
+def force_pushed_pull_request(repo):
+    repo.open_pull(OTHER_FILE, fork=True).push({"a.txt": "a"}, force=True)
+
+
+def deleted_branch(repo):
+    repo.push(OTHER_FILE, branch="side")
+    repo.delete_branch("side")
+
+
+def wiki_history(repo):
+    repo.write_wiki("Home", RECORD)
+    repo.write_wiki("Home", "Nothing here.")
+
+
+def release_zip(repo):
+    repo.release(assets={"notes.zip": zipped({"notes.md": RECORD})})
+
+
+def release_notes(repo):
+    repo.release(notes=RECORD)
+
+
+def attachment(repo):
+    repo.open_issue("Logs").attach("logs.tar.gz", tarred({"notes.md": RECORD}))
+
+
+def earlier_revision(repo):
+    repo.open_issue("A question").comment(RECORD).edit("Never mind.")
+
+
+def review(repo):
+    repo.open_pull({"a.txt": "a\n"}).review("See", [("a.txt", 1, f"```\n{RECORD}```")])
+
+
+def commit_message(repo):
+    repo.push({"a.txt": "a"}, message=f"Decide\n\n{RECORD}")
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        deleted_file,
+        merge_commit,
+        closed_pull_request,
+        force_pushed_commit,
+        force_pushed_pull_request,
+        deleted_branch,
+        wiki_history,
+        release_zip,
+        release_notes,
+        attachment,
+        earlier_revision,
+        review,
+        commit_message,
+    ],
+)
+def test_a_private_record_that_is_only_there_blocks(world, bot, repo, hide):
+    # The bot never sees it in the open.
+    with world.paused():
+        hide(repo)
+    assert verdict(bot, repo) == "blocked"
+
+    repo.make_public()
+    assert repo.visibility == "private"
+    [report] = posts(repo)
+    assert "Private record `D-1`" in report
+    assert "quokka" not in report
+
+
+@on_github
+@pytest.mark.parametrize("where", ["discussion", "commit comment"])
+def test_texts_that_only_github_has(world, bot, repo, where):
+    if where == "discussion":
+        world.reply(world.discuss(repo, "Ideas", "Any?"), RECORD)
+    else:
+        world.comment_on_commit(repo, repo.tip(), RECORD)
+    assert verdict(bot, repo) == "blocked"
+
+
+def test_a_path_that_the_config_names_later_is_judged_back_to_the_start(bot, repo):
+    repo.push({"log/old.md": "## Why\n\nBecause of the quokka.\n"})
+    repo.push({"log/old.md": None})
+    assert verdict(bot, repo) == "clear"
+
+    repo.push({CONFIG: "memory: [log]"})
+    repo.push({CONFIG: None})
+    assert "Legacy entry" in ask_for_audit(repo)
+
+
+def test_the_source_of_an_import_is_found_in_commits_that_were_read_before(repo):
+    repo.push({"NOTES.md": "Free text."})
+    repo.push({"NOTES.md": None, ".oss-oo/memory/new.md": record("D-2", source_file="NOTES.md")})
+    assert "Source of a private record `NOTES.md`" in ask_for_audit(repo)
+
+
+def test_an_asset_that_is_too_large_is_unknown_until_released(bot, repo, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 2**12)
+    repo.release(assets={"build.bin": b"x" * 2**13})
+    assert verdict(bot, repo) == "unknown"
+    repo.make_public()
+    assert repo.visibility == "private"
+    assert "it is larger than 4 KiB" in posts(repo)[0]
+
+    release(repo)
+    repo.make_public()
+    assert repo.visibility == "public"
+
+
+def test_a_failing_git_is_unknown(bot, repo, failing_fetch):
+    with failing_fetch():
+        repo.push({"a.txt": "a"})
+        assert verdict(bot, repo) == "unknown"
+        repo.make_public()
+        assert repo.visibility == "private"
+    assert {failure.job.kind for failure in bot.given_up()} == {"audit"}
+    assert "Not read: `the git history`" in posts(repo)[0]
+
+    bot.sweep()
+    assert verdict(bot, repo) == "clear"
+
+
+@on_github
+def test_a_released_failure_hides_nothing_that_comes_later(bot, repo, failing_fetch):
+    with failing_fetch():
+        release(repo)
+        assert verdict(bot, repo) == "clear"
+        repo.push({"a.txt": "a"})
+        assert verdict(bot, repo) == "unknown"
+        repo.push(OTHER_FILE)
+        assert verdict(bot, repo) == "blocked"
+    assert bot.given_up()
+
+
+@on_github
+def test_a_refused_listing_is_unknown(world, bot, repo):
+    world.faults.fail("forbidden", "GET ~/releases", times=None)
+    repo.push({"a.txt": "a"})
+    assert verdict(bot, repo) == "unknown"
+
+
+def test_a_handoff_is_cleared_only_by_publishing_all_of_it(bot, repo):
+    issue = repo.open_issue("Handoff: invoices", handoff(uncertainty="TBD"))
+    assert verdict(bot, repo) == "blocked"
+    issue.edit(handoff(visibility="public"))
+    assert verdict(bot, repo) == "clear"
+
+    other = repo.open_issue("Handoff: refunds", handoff(state="The quokka is leaving."))
+    other.edit(handoff(visibility="public"))
+    other.close()
+    assert verdict(bot, repo) == "blocked"
+    assert f"an earlier version of [issue {other.number}]" in ask_for_audit(repo)
+
+
+def test_an_earlier_title_is_part_of_a_private_handoff(bot, repo):
+    issue = repo.open_issue("Handoff: the quokka deal", handoff())
+    issue.edit(handoff(visibility="public"), title="Handoff: a deal")
+    assert verdict(bot, repo) == "blocked"
+
+
+def test_an_issue_that_is_no_handoff_after_all_can_be_exempted(bot, repo):
+    issue = repo.open_issue("Handoff: checkout designs", "The mock-ups are done.")
+    assert verdict(bot, repo) == "blocked"
+    issue.label("not-handoff")
+    assert verdict(bot, repo) == "clear"
+
+
+def test_what_the_forge_no_longer_has_does_not_block(world, bot, repo):
+    comment = repo.open_issue("A question").comment(RECORD)
+    published = repo.release(notes=record("D-2"))
+    comment.delete()
+    assert verdict(bot, repo) == "blocked"
+
+    world.api("DELETE", f"{repo.path}/releases/{published['id']}")
+    world.settle()
+    assert verdict(bot, repo) == "clear"
+
+
+@on_gitea
+def test_the_report_names_the_edit_history_that_gitea_hides(repo):
+    assert "- the edit history of issues" in ask_for_audit(repo).partition("Not inspected")[2]

@@ -1,0 +1,176 @@
+"""`/onrecord audit` and `/onrecord release`."""
+
+from datetime import timedelta
+
+import pytest
+from inline_snapshot import snapshot
+
+from bot.contract.memory_file import read_memory_text
+from bot.jobs import guard
+from bot.jobs.context import Visit
+from bot.jobs.guard import releases
+from tests.support.publication import (
+    PRIVATE,
+    ask_for_audit,
+    audit_issue,
+    fingerprint_in,
+    on_github,
+    posts,
+    release,
+    steady,
+    verdict,
+)
+from tests.support.samples import CONFIG, MEMORY, handoff, record
+
+
+@pytest.fixture
+def repo(world, bot):
+    return world.create_repo(files=PRIVATE)
+
+
+def released(bot, repo):
+    return guard.released(Visit(bot.core, bot.core.forge.find(repo.full_name).key))
+
+
+def test_a_release_clears_exactly_those_items(bot, repo):
+    release(repo)
+    assert "**safe to publish**" in posts(repo)[-1]
+    assert verdict(bot, repo) == "clear"
+    assert released(bot, repo) == {read_memory_text("", PRIVATE[MEMORY]).records[0].digest}
+
+    repo.push({MEMORY: PRIVATE[MEMORY] + record("D-2")})
+    assert verdict(bot, repo) == "blocked"
+    repo.make_public()
+    assert repo.visibility == "private"
+    assert "`D-2`" in posts(repo)[-1] and "`D-1`" not in posts(repo)[-1]
+
+
+def test_a_digest_between_the_release_and_the_flip(bot, repo):
+    repo.open_issue("Handoff: invoices", handoff())
+    release(repo)
+    bot.set_clock(bot.now().replace(day=1) + timedelta(days=33))
+    bot.sweep()
+    [digest] = [issue for issue in repo.issues() if issue.title.startswith("Handoff digest")]
+    assert "private-items[#1]" in digest.body
+    assert verdict(bot, repo) == "clear"
+    repo.make_public()
+    assert repo.visibility == "public"
+
+
+@on_github
+def test_a_digest_still_blocks_when_the_handoff_that_it_quotes_is_deleted(world, bot):
+    repo = world.create_repo()
+    issue = repo.open_issue("Handoff: invoices", handoff())
+    bot.set_clock(bot.now().replace(day=1) + timedelta(days=33))
+    bot.sweep()
+    world.delete_issue(issue)
+    assert "Only a digest or a generated view still quotes it" in ask_for_audit(repo)
+
+
+def test_a_writer_or_an_edited_comment_releases_nothing(world, bot, repo):
+    command = f"/onrecord release {fingerprint_in(ask_for_audit(repo))} all fine"
+    issue = audit_issue(repo)
+    issue.comment(command, by=world.writer)
+    with world.paused():
+        issue.comment("/onrecord release soon, I hope").edit(command, by=world.writer)
+    assert verdict(bot, repo) == "blocked"
+    repo.make_public()
+    assert repo.visibility == "private"
+
+
+def test_a_release_that_is_waiting_at_the_flip_counts(world, repo):
+    fingerprint = fingerprint_in(ask_for_audit(repo))
+    with world.paused():
+        audit_issue(repo).comment(f"/onrecord release {fingerprint} I read them")
+        repo.make_public()
+    assert repo.visibility == "public"
+    assert ["has [released]" in text for text in posts(repo)] == [False, True]
+
+
+@on_github
+def test_a_writer_s_release_that_is_waiting_at_the_flip_does_not(world, repo):
+    fingerprint = fingerprint_in(ask_for_audit(repo))
+    with world.paused():
+        audit_issue(repo).comment(f"/onrecord release {fingerprint} fine", by=world.writer)
+        repo.make_public()
+    assert repo.visibility == "private"
+
+
+@on_github
+def test_a_fingerprint_that_is_out_of_date_or_out_of_place(bot, repo):
+    command = f"/onrecord release {fingerprint_in(ask_for_audit(repo))} I read them"
+    elsewhere = repo.open_issue("Another issue")
+    elsewhere.comment(command)
+    assert steady(elsewhere.bot_comment) == snapshot(
+        "[That command](…) released nothing: it belongs in the `Publication audit` issue, which `/onrecord audit` opens."
+    )
+
+    repo.push({MEMORY: PRIVATE[MEMORY] + record("D-2")})
+    audit_issue(repo).comment(command)
+    assert "`D-2`" in posts(repo)[-2]
+    assert steady(posts(repo)[-1]) == snapshot(
+        "[That command](…) released nothing: that is not the audit's present fingerprint. Read the report above, and release `d22bbd249127a46852b79929eaae4b3a` if all of it may be published."
+    )
+    assert verdict(bot, repo) == "blocked"
+
+
+def test_releases_are_rebuilt_from_the_forge_and_nothing_is_said_twice(bot, repo, monkeypatch):
+    monkeypatch.setattr(releases, "_HASHES_A_COMMENT", 2)
+    repo.push({MEMORY: "".join(record(f"D-{number}") for number in range(2, 6))})
+    release(repo)
+    said, hashes = posts(repo), released(bot, repo)
+    assert (len(said), len(hashes)) == (4, 5)
+
+    bot.restart(lose_data=True)
+    bot.sweep()
+    assert verdict(bot, repo) == "clear"
+    with bot.counting() as calls:
+        assert released(bot, repo) == hashes
+    assert len(calls) <= 2  # Finding the repository by its name.
+    assert posts(repo) == said
+
+
+@on_github
+def test_a_receipt_that_was_tampered_with_proves_nothing(world, bot, repo):
+    release(repo)
+    repo.push({MEMORY: record("D-2")})
+    receipt = audit_issue(repo).comments[-1]
+    extra = read_memory_text("", record("D-2")).records[0].digest
+    receipt.edit(f"{receipt.body}\n{extra}\n", by=world.writer)
+    bot.restart(lose_data=True)
+    assert released(bot, repo) == frozenset()
+
+
+@on_github
+def test_a_receipt_whose_answer_was_lost_is_posted_once(world, bot, repo):
+    fingerprint = fingerprint_in(ask_for_audit(repo))
+    world.faults.fail("error_after", "POST ~/issues/.*/comments")
+    audit_issue(repo).comment(f"/onrecord release {fingerprint} I read them")
+    assert len(posts(repo)) == 2
+    assert verdict(bot, repo) == "clear"
+
+
+def test_an_audit_in_a_public_repository_gives_no_detail(world, bot):
+    repo = world.create_repo("public", PRIVATE)
+    report = ask_for_audit(repo)
+    assert "`blocked`" in report
+    assert "D-1" not in report and "billing.md" not in report
+
+
+@on_github
+def test_a_release_ends_an_alert(world, bot):
+    repo = world.create_repo(files=PRIVATE | {CONFIG: "guard: {mode: alert}"})
+    repo.make_public()
+    audit_issue(repo).comment(f"/onrecord release {fingerprint_in(posts(repo)[0])} it is meant")
+    assert guard.exposed_now(bot.core.store) == 0
+    assert "nothing stands in the way" in posts(repo)[0]
+
+
+@on_github
+def test_a_long_report_fits_and_what_it_echoes_is_inert(world, bot):
+    path = f".oss-oo/memory/@everyone <img src=x> `{'記録' * 30}/{'長' * 60}.md"
+    repo = world.create_repo(files={path: "".join(record(f"D-{n}") for n in range(1, 301))})
+    report = ask_for_audit(repo)
+    assert len(report.encode()) < 65_000
+    assert "more items do not fit here" in report and "/onrecord release" in report
+    assert report.count("@everyone") == report.count("`` .oss-oo/memory/@everyone")

@@ -1,0 +1,314 @@
+"""The revert, and its report, when things go well and when they do not."""
+
+from datetime import timedelta
+
+import pytest
+from inline_snapshot import snapshot
+
+from bot.jobs import guard
+from bot.jobs.context import Visit
+from bot.jobs.job import Job, Postponed
+from tests.support.publication import (
+    PRIVATE,
+    PUBLIC,
+    audit_issue,
+    on_gitea,
+    on_github,
+    posts,
+    steady,
+)
+from tests.support.samples import CONFIG, MEMORY, handoff
+
+
+@pytest.fixture
+def repo(world, bot):
+    return world.create_repo(files=PRIVATE)
+
+
+def reverts(calls):
+    return [call for call in calls if str(call) == "PATCH ~"]
+
+
+@on_github
+def test_the_first_call_is_the_revert_and_the_report_follows(world, repo):
+    with world.counting() as calls:
+        repo.make_public()
+    assert str(calls[0]) == "PATCH ~"
+    assert repo.visibility == "private"
+    [report] = posts(repo)
+    assert steady(report) == snapshot("""\
+This repository was made public, and onrecord made it **private again** at TIME.
+
+- Made public by: `olga`
+- Public for: at most N seconds; closed within N seconds of onrecord hearing of it
+- Forks made meanwhile: none found
+
+Anyone may have read or cloned it while it was public.
+
+### The audit is `blocked`
+
+1 item stands in the way of publication.
+
+- Private record `D-1` in [`.oss-oo/memory/billing.md`](…), line 1, at `COMMIT` on `main`
+
+Mark it public on the default branch, keeping all of its text, or release it.
+
+### Ways forward
+
+1. **Start afresh**, which is safest. `onrecord export DIR` writes the public records, for a new repository. This one stays private.
+2. **Publish records through review.** Deleting a record clears nothing, since the history keeps it.
+3. **Release these items.** An admin who has read them comments here, with a reason:
+
+```
+/onrecord release 93fe31b35534b604bb3f932092082595 REASON
+```\
+""")
+
+
+@on_github
+def test_a_revert_that_must_wait_twice(world, repo):
+    world.delay_reverts(repo, 2)
+    with world.counting() as calls:
+        repo.make_public()
+    assert [call.status for call in reverts(calls)] == [422, 422, 200]
+    assert repo.visibility == "private"
+    [report] = posts(repo)
+    assert "**private again**" in report
+
+
+@on_github
+@pytest.mark.parametrize(
+    ("fault", "call"),
+    [
+        ("error", "PATCH ~$"),
+        ("error_after", "PATCH ~$"),
+        ("timeout_after", "PATCH ~$"),
+        ("secondary_limit", "PATCH ~$"),
+        ("error_after", "POST ~/issues$"),
+        ("error", "POST ~/issues$"),
+    ],
+)
+def test_a_passing_failure_ends_in_one_true_report(world, repo, fault, call):
+    world.faults.fail(fault, call)
+    repo.make_public()
+    assert repo.visibility == "private"
+    [report] = posts(repo)
+    assert "onrecord made it **private again**" in report
+
+
+@on_github
+def test_a_revert_that_was_given_up_is_taken_up_by_the_poll(world, bot, repo):
+    world.faults.fail("error", "PATCH ~$", times=None)
+    repo.make_public()
+    [report] = posts(repo)
+    assert "**still public**" in report and "It keeps trying" in report
+    assert guard.exposed_now(bot.core.store) == 1
+
+    world.faults.clear()
+    world.settle()
+    assert repo.visibility == "private"
+    [report] = posts(repo)
+    assert "**private again**" in report and "still public" not in report
+    assert guard.exposed_now(bot.core.store) == 0
+
+
+def forbid_reverts(world, repo):
+    if world.forge == "github":
+        world.refuse_reverts(repo)
+    else:
+        world.grant(repo.full_name, world.bot, "write")
+
+
+def test_a_lasting_refusal_is_reported_without_detail_until_it_is_private(world, bot, repo):
+    forbid_reverts(world, repo)
+    repo.make_public()
+    assert repo.visibility == "public"
+    [report] = posts(repo)
+    assert "**still public**" in report and "refused" in report
+    assert "D-1" not in report and "billing.md" not in report
+    assert guard.exposed_now(bot.core.store) == 1
+
+    repo.make_private()
+    [report] = posts(repo)
+    assert "somebody had made it **private again**" in report and "`D-1`" in report
+    assert guard.exposed_now(bot.core.store) == 0
+
+
+@on_github
+def test_a_missing_permission_is_a_lasting_refusal(world, repo):
+    world.withdraw("administration")
+    repo.make_public()
+    assert "**still public**" in posts(repo)[0]
+
+
+@pytest.mark.parametrize("visibility", ["private", "public"])
+def test_the_detail_goes_to_the_report_repository_if_that_is_private(world, bot, visibility):
+    alerts = world.create_repo(visibility, files={})
+    bot.core.settings.report_repo = alerts.full_name
+    repo = world.create_repo(files=PRIVATE | {CONFIG: "guard: {mode: alert}"})
+    repo.make_public()
+
+    assert repo.visibility == "public"
+    [report] = posts(repo)
+    assert "`guard.mode` is `alert`" in report and "D-1" not in report
+    sent = posts(alerts, f"Publication audit: {repo.full_name}")
+    assert ["`D-1`" in text for text in sent] == ([True] if visibility == "private" else [])
+    assert ("private report repository" in report) == (visibility == "private")
+
+
+@on_github
+def test_an_archived_repository_is_reported_where_the_bot_can_write(world, bot, repo):
+    alerts = world.create_repo(files={})
+    bot.core.settings.report_repo = alerts.full_name
+    with world.paused():
+        repo.make_public()
+        repo.archive()
+    [alert] = posts(alerts, f"Publication audit: {repo.full_name}")
+    assert "**still public**" in alert
+
+
+@on_github
+def test_both_events_and_their_redeliveries_make_one_revert(world, repo):
+    start = len(world.hooks.attempts)
+    with world.counting() as calls:
+        repo.make_public()
+        told = [it for it in world.hooks.attempts[start:] if "public" in repr(it.delivery)]
+        assert len(told) == 2
+        for attempt in told:
+            world.hooks.redeliver(attempt)
+        world.settle()
+    assert len(reverts(calls)) == 1
+    assert len(posts(repo)) == 1
+
+
+def test_a_second_flip_gets_its_own_report_in_the_same_issue(repo):
+    repo.make_public()
+    audit_issue(repo).close()
+    repo.make_public()
+    assert repo.visibility == "private"
+    assert len(posts(repo)) == 2
+    assert audit_issue(repo).is_open
+
+
+@pytest.mark.parametrize("hours", [0, 71])
+def test_a_flip_while_the_bot_was_down_is_reverted_at_start(bot, repo, hours):
+    with bot.down():
+        repo.make_public()
+    bot.restart()
+    bot.set_clock(bot.now() + timedelta(hours=hours))
+    guard.poll(bot.core)
+    bot.drain()
+    assert repo.visibility == "private"
+    assert len(posts(repo)) == 1
+
+
+@pytest.mark.parametrize("what", ["record", "handoff", "history"])
+def test_what_came_after_the_last_audit_is_found_at_the_flip(world, bot, what):
+    repo = world.create_repo(files=PUBLIC)
+    with bot.down():
+        if what == "handoff":
+            repo.open_issue("Handoff: invoices", handoff(), by=world.other_bot)
+        else:
+            repo.push(PRIVATE)
+        if what == "history":
+            repo.push(PUBLIC)
+    repo.make_public()
+    assert repo.visibility == "private"
+
+
+def test_a_memory_that_was_deleted_before_the_bot_came_is_guarded(world, bot):
+    with bot.down():
+        repo = world.create_repo(files=PRIVATE)
+        repo.push({MEMORY: None, "README.md": "# A project\n"})
+    bot.sweep()
+    repo.make_public()
+    assert repo.visibility == "private"
+
+
+@on_github
+def test_a_signed_event_is_enough_for_a_repository_never_seen_before(world, bot):
+    with bot.down():
+        repo = world.create_repo(files=PRIVATE)
+    repo.make_public()
+    assert repo.visibility == "private"
+
+
+def test_an_internal_repository_is_closed_again(world, bot):
+    repo = world.create_repo("internal", PRIVATE)
+    repo.make_public()
+    # On Gitea it was its owner that turned public, which the bot cannot undo.
+    restored = "internal" if world.forge == "github" else "private"
+    assert repo.visibility == restored
+    assert f"**{restored} again**" in posts(repo)[0]
+
+
+@on_github
+def test_a_broken_config_leaves_the_guard_on(world, bot):
+    repo = world.create_repo(files=PRIVATE | {CONFIG: "guard: {mode: off}\nstrikt: true"})
+    repo.make_public()
+    assert repo.visibility == "private"
+
+
+@on_github
+def test_forks_made_meanwhile_are_named(world, repo):
+    with world.paused():
+        repo.make_public()
+        fork = repo.fork(world.stranger)
+    assert f"{fork}`. They keep their copy" in posts(repo)[0]
+
+
+def test_other_jobs_wait_for_the_flip_and_no_longer(world, bot, repo):
+    forbid_reverts(world, repo)
+    key = bot.core.forge.find(repo.full_name).key
+    with bot.down():
+        repo.make_public()
+    with pytest.raises(Postponed):
+        guard.admit(Visit(bot.core, key))
+    bot.drain()
+    assert "**still public**" in posts(repo)[0]
+    with bot.counting() as calls:
+        guard.admit(Visit(bot.core, key))
+    assert calls == ["GET"]
+
+
+def test_sync_alerts_and_leaves_the_revert_to_the_server(bot, repo, as_the_bot, onrecord):
+    with bot.down():
+        repo.make_public()
+    for _ in range(2):
+        assert onrecord("sync", repo.full_name).code == 0
+    assert repo.visibility == "public"
+    [report] = posts(repo)
+    assert "**still public**" in report and "D-1" not in report
+
+    bot.sweep()
+    assert repo.visibility == "private"
+    [report] = posts(repo)
+    assert "**private again**" in report
+
+
+@on_github
+def test_runs_without_a_database_alert_once(bot, repo):
+    key = bot.core.forge.find(repo.full_name).key
+    with bot.down():
+        repo.make_public()
+    for _ in range(2):
+        bot.restart(lose_data=True)
+        bot.core.may_change_visibility = False
+        bot.run(Job("flip", key, is_signed=True))
+    assert repo.visibility == "public"
+    assert ["**still public**" in report for report in posts(repo)] == [True]
+
+
+@on_gitea
+def test_public_access_is_alerted_without_detail(world, bot, repo):
+    world.open_to_anonymous(repo, "code")
+    world.settle()
+    world.settle()
+    [alert] = posts(repo)
+    assert "**Anyone can read the code of this repository**" in alert and "D-1" not in alert
+    assert guard.exposed_now(bot.core.store) == 1
+
+    world.server.sql("UPDATE repo_unit SET anonymous_access_mode = 0 WHERE repo_id = ?", repo.id)
+    world.settle()
+    assert "That alert is over" in posts(repo)[0]
+    assert guard.exposed_now(bot.core.store) == 0
