@@ -19,7 +19,7 @@ from bot.server.replicas import Watch, replica_name
 from bot.server.schedule import Chore, keep_doing, last_done
 from bot.server.worker import Worker
 from bot.settings import Settings
-from bot.store.notes import EVERYWHERE, Store
+from bot.store.notes import Store
 
 log = structlog.get_logger()
 
@@ -43,8 +43,7 @@ class Running:
             watch = Watch(store, self.worker.queue, replica)
             watch.beat()
             undo.callback(watch.leave)
-            with store.lock(EVERYWHERE, "schema"):
-                self.worker.queue.open()
+            self.worker.queue.open()
             undo.callback(self.worker.queue.close, GRACE_SECONDS)
             self._undo = undo.pop_all()
         bot = self.worker.bot

@@ -9,7 +9,7 @@ from bot.errors import CannotRun
 from bot.settings import Settings
 
 # A machine that vanishes closes no connection. Both ends then give up within half a minute, and
-# the server frees its locks. A lock is an open transaction, for as long as its job runs.
+# the server frees its locks.
 _CLIENT = {
     "connect_timeout": 5,
     "keepalives_idle": 10,
@@ -17,10 +17,7 @@ _CLIENT = {
     "keepalives_count": 3,
     "tcp_user_timeout": 25_000,
 }
-_SERVER = (
-    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;"
-    "SET idle_in_transaction_session_timeout = 0"
-)
+_SERVER = "SET tcp_keepalives_idle=10; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
 _PRAGMAS = ("journal_mode=WAL", "foreign_keys=ON", "cache_size=-500", "journal_size_limit=8388608")
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import BigInteger, ColumnElement, func, literal, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
@@ -59,11 +59,14 @@ class Store:
                 yield
             return
         digest = hashlib.sha256(f"{self.forge} {repository} {name}".encode()).digest()
-        with self.engine.begin() as connection:
-            connection.execute(
-                select(func.pg_advisory_xact_lock(int.from_bytes(digest[:8], signed=True)))
-            )
-            yield
+        key = literal(int.from_bytes(digest[:8], signed=True), BigInteger)
+        # No transaction stays open, which would hold up vacuuming and dbos's index builds.
+        with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.execute(select(func.pg_advisory_lock(key)))
+            try:
+                yield
+            finally:
+                connection.execute(select(func.pg_advisory_unlock(key)))
 
     def forget(self, repository: int) -> None:
         self.of(repository).delete_all("")

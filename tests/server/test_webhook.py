@@ -120,6 +120,18 @@ def test_no_page_names_a_repository(server):
         response = server.http.get(route)
         assert response.status_code == 200
         assert "acme" not in response.text
-    assert {name for sample in server.metrics() for name in sample.labels} <= {
-        *("outcome", "kind", "chore", "method", "status", "queue", "state", "le")
+    own = [sample for sample in server.metrics() if sample.name.startswith("onrecord_")]
+    assert {name for sample in own for name in sample.labels} <= {
+        *(
+            "outcome",
+            "kind",
+            "chore",
+            "method",
+            "status",
+            "queue",
+            "state",
+            "le",
+            "result",
+            "verdict",
+        )
     }

@@ -15,7 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support.tools import free_port
 
 # Generous, since the machine may be running other tests. A test that passes never waits it out.
-PATIENCE = 90
+PATIENCE = 60
 
 
 def eventually(look, what="it", timeout=PATIENCE):
