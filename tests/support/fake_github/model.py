@@ -181,6 +181,9 @@ class Repo:
     statuses: list = field(default_factory=list)
     # The names of the checks that each branch requires.
     required: dict = field(default_factory=dict)
+    # The rulesets' rules that apply to it. None on a plan that has no rulesets.
+    rules: list | None = field(default_factory=list)
+    webhooks: list = field(default_factory=list)
     queue: list = field(default_factory=list)
     releases: list = field(default_factory=list)
     files: dict = field(default_factory=dict)

@@ -23,6 +23,7 @@ from tests.support.fake_github import (  # noqa: F401
     rest_pulls,
     rest_releases,
     rest_repos,
+    rest_settings,
     smart_http,
 )
 from tests.support.fake_github.faults import Faults, HangUp

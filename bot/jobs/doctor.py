@@ -1,0 +1,160 @@
+"""What `onrecord doctor` looks at, whichever the forge."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from bot.contract.paths import CONFIG_PATH
+from bot.contract.text import code, counted
+from bot.forge.errors import ForgeError, NotFound, Refused
+from bot.forge.inspection import Diagnosis, Inspector
+from bot.forge.protocol import Forge
+from bot.forge.values import Repository
+from bot.jobs.context import Visit
+from bot.settings import Settings
+
+Results = Iterator[tuple[str, Diagnosis]]
+
+_AGAIN = "Mend the errors above, or try again later."
+_INIT = "Run onrecord init in a clone, and push what it adds."
+
+
+def _each(looks: Mapping[str, Callable[[], Diagnosis | None]]) -> Results:
+    for name, look in looks.items():
+        try:
+            diagnosis = look()
+        except ForgeError as error:
+            diagnosis = Diagnosis("unknown", f"Could not tell: {error}.", _AGAIN)
+        if diagnosis:
+            yield name, diagnosis
+
+
+def credentials(forge: Forge) -> Diagnosis:
+    try:
+        return Diagnosis("ok", f"The bot is {forge.me().login}.")
+    except Refused as error:
+        remedy = "Check ONRECORD_FORGE, ONRECORD_FORGE_URL, and the token or the App's key."
+        return Diagnosis("error", f"{error}.", remedy)
+    except ForgeError as error:
+        return Diagnosis("unknown", f"Could not tell: {error}.", "Check ONRECORD_FORGE_URL.")
+
+
+def examine_bot(settings: Settings, forge: Forge, inspector: Inspector) -> Results:
+    def served() -> Diagnosis:
+        if count := len(forge.repositories()):
+            return Diagnosis("ok", f"It serves {counted(count, 'repository', 'repositories')}.")
+        remedy = "Install the App, or give the token's account write access to a repository."
+        return Diagnosis("error", "It serves no repository.", remedy)
+
+    yield from _each({"repositories": served})
+    yield from _connection(settings, inspector, None)
+
+
+def _connection(settings: Settings, inspector: Inspector, repository: Repository | None) -> Results:
+    def webhook() -> Diagnosis | None:
+        found = inspector.webhook(repository)
+        if settings.webhook_secret or (found and found.state == "warning"):
+            return found
+        message = "ONRECORD_WEBHOOK_SECRET is not set here, so the bot would refuse every webhook."
+        return Diagnosis("error", message, "Set it, and give the webhook the same secret.")
+
+    return _each(
+        {
+            "permissions": lambda: inspector.permissions(repository),
+            "events": lambda: inspector.events(repository),
+            "webhook": webhook,
+        }
+    )
+
+
+def examine_repository(visit: Visit, inspector: Inspector) -> Results:
+    doctor, repository = _Doctor(visit, inspector), visit.repository
+    yield from _each({"repository": doctor.repository})
+    yield from _connection(visit.bot.settings, inspector, repository)
+    yield from _each(
+        {
+            "config": doctor.config,
+            "labels": doctor.labels,
+            "required-check": lambda: inspector.required_check(repository),
+            "guard-prevent": lambda: doctor.if_closed(doctor.prevent),
+            "guard-revert": lambda: doctor.if_closed(doctor.revert),
+            "guard-report": lambda: doctor.if_closed(doctor.report),
+        }
+    )
+
+
+@dataclass
+class _Doctor:
+    visit: Visit
+    inspector: Inspector
+
+    def repository(self) -> Diagnosis:
+        found = self.visit.repository
+        if found.archived:
+            return Diagnosis("error", "It is archived, so no job runs.", "Unarchive it.")
+        if self.visit.is_public:
+            return Diagnosis("ok", "It is public already, so the guard has nothing to stop.")
+        if parts := self.visit.repo.exposure.open_to_anonymous():
+            message = f"It is {found.visibility}, but anyone can read its {' and '.join(parts)}."
+            return Diagnosis("error", message, "Switch that off under Settings, Public Access.")
+        return Diagnosis("ok", f"It is {found.visibility}.")
+
+    def config(self) -> Diagnosis:
+        visit = self.visit
+        if problem := visit.config_problem:
+            remedy = "Mend it. Until then every check fails, and the digest waits."
+            return Diagnosis("error", f"{CONFIG_PATH} {problem}.", remedy)
+        if not visit.uses_contract:
+            message = "There is no config, memory file or handoff, so the bot leaves it alone."
+            return Diagnosis("warning", message, _INIT)
+        files = counted(len(visit.entries(visit.default_tip)), "memory file")
+        has_config = CONFIG_PATH in visit.tree(visit.default_tip)
+        return Diagnosis("ok", f"The {'config finds' if has_config else 'defaults find'} {files}.")
+
+    def labels(self) -> Diagnosis:
+        repository, label = self.visit.repository, self.visit.config.handoff.label
+        if not repository.has_issues:
+            message = "Issues are switched off, so there are no handoffs and no digest."
+            return Diagnosis("warning", message, "Switch them on in the repository's settings.")
+        if label.lower() in map(str.lower, self.inspector.labels(repository)):
+            return Diagnosis("ok", f"The label {code(label)} exists.")
+        message = f"The label {code(label)} does not exist, so the form cannot apply it."
+        return Diagnosis("warning", message, "Create it, or let the bot, at the first handoff.")
+
+    def if_closed(self, look: Callable[[], Diagnosis]) -> Diagnosis | None:
+        return None if self.visit.is_public else look()
+
+    def prevent(self) -> Diagnosis:
+        return self.inspector.policy(self.visit.repository, self.visit.config.guard.property)
+
+    def revert(self) -> Diagnosis:
+        if (mode := self.visit.config.guard.mode) != "revert":
+            remedy = f"Set it to revert in {CONFIG_PATH}."
+            return Diagnosis("warning", f"guard.mode is {mode}, so nothing is reverted.", remedy)
+        if not self.visit.uses_contract:
+            return Diagnosis(
+                "warning", "It does not use the contract, so it is not guarded.", _INIT
+            )
+        return self.inspector.revert(self.visit.repository)
+
+    def report(self) -> Diagnosis:
+        visit, name = self.visit, self.visit.bot.settings.report_repo
+        remedy = "Set ONRECORD_REPORT_REPO to a private repository with issues that the bot serves."
+        if visit.config.guard.mode == "off":
+            message = "guard.mode is off, so nothing is reported."
+            return Diagnosis("warning", message, f"Set it to revert or alert in {CONFIG_PATH}.")
+        if name and not self._takes_alerts(name):
+            return Diagnosis("error", f"{name} cannot take alerts.", remedy)
+        if name:
+            return Diagnosis("ok", f"While it is public, an alert's detail goes to {name}.")
+        if visit.repository.has_issues:
+            return Diagnosis(
+                "ok", "Reports go to an issue here, with no detail while it is public."
+            )
+        return Diagnosis("warning", "Issues are switched off, so only the log would tell.", remedy)
+
+    def _takes_alerts(self, name: str) -> bool:
+        try:
+            found = self.visit.bot.forge.find(name)
+        except NotFound:
+            return False
+        return found.visibility == "private" and found.has_issues and not found.archived
