@@ -1,7 +1,10 @@
-"""The operator's settings, from `ONRECORD_*` variables and `.env`."""
+"""The operator's settings, from `ONRECORD_*` variables, `.env`, and what set-up stored."""
 
+import json
+import os
 from pathlib import Path
-from typing import Literal
+from tempfile import NamedTemporaryFile
+from typing import Any, Literal
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -9,6 +12,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from bot.errors import CannotRun
 
 GITHUB_API = "https://api.github.com"
+
+# Settings by their names in `Settings`, as the set-up page keeps them.
+Stored = dict[str, Any]
 
 
 class Settings(BaseSettings):
@@ -35,7 +41,10 @@ class Settings(BaseSettings):
     webhook_secret: SecretStr | None = Field(
         None, description="Without it every webhook is refused."
     )
-    data_dir: Path = Field(Path(".onrecord"), description="Where SQLite and clones live.")
+    data_dir: Path = Field(
+        Path(".onrecord"),
+        description="Where SQLite, clones and the set-up page's credentials live.",
+    )
     database_url: SecretStr | None = Field(
         None, description="A `postgresql://` URL, for several replicas."
     )
@@ -52,12 +61,56 @@ class Settings(BaseSettings):
         return any((self.token, self.app_id, self.private_key, self.private_key_path))
 
     @property
+    def credentials_file(self) -> Path:
+        return self.data_dir / "credentials.json"
+
+    @property
     def poll_interval(self) -> float:
         # Gitea sends no event for a change of visibility, so there the poll is the only signal.
         return self.poll_seconds or (5 if self.forge == "gitea" else 300)
 
 
 def load_settings() -> Settings:
+    """Credentials in the environment take the place of all that set-up stored."""
+    settings = _from_environment()
+    if settings.has_credentials or not settings.credentials_file.exists():
+        return settings
+    try:
+        return with_stored(settings, json.loads(settings.credentials_file.read_bytes()))
+    except (ValueError, TypeError):
+        raise CannotRun(
+            f"{settings.credentials_file} is damaged. Mend it, or delete it and set up again."
+        ) from None
+
+
+def with_stored(settings: Settings, stored: Stored) -> Settings:
+    given = settings.model_dump(exclude_unset=True)
+    if "webhook_secret" in stored:
+        # The forge signs with the one that set-up agreed on.
+        given.pop("webhook_secret", None)
+    for name in ("forge", "forge_url"):
+        # A token must never go to another forge than the one that issued it.
+        if name in given and name in stored and given[name] != stored[name]:
+            raise CannotRun(
+                f"ONRECORD_{name.upper()} is {given[name]}, but set-up is for {stored[name]}. "
+                f"Unset it, or change {settings.credentials_file}."
+            )
+    return Settings(_env_file=None, **(stored | given))
+
+
+def store_credentials(settings: Settings, stored: Stored) -> None:
+    """The file is never readable by others, not even for a moment."""
+    path = settings.credentials_file
+    if not (ignored := path.with_name(".gitignore")).exists():
+        ignored.write_text(f".gitignore\n{path.name}\n")
+    with NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(json.dumps(stored, indent=2) + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)
+
+
+def _from_environment() -> Settings:
     try:
         return Settings()
     except UnicodeDecodeError:

@@ -15,7 +15,7 @@ def submit(request, login=None):
     if login and login.lower() not in request.hub.accounts:
         raise not_found()
     manifest = json.loads(parse_qs(request.body.decode())["manifest"][0])
-    if "url" not in manifest:
+    if "url" not in manifest or "url" not in manifest.get("hook_attributes", manifest):
         raise invalid('"url" wasn\'t supplied.')
     code = secrets.token_hex(20)
     request.hub.manifests[code] = manifest
