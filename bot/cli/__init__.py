@@ -16,6 +16,7 @@ COMMANDS = {
         "check-handoff": "check:check_handoff",
         "audit": "audit:audit",
         "rules": "rules:rules",
+        "pre-commit": "pre_commit:pre_commit",
     },
     "Write": {
         "add": "write:add",
@@ -40,6 +41,11 @@ COMMANDS = {
         "serve": "serve:serve",
         "sync": "sync:sync",
         "digest": "sync:digest",
+        "action": "action:action",
+    },
+    "Set up": {
+        "init": "init:init",
+        "doctor": "doctor:doctor",
     },
 }
 

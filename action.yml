@@ -1,0 +1,36 @@
+name: onrecord
+description: Checks handoffs and memory pull requests, and posts the digest, with no server.
+branding:
+  icon: book-open
+  color: blue
+
+inputs:
+  token:
+    description: The token that it reads and writes with.
+    default: ${{ github.token }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.11"
+        update-environment: false
+    # Both steps stay out of the workspace, where a pull request could have put a module or a .env.
+    - name: Install onrecord
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv onrecord
+        onrecord/bin/pip install --quiet --disable-pip-version-check --no-compile \
+          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+    - name: Run onrecord
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      env:
+        ONRECORD_FORGE_URL: ${{ github.api_url }}
+        ONRECORD_TOKEN: ${{ inputs.token }}
+      run: onrecord/bin/onrecord action

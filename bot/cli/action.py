@@ -1,0 +1,87 @@
+"""`onrecord action`, which `action.yml` runs."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from bot.cli.findings import print_annotations
+from bot.cli.remote import session
+from bot.contract.findings import Finding, Level
+from bot.errors import CannotRun
+from bot.forge.recorded import Checks
+from bot.forge.values import CheckResult
+from bot.jobs.workflow import PULL_EVENTS, WorkflowRun
+
+_LEVELS: dict[str, Level] = {"failure": "error", "neutral": "warning", "success": "note"}
+# The log is public by now too, so this points at nothing.
+_EXPOSED = (
+    "The repository has gone public, and its audit is not clear. A workflow cannot make it "
+    "private again: do that now, then comment /onrecord audit in the Publication audit issue."
+)
+
+
+def action() -> None:
+    """Run the jobs for a GitHub Actions event, with no server."""
+    name, checks = _variable("GITHUB_EVENT_NAME"), Checks()
+    repository = _variable("GITHUB_REPOSITORY")
+    try:
+        payload = json.loads(Path(_variable("GITHUB_EVENT_PATH")).read_bytes())
+        subject = _subject(name, payload)
+    except (ValueError, LookupError, TypeError):
+        raise CannotRun(f"GITHUB_EVENT_PATH holds no {name} event.") from None
+    with session(repository, remembers=False, wrap=checks.recording) as running:
+        run = WorkflowRun(running.visit, running.queue)
+        try:
+            run.answer(name, payload)
+        except ValueError:
+            raise CannotRun(f"GITHUB_EVENT_PATH holds no {name} event.") from None
+        if name in PULL_EVENTS and not checks.refused:
+            run.tell_rivals(payload["pull_request"]["number"])
+        is_exposed = name == "public" and not run.failures and run.is_exposed
+    problems = [f"Gave up on {failure.job.kind}: {failure.error}." for failure in run.failures]
+    result = checks.results.get(subject or "")
+    if result:
+        _give_verdict(result, is_written=subject not in checks.refused)
+    elif subject and not problems:
+        problems.append("This commit got no verdict: its pull request has closed or moved on.")
+    if checks.refused - {subject}:
+        problems.append("The check was refused. Give the workflow `checks: write`.")
+    _annotate("error", *problems, *[_EXPOSED] * is_exposed)
+    has_failed = is_exposed or (result is not None and result.conclusion == "failure")
+    raise typer.Exit(2 if problems else 1 if has_failed else 0)
+
+
+def _variable(name: str) -> str:
+    if not os.environ.get(name):
+        raise CannotRun(f"{name} is not set. Outside a workflow, use onrecord sync OWNER/NAME.")
+    return os.environ[name]
+
+
+def _subject(name: str, payload: Any) -> str | None:
+    """The commit that this run's own result is shown on."""
+    if name in PULL_EVENTS:
+        return str(payload["pull_request"]["head"]["sha"])
+    return str(payload["merge_group"]["head_sha"]) if name == "merge_group" else None
+
+
+def _give_verdict(result: CheckResult, *, is_written: bool) -> None:
+    _annotate(_LEVELS[result.conclusion], result.title)
+    if not is_written:
+        print("This token may not write the check, so this job stands for it.", file=sys.stderr)
+        print_annotations(
+            [
+                Finding(each.message, each.path, each.line, rule=each.title, level=each.level)
+                for each in result.annotations
+            ]
+        )
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(summary).open("a", encoding="utf-8") as file:
+            file.write(f"{result.summary}\n")
+
+
+def _annotate(level: Level, *messages: str) -> None:
+    print_annotations([Finding(message, rule="onrecord", level=level) for message in messages])

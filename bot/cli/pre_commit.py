@@ -1,0 +1,85 @@
+"""`onrecord pre-commit`, which `.pre-commit-hooks.yaml` runs."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.checkout import Checkout
+from bot.cli.findings import print_text
+from bot.cli.options import today_or
+from bot.contract.checker import Report, check_memory
+from bot.contract.config import Config
+from bot.contract.findings import Finding
+from bot.contract.memory import Memory
+from bot.contract.memory_file import read_memory_file
+from bot.contract.paths import is_memory_path
+from bot.contract.rules.subjects import Facts
+from bot.git import git, read_blobs
+from bot.scanner import scan
+
+_ALWAYS = {"secret", "unreadable-file"}
+# A record that cannot be read cannot be seen to be public.
+_IN_PUBLIC = {"private-in-public", "malformed-record"}
+
+
+def pre_commit(
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Those that are memory files are read.")
+    ] = None,
+    public: Annotated[
+        bool, typer.Option("--public", help="Also stop whatever is not marked public.")
+    ] = False,
+) -> None:
+    """Stop a secret or a private record in memory files, before a commit or a push."""
+    checkout, facts = Checkout.around(Path.cwd()), Facts(today_or(None), is_public=public)
+    wanted = _ALWAYS | _IN_PUBLIC if public else _ALWAYS
+    found: dict[tuple[str | None, str, str], Finding] = {}
+    for suffix, memory in _versions(checkout, files or []):
+        # The defaults: no config switches this off.
+        for each in check_memory(memory, Config(), facts).findings:
+            if each.rule in wanted:
+                key = (each.path, each.rule, each.about or each.message)
+                found.setdefault(key, replace(each, message=each.message + suffix))
+    print_text(Report(list(found.values())), "Memory files")
+    raise typer.Exit(1 if found else 0)
+
+
+def _versions(checkout: Checkout, files: list[Path]) -> Iterator[tuple[str, Memory]]:
+    """Each with what a finding in it should add about its place."""
+    patterns = checkout.config.memory
+    if not (pushed := _being_pushed()):
+        named = {checkout.name_of(file) for file in files}
+        entries = checkout.memory_entries(patterns)
+        yield "", checkout.load({path: entries[path] for path in entries if path in named}, scan)
+        return
+    for commit, path, blob in _written_in(checkout.root, pushed):
+        if is_memory_path(path, patterns):
+            file = read_memory_file(path, read_blobs(checkout.root, [blob])[blob], scan)
+            yield f" It is in commit {commit[:12]}, which must be rewritten.", Memory([file])
+
+
+def _being_pushed() -> list[str]:
+    """As `git rev-list` takes it. pre-commit names no range for a history that is all new."""
+    tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+    start = os.environ.get("PRE_COMMIT_FROM_REF")
+    return [tip, *([f"^{start}"] if start else [])] if tip else []
+
+
+def _written_in(root: Path, revisions: list[str]) -> Iterator[tuple[str, str, str]]:
+    """The commit, path and blob of each file that differs from every parent's, oldest first."""
+    commits = git(root, "rev-list", "--reverse", "--end-of-options", *revisions, "--")
+    options = ("--stdin", "--root", "-r", "-c", "-z", "--raw", "--no-abbrev", "--no-renames")
+    fields = map(os.fsdecode, git(root, "diff-tree", *options, stdin=commits).split(b"\0")[:-1])
+    commit = ""
+    for field in fields:
+        if not field.startswith(":"):
+            commit = field
+            continue
+        parents, words, path = len(field) - len(field.lstrip(":")), field.split(), next(fields)
+        # The other modes are those of a deletion and of a submodule.
+        if words[parents].startswith(("100", "120")):
+            yield commit, path, words[-2]
