@@ -22,6 +22,8 @@ def read_commands(body: str) -> list[Command]:
     if "/onrecord" not in body.lower():
         return []
     page = outline(normalise(body))
+    if page.gave_up_at:
+        return []
     commands: dict[Command, None] = {}
     is_quoted = False
     for number, line in enumerate(page.lines, 1):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from bot.contract.limits import MAX_HANDOFF_BYTES
 from bot.contract.markdown import RULE, Outline, outline
 from bot.contract.secrets import Scan, Secret, no_scan
 from bot.contract.text import content_hash, is_none, is_placeholder, keyword, normalise, unwrap
@@ -61,6 +62,8 @@ class Handoff:
     is_escaped: bool
     digest: str
     secrets: Sequence[Secret] = ()
+    # It is past a limit, and only its start was read.
+    is_cut_short: bool = False
 
     def text(self, name: str) -> str:
         return self.sections[name].text if name in self.sections else ""
@@ -77,7 +80,7 @@ class Handoff:
 
     @property
     def is_public(self) -> bool:
-        return self.visibility == "public"
+        return self.visibility == "public" and not self.is_cut_short
 
     @property
     def says_private(self) -> bool:
@@ -87,6 +90,7 @@ class Handoff:
 def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
     text = normalise(body or "")
     secrets, digest = scan(text), content_hash("handoff", unwrap(text))
+    is_too_long, text = len(text) > MAX_HANDOFF_BYTES, text[:MAX_HANDOFF_BYTES]
     is_escaped = "\n" not in text.strip() and "\\n" in text
     page = outline(text.replace("\\r", "").replace("\\n", "\n") if is_escaped else text)
     starts = sorted(_section_starts(page))
@@ -103,7 +107,11 @@ def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
     has_the_form = {"state", "next steps"} <= written and not written.isdisjoint(
         ("session id", "open uncertainty", "visibility")
     )
-    return Handoff(sections, has_the_form, is_escaped and len(sections) > 1, digest, secrets)
+    is_escaped, is_cut_short = (
+        is_escaped and len(sections) > 1,
+        is_too_long or bool(page.gave_up_at),
+    )
+    return Handoff(sections, has_the_form, is_escaped, digest, secrets, is_cut_short)
 
 
 def is_handoff(

@@ -1,6 +1,10 @@
 """The sizes past which input is refused, and not read in part."""
 
 MAX_MEMORY_FILE_BYTES = 48 * 2**20
+MAX_MEMORY_FILE_LINES = 2_000_000
+# Line breaks and Markdown signs in one paragraph, list item or fence. Each costs the parser a
+# kilobyte, and no text that a person wrote comes near.
+MAX_BLOCK_MARKUP = 250_000
 MAX_MEMORY_BYTES = 128 * 2**20
 MAX_MEMORY_FILES = 5_000
 MAX_HANDOFF_BYTES = 2 * 2**20

@@ -7,9 +7,12 @@ from typing import Any, Literal
 
 import pyromark
 
+from bot.contract.limits import MAX_BLOCK_MARKUP
+
 # The parser's events take a hundred times the room of their text, so it is fed in pieces.
 _PIECE_BYTES = 2**15
-_PIECE_START = re.compile(rb"^#{1,6} ", re.MULTILINE)
+_PIECE_START = re.compile(rb"(?:\n\n(?=\S)|\n(?=#{1,6} |[-*+] [^\s*+-]))")
+_MARKUP = b"\n>*_`[]<&\\"
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+) *\n(?=[\w\"'-]+ *[:=])(?:(?!##|\1).*\n)*+\1 *(?:\n|\Z)"
 )
@@ -17,7 +20,7 @@ _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})(.*)")
 RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,}+\s*")
 
-_Kind = Literal["heading", "fence", "indented", "html"]
+_Kind = Literal["heading", "fence", "indented", "html", "too dense"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,8 @@ class Outline:
     fences: list[Literally] = field(default_factory=list)
     comments: list[Literally] = field(default_factory=list)
     code_lines: set[int] = field(default_factory=set)
+    # The line from which nothing was parsed, because a block there has too much markup.
+    gave_up_at: int | None = None
 
 
 def outline(text: str) -> Outline:
@@ -64,7 +69,9 @@ def outline(text: str) -> Outline:
         line += data.count(b"\n", counted_to, start)
         counted_to = start
         last_line = line + data.count(b"\n", start, end - 1)
-        if kind == "heading":
+        if kind == "too dense":
+            found.gave_up_at = line
+        elif kind == "heading":
             # One that stands behind a `>` or a bullet is quoted, and starts no section.
             if not data[data.rfind(b"\n", 0, start) + 1 : start].strip():
                 headings.append((level, line, last_line))
@@ -106,14 +113,23 @@ def _blocks(data: bytes) -> Iterator[tuple[_Kind, int, int, int]]:
     start, size = 0, _PIECE_BYTES
     while start < len(data):
         boundary = _PIECE_START.search(data, start + size)
-        end = boundary.start() if boundary else len(data)
-        blocks = list(_parse(data[start:end].decode(), start))
-        # A heading at the margin ends every block but a fence or HTML that is still open.
+        end = boundary.end() if boundary else len(data)
+        piece = data[start:end]
+        if len(piece) > MAX_BLOCK_MARKUP and _markup_in(piece) > MAX_BLOCK_MARKUP:
+            yield "too dense", 0, start, end
+            return
+        blocks = list(_parse(piece.decode(), start))
+        # Such a line at the margin ends every block but a fence or HTML that is still open.
         if boundary and blocks and blocks[-1][0] in ("fence", "html") and blocks[-1][3] == end:
             size = 2 * (end - start)
             continue
         yield from blocks
         start, size = end, _PIECE_BYTES
+
+
+def _markup_in(piece: bytes) -> int:
+    bullets = sum(map(piece.count, (b"- ", b"+ ", b"-\t", b"+\t", b". ", b") ")))
+    return len(piece) - len(piece.translate(None, _MARKUP)) + bullets
 
 
 def _parse(piece: str, offset: int) -> Iterator[tuple[_Kind, int, int, int]]:

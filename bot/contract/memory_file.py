@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.contract.fields import FIELD_LINE, field_name, read_body
 from bot.contract.headings import RecordHeading, is_meant_as_record, read_heading
-from bot.contract.limits import MAX_MEMORY_FILE_BYTES, size
+from bot.contract.limits import MAX_BLOCK_MARKUP, MAX_MEMORY_FILE_BYTES, MAX_MEMORY_FILE_LINES, size
 from bot.contract.markdown import RULE, Heading, Literally, Outline, outline
 from bot.contract.marks import is_generated
 from bot.contract.records import Record, read_record
@@ -68,7 +68,16 @@ def read_memory_file(path: str, data: bytes, scan: Scan = no_scan) -> MemoryFile
 
 def read_memory_text(path: str, text: str, scan: Scan = no_scan) -> MemoryFile:
     text = normalise(text)
+    if text.count("\n") > MAX_MEMORY_FILE_LINES:
+        problem = f"has more than {MAX_MEMORY_FILE_LINES:,} lines. Split it"
+        return MemoryFile(path, content_hash(text), problem)
     page = outline(text)
+    if page.gave_up_at:
+        problem = (
+            f"has a block with over {MAX_BLOCK_MARKUP:,} line breaks and Markdown signs, at or "
+            f"after line {page.gave_up_at}. Link to logs and data, and do not paste them"
+        )
+        return MemoryFile(path, content_hash(text), problem)
     file = MemoryFile(path, content_hash(text), secrets=scan(text))
     _read_sections(file, page)
     # The mark alone must not hide records from the check.

@@ -1,5 +1,6 @@
 """What a change may do to a record that exists already."""
 
+import re
 from collections.abc import Iterator
 
 from bot.contract.ids import id_key
@@ -15,6 +16,7 @@ _FORWARD = {
 }
 _REPLACEABLE = ("descriptor", "review_by", "promoted_to")
 _SHORTEST_HASH = 7
+_HASH_TAIL = re.compile(rf"(?<=[0-9a-fA-F]{{{_SHORTEST_HASH}}})[0-9a-fA-F]+")
 
 
 def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
@@ -93,5 +95,9 @@ def _lost_unknown_fields(old: Record, new: Record) -> Iterator[str]:
     """A mistyped key may be mended, as long as what stood after it stays."""
     if old.unknown_fields:
         lines = (*new.field_lines.values(), *new.unknown_fields)
-        remaining = unwrap(" ".join([new.statement, *(line.text for line in lines)]))
-        yield from (line.name for line in old.unknown_fields if unwrap(line.text) not in remaining)
+        remaining = _gist(" ".join([new.statement, *(line.text for line in lines)]))
+        yield from (line.name for line in old.unknown_fields if _gist(line.text) not in remaining)
+
+
+def _gist(text: str) -> str:
+    return _HASH_TAIL.sub("", unwrap(text))

@@ -8,8 +8,9 @@ from difflib import get_close_matches
 _PLACEHOLDER = re.compile(
     r"|tbd|todo|to do|n/a|no response|\?+|[-–—]+|…|<(?!https?://)[^<>]*>|<!--.*-->", re.DOTALL
 )
-# Scripts without spaces can be wrapped between any two characters.
-_WRAP_IN_UNSPACED_SCRIPT = re.compile(r"(?<=[\u2e80-\uffef]) (?=[\u2e80-\uffef])")
+# Scripts without spaces can be wrapped between any two characters. Korean has spaces.
+_UNSPACED = r"[\u2e80-\u312f\u3190-\uabff\uf900-\uffef]"
+_WRAP_IN_UNSPACED_SCRIPT = re.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
 _BACKTICKS = re.compile(r"`+")
 _ECHO_LENGTH = 120
 

@@ -30,6 +30,7 @@ LEGACY = "".join(f"## Note {n}\n\nText {n}.\n\n" for n in range(200))
             {"statement": f"Since {HASH[:12]},\nit holds."},
         ),
         ({"statement": "請求書番号は連番です。"}, {"statement": "請求書番号は\n連番です。"}),
+        ({"see": HASH}, {"see": HASH[:12]}),
         ({"supersedes": "D-99"}, {}),
         ({"visibility": "public"}, {}),
         ({"uncertainty": None, "uncertanty": "refunds"}, {"uncertainty": "refunds"}),

@@ -7,7 +7,7 @@ from bot.contract.findings import Finding, on
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.rules.examples import Example, record
 from bot.contract.rules.rule import Rule
-from bot.contract.rules.subjects import Facts, MemorySubject
+from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.text import code, listed
 
 malformed_record = Rule(
@@ -98,7 +98,7 @@ def _unfinished_merge(subject: MemorySubject) -> Iterator[Finding]:
 unreadable_file = Rule(
     "unreadable-file",
     "error",
-    when="A memory file is not UTF-8, is a symbolic link, or is past a limit.",
+    when="A memory file is not UTF-8, is a symbolic link, or is past a limit; or a handoff is.",
     why="Nothing in it can be checked.",
     bad=Example(record(), given="The file is saved as UTF-16.", encoding="utf-16"),
     can_be_accepted=False,
@@ -110,6 +110,12 @@ def _cannot_be_read(subject: MemorySubject) -> Iterator[Finding]:
     for file in subject.memory.files:
         if file.unreadable:
             yield Finding(f"This file {file.unreadable}.", file.path, 1, about=file.version)
+
+
+@unreadable_file.on_handoff
+def _too_much_to_read(subject: HandoffSubject) -> Iterator[Finding]:
+    if subject.handoff.is_cut_short:
+        yield Finding("The body is too long to be read whole. Link to logs, and do not paste them.")
 
 
 invalid_config = Rule(

@@ -1,0 +1,202 @@
+import re
+from datetime import UTC, datetime
+
+import pytest
+from inline_snapshot import snapshot
+
+from bot.contract.marks import marked_private
+from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record, visible
+
+TITLE = "Handoff digest 2024-10"
+MID_OCTOBER = datetime(2024, 10, 15, 12, tzinfo=UTC)
+on_github = pytest.mark.parametrize("world", ["github"], indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def _early_november(bot):
+    """The bot sees only what its sweeps find, since the handoffs are dated after the fact."""
+    bot.set_clock(datetime(2024, 11, 2, tzinfo=UTC))
+    with bot.down():
+        yield
+
+
+def file_handoff(repo, title="Handoff: invoices", when=MID_OCTOBER, by=None, **sections):
+    with repo.world.paused():
+        issue = repo.open_issue(title, handoff(**sections), by=by)
+        issue.close()
+        issue.backdate(when)
+    return issue
+
+
+def digests(repo):
+    return [issue for issue in repo.issues() if issue.title.startswith("Handoff digest")]
+
+
+@on_github
+def test_a_months_digest(world, bot):
+    october = {"on": "2024-10-07"}
+    standing = (
+        record("D-1", "Numbers are random.", status="superseded", superseded_by="D-2")
+        + record("D-2", "Numbers are serial.", status="disputed", supersedes="D-1", **october)
+        + record("D-3", "Numbers restart each year.", status="disputed", uncertainty=None)
+        + record(
+            "Q-1",
+            "Do numbers restart?",
+            "open-question",
+            disputes="D-2, D-3",
+            author="builder (agent)",
+            **october,
+        )
+        + "## Notes\n\nLoose text.\n\n"
+    )
+    repo = world.create_repo(files={})
+    world.clock.set(datetime(2024, 9, 1, tzinfo=UTC))
+    world.commit(repo, {MEMORY: standing + record("F-1", "Refunds take a day.")})
+    world.clock.set(MID_OCTOBER)
+    world.commit(
+        repo,
+        {MEMORY: standing + record("F-1", "Refunds take a day.", status="withdrawn", reason="x")},
+    )
+    file_handoff(repo, by=world.writer)
+    file_handoff(
+        repo, "Handoff: refunds", datetime(2024, 10, 31, tzinfo=UTC), world.other_bot, session=None
+    )
+    world.clock.set(bot.now())
+    bot.sweep()
+    [digest] = digests(repo)
+    assert (digest.title, digest.labels) == (TITLE, {"digest"})
+    assert visible(digest.body) == snapshot("""\
+**October 2024** (UTC): 2 handoffs and 2 new records.
+
+### Open questions and disputes
+
+- [`Q-1`](…) `Do numbers restart?` · disputes [`D-2`](…), [`D-3`](…)
+- [`D-2`](…) `Numbers are serial.` · **disputed**
+- [`D-3`](…) `Numbers restart each year.` · **disputed**
+
+### Handoffs
+
+- #1 `Handoff: invoices` · `wim`, 15 Oct · closed
+- #2 `Handoff: refunds` · `helper[bot]`, 31 Oct · closed, **incomplete**
+
+```mermaid
+%%{init: {"xyChart": {"width": 640, "height": 220}, "themeVariables": {"xyChart": {"plotColorPalette": "#4f86c6"}}}}%%
+xychart-beta
+    title "Handoffs by week"
+    x-axis ["1–6 Oct", "7–13 Oct", "14–20 Oct", "21–27 Oct", "28–31 Oct"]
+    y-axis 0 --> 10
+    bar [0, 0, 1, 0, 1]
+```
+
+### By identity
+
+| Name | Kind | Handoffs | New records |
+| --- | --- | ---: | ---: |
+| `builder` | agent | 0 | 1 |
+| `helper` | agent | 1 | 0 |
+| `mira` | human | 0 | 1 |
+| `wim` | human | 1 | 0 |
+
+In alphabetical order. An account counts as an agent if the forge calls it a bot, or a record calls it an agent.
+
+### Records added
+
+- [`D-2`](…) `Numbers are serial.`
+- [`Q-1`](…) `Do numbers restart?`
+
+### Records superseded
+
+- [`D-1`](…) `Numbers are random.` · by [`D-2`](…)
+
+### Records withdrawn
+
+- [`F-1`](…) `Refunds take a day.`
+
+### The memory on 2024-11-02
+
+| Current or disputed | Incomplete | Unexamined | Due for review | Legacy entries |
+| ---: | ---: | ---: | ---: | ---: |
+| 3 | 1 | 0 | 0 | 1 |
+
+**Publication: blocked.** Making this repository public would expose private items. `/onrecord audit` lists them.\
+""")
+    assert set(marked_private(digest.body)) == {"D-1", "D-2", "D-3", "Q-1", "F-1", "#1", "#2"}
+
+
+def test_it_is_posted_once_though_it_was_closed_and_the_database_lost(world, repo, bot):
+    file_handoff(repo)
+    impostor = repo.open_issue(TITLE, "<!-- onrecord:v1 digest:2024-10 -->\nMine.", by=world.writer)
+    bot.sweep()
+    [digest] = [each for each in digests(repo) if each.number != impostor.number]
+    body = digest.body
+    digest.close()
+    file_handoff(repo, "Handoff: late")
+    bot.restart(lose_data=True)
+    bot.sweep()
+    assert (len(digests(repo)), digest.body, digest.is_open) == (2, body, False)
+
+
+def test_it_catches_up_three_months_and_skips_an_empty_one(repo, bot):
+    for month in (7, 8, 10, 11):
+        file_handoff(repo, when=datetime(2024, month, 1, 12, tzinfo=UTC))
+    bot.sweep()
+    assert [each.title for each in digests(repo)] == ["Handoff digest 2024-08", TITLE]
+
+
+def test_months_follow_the_configured_zone(world, bot):
+    repo = world.create_repo(files={CONFIG: "digest: {timezone: America/Los_Angeles}\n"})
+    file_handoff(repo, when=datetime(2024, 11, 1, 6, 30, tzinfo=UTC))
+    bot.set_clock(datetime(2024, 11, 1, 6, 45, tzinfo=UTC))
+    bot.sweep()
+    assert digests(repo) == []
+    bot.advance(minutes=30)
+    bot.sweep()
+    [digest] = digests(repo)
+    assert (digest.title, ", 31 Oct" in digest.body) == (TITLE, True)
+
+
+@pytest.mark.parametrize("config", ["digest: {enabled: false}\n", "digest: {timezone: Mars}\n"])
+def test_switched_off_or_with_a_broken_config_nothing_is_posted(world, bot, config):
+    repo = world.create_repo(files={CONFIG: config})
+    file_handoff(repo)
+    bot.sweep()
+    assert digests(repo) == []
+
+
+def test_a_title_stays_inert_and_a_secret_stays_out(repo, bot):
+    file_handoff(repo, "@org/everyone <img src=x> \\| #1 ` -->")
+    file_handoff(repo, f"Handoff: {fake_token()}")
+    bot.sweep()
+    [digest] = digests(repo)
+    assert "- #1 `` @org/everyone <img src=x> \\| #1 ` ‐‐> `` · " in digest.body
+    assert "- #2 `(hidden)`" in digest.body
+
+
+def test_in_a_public_repository_private_items_are_not_even_counted(world, bot):
+    memory = record("D-1", on="2024-10-01", visibility="public") + record("D-2", on="2024-10-02")
+    repo = world.create_repo("public", files={MEMORY: memory + "## Notes\n\nLoose.\n"})
+    file_handoff(repo, "Handoff: open", visibility="public")
+    file_handoff(repo, "Handoff: hushed", by=world.writer)
+    bot.sweep()
+    [digest] = digests(repo)
+    assert "1 handoff and 1 new record" in digest.body
+    assert "| 1 | 0 | 0 | 0 | 0 |" in digest.body
+    assert not re.search(f"D-2|hushed|{world.writer.login}|Publication|private-items", digest.body)
+
+
+@on_github
+def test_400_handoffs_are_all_listed_though_each_write_fails_once(world, bot):
+    repo = world.create_repo()
+    for n in range(400):
+        file_handoff(repo, f"Handoff {n}: {'請求書' * 45}")
+    world.faults.fail("error_after", "POST ~/issues$")
+    world.faults.fail("error_after", "POST ~/issues/401/comments")
+    world.faults.fail("error", "POST ~/issues/401/comments")
+    bot.sweep()
+    [digest] = digests(repo)
+    pages = [digest.body, *digest.bot_comments]
+    assert len(pages) > 2
+    assert all(len(page.encode()) < 65_000 and page.count("```") % 2 == 0 for page in pages)
+    assert re.findall(r"^- #(\d+) ", "\n".join(pages), re.MULTILINE) == [
+        str(n) for n in range(1, 401)
+    ]
