@@ -16,6 +16,7 @@ from bot.cli.refusals import refusing
 from bot.contract.marks import private_mark
 from bot.contract.text import counted, listed
 from bot.contract.values import KINDS
+from bot.errors import CannotRun
 from bot.migration.coverage import FileCoverage, coverage_of
 from bot.migration.plan import Answers, Item, Plan, plan_import
 from bot.migration.sources import read_sources
@@ -47,6 +48,8 @@ def import_records(
     checkout, now = Checkout.around(Path.cwd()), today_or(today)
     words: dict[str, Any] = {"status": status, "kind": kind}
     sources = read_sources(checkout, paths)
+    if not any(source.entries for source in sources):
+        raise CannotRun(f"No free-form entry was found in {listed(list(map(str, paths)))}.")
     opened = writing(checkout, now) if apply else nullcontext(Write(checkout, now, is_preview=True))
     with refusing(format), opened as write:
         plan = plan_import(write, sources, Answers(day=day, file=file, **words))
@@ -91,7 +94,7 @@ def _print_plan(plan: Plan, written: Written, *, is_applied: bool) -> None:
     files = listed([printable(path) for path in dict.fromkeys(r.path for r in written.added)])
     count = counted(len(written.added), "record")
     if not written.added:
-        print("Nothing to add." if plan.items else "No free-form entry was found there.")
+        print("Nothing to add.")
     elif is_applied:
         print(f"Wrote {count} to {files}. `onrecord list --incomplete` shows what they lack.")
     else:

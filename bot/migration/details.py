@@ -22,7 +22,7 @@ _NAMES = {
 _KEYS = {key: name for name, others in _NAMES.items() for key in (name, *others)}
 # adr-tools writes these without a colon, and for years spelled them with a c.
 _BARE_LINK = re.compile(
-    r"\s*(?:[-*+] +)?\**(?P<key>super[sc]edes|super[sc]eded by|replaces|replaced by)\**"
+    r"\s*(?:[-*+] +)?\**(?P<key>super[sc]edes|super[sc]eded by|replace(?:s|d by)(?= \[))\**"
     r" +(?P<rest>(?:\[|[A-Za-z]{1,4}[- ]?\d).*)",
     re.IGNORECASE,
 )
@@ -43,7 +43,7 @@ _STATUS_WORDS = {
 _MEANINGS = {word: meaning for meaning, words in _STATUS_WORDS.items() for word in words}
 HEDGE = re.compile(
     r"\?|\b(?:part|parts|partly|partial|partially|not|no|never|if|unless|until|except|but|pending"
-    r"|may|might|will|to be)\b",
+    r"|only|may|might|will|to be)\b",
     re.IGNORECASE,
 )
 _MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")

@@ -10,7 +10,7 @@ from bot.contract.ids import series
 from bot.contract.markdown import RULE, Heading, Outline, outline
 from bot.contract.memory_file import LONG_HASH, read_memory_text
 from bot.contract.text import keyword
-from bot.migration.details import Detail, detail_name, details_in
+from bot.migration.details import Detail, detail_name, details_in, read_status
 from bot.migration.titles import Title, read_title
 
 _ADR_NAME = re.compile(r"(?:adr[-_]?(?=\d)|(?=\d{3}))(\d{1,5})[-_](?!\d\d-\d\d)", re.IGNORECASE)
@@ -21,6 +21,8 @@ _USUAL_PART = re.compile(
     r"|(?:considered )?(?:options|alternatives)(?: considered)?|trade-?offs|next steps"
 )
 _ITEM = re.compile(r"[-*+] +(.*)")
+# A title that is struck out, or has `[Superseded]` at one end.
+_TAG = re.compile(r"^\[[^\[\]]+\]|[\[(][^\[\]()]+[\])]$|~~.+~~")
 _ITEM_LEVEL = 7
 
 
@@ -67,6 +69,9 @@ def read_entries(path: str, text: str) -> list[Entry]:
         entries = _one_decision(sections, f"ADR-{int(numbered[1])}")
     else:
         entries = _log(sections)
+    for entry in entries:
+        tags = (tag for tag in _TAG.findall(entry.title.text) if "~~" in tag or read_status(tag))
+        entry.details += (Detail("status", tag.strip("[]()")) for tag in tags)
     if len(entries) == 1:
         entries[0].details += _front_matter(text, page)
     return entries
@@ -189,9 +194,13 @@ def _absorb(entry: Entry, section: Entry, *, is_its_own: bool) -> None:
     title = section.title
     name = detail_name(keyword(title.text)) if is_its_own else None
     if name in ("status", "date", "author"):
-        value, _, rest = section.body.partition("\n\n")
-        entry.details += [Detail(name, " ".join(value.split())), *section.details]
-        entry.lines += ["", *rest.split("\n")]
+        for place, paragraph in enumerate(section.body.split("\n\n")):
+            # Some ADRs list each status that they have had.
+            if place == 0 or (name == "status" and read_status(paragraph)):
+                entry.details.append(Detail(name, " ".join(paragraph.split())))
+            else:
+                entry.lines += ["", *paragraph.split("\n")]
+        entry.details += section.details
         return
     is_links = is_its_own and (
         keyword(title.text) in ("links", "more information") or not title.text

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from bot.contract.ids import id_key
 from bot.migration.details import HEDGE
 from bot.migration.entries import Entry
-from bot.migration.titles import as_id, read_title
+from bot.migration.titles import read_title
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\(<?([^()#\s>]*)[^()]*\)")
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -58,9 +58,7 @@ class Directory:
 
 
 def _name(own_id: str, day: str, title: str) -> str:
-    if own_id and not HEDGE.search(title):
-        return id_key(as_id(own_id))
-    return " ".join([own_id, day, title.strip(" .\"'“”").casefold()]).strip()
+    return " ".join([id_key(own_id), day, title.strip(" .\"'“”").casefold()]).strip()
 
 
 def _names(entry: Entry) -> Iterator[str]:

@@ -97,8 +97,12 @@ def plan_import(write: Write, sources: Sequence[Source], answers: Answers) -> Pl
 
 
 def standing_of(entry: Entry) -> Standing | None:
-    said = entry.said("status")
-    return read_status(said[0]) if len(said) == 1 else None
+    """None unless all that it says of its status agrees."""
+    readings = [read_status(text) for text in entry.said("status")]
+    meanings = {reading and (reading.status, reading.is_proposal) for reading in readings}
+    if len(meanings) != 1:
+        return None
+    return max(readings, key=lambda it: ((it and it.successor) or "", not (it and it.is_bare)))
 
 
 def _item(entry: Entry, cover: Cover | None, answers: Answers) -> Item:

@@ -24,6 +24,8 @@ from bot.migration.details import details_in
 from bot.migration.entries import Entry, read_entries
 from bot.views.drafts import one_line
 
+# Pasted from a terminal. One would hide the heading that it stands before.
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NOT_A_DECISION = re.compile(r"readme|index|toc|(?:.*[-_])?adr[-_]template.*|(?:0+-)?template")
 
 
@@ -76,7 +78,7 @@ def _text(file: Path) -> str:
     try:
         if file.stat().st_size > MAX_MEMORY_FILE_BYTES:
             raise Unreadable(TOO_LARGE)
-        return normalise(decode(file.read_bytes()))
+        return _COLOUR_CODE.sub("", normalise(decode(file.read_bytes())))
     except Unreadable as error:
         raise CannotRun(f"{file} {error}.") from None
 

@@ -68,6 +68,7 @@ def test_a_preview_writes_nothing(folder, onrecord):
     "saved",
     [
         LOG,
+        LOG.replace("## D3: Bill by the week", "\x1b[32m## D3: Bill by the week\x1b[0m"),
         "\ufeff" + LOG.replace("\n", "\r\n").rstrip(),
         LOG.replace("\n\n## D", "\n---\n## D"),
         LOG.replace("\n- ", "\n* ").replace(": ", ":\u00a0").replace("\n", "  \n"),
@@ -128,6 +129,31 @@ def test_a_status_is_mapped_only_where_it_is_plain(folder, onrecord, said, expec
     assert [list(e["needs"]) for e in result["undecided"]] == [["status"]] * (not expected)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        entry().replace("Use D1", "Use D1 [SUPERSEDED]"),
+        entry().replace("Use D1", "~~Use D1~~"),
+        "# Use one\n\nDate: 2026-01-10\n\n## Status\n\nAccepted\n\nDeprecated on 2026-02-01\n",
+    ],
+)
+def test_an_entry_that_gives_two_statuses_waits(folder, onrecord, text):
+    folder.write({"log.md": text})
+    assert "its status is not plain" in onrecord("import", "log.md").out
+
+
+@pytest.mark.parametrize("title", ["주간 단위로 청구", "週ごとに請求する", "Счёт раз в неделю"])
+def test_a_title_in_any_script_is_kept(folder, onrecord, title):
+    folder.write({"log.md": entry().replace("Use D1", title)})
+    assert onrecord("import", "log.md", "--format=json").json["records"][0]["descriptor"] == title
+
+
+def test_prose_about_replacing_is_no_link(folder, onrecord):
+    folder.write({"log.md": entry(more="\nReplaces S3 with a disk.\nReplaced by v2 next year.\n")})
+    (found,) = onrecord("import", "log.md", "--format=json").json["records"]
+    assert (found["status"], found["has_loose_link"]) == ("current", False)
+
+
 def test_flags_answer_only_for_entries_that_do_not_say(folder, onrecord, records):
     waiting = entry(day="03/04/2026") + entry(name="D2", more="- Supersedes: D1\n")
     folder.write({"log.md": waiting + entry("Rejected", name="D3") + entry("Hm", name="D4")})
@@ -144,7 +170,10 @@ def test_flags_answer_only_for_entries_that_do_not_say(folder, onrecord, records
     assert records()["D4"]["statement"].endswith("Status: Hm")
 
 
-@pytest.mark.parametrize("link", ["part of D1", "D1 (partly)", "D7", "the old way", "D2"])
+@pytest.mark.parametrize(
+    "link",
+    ["part of D1", "D1 (partly)", "D7", "the old way", "D2", "D-1 for refunds", "D1 (EU only)"],
+)
 def test_a_link_that_is_not_plain_stays_as_text(folder, onrecord, records, link):
     folder.write({"log.md": entry() + entry(name="D2", more=f"- Supersedes: {link}\n")})
     assert "stays as text" in onrecord("import", "log.md", "--apply").out
@@ -210,6 +239,7 @@ def test_adr_tools_and_madr_folders(folder, onrecord, records):
         ({"log.md": entry() + entry(name=f"D2: {fake_token()}")}, 1, "log.md:7: error[secret]"),
         ({"log.md": entry(), CONFIG: "strict: true"}, 1, "missing-sources"),
         ({"log.md": entry().encode("utf-16")}, 2, "Save it as UTF-8"),
+        ({"log.md": ""}, 2, "No free-form entry was found in log.md"),
         ({"other.md": ""}, 2, "No Markdown file was found at log.md"),
     ],
 )
