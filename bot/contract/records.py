@@ -108,14 +108,15 @@ class Record:
 
     @property
     def digest(self) -> str:
-        """Of all that the record says, apart from its layout, its status and its place."""
-        names = (name for name in READERS if name != "superseded_by")
+        """Of all that the record says, apart from its layout, its status and its place.
+
+        Releases and acceptances on the forge name it, so a field added later must not change it.
+        """
+        names = ("kind", "recorded_at", "statement", *(n for n in READERS if n != "superseded_by"))
+        said = [(name, self.text_of(name)) for name in names]
         others = (*self.unknown_fields, *self.repeated_fields)
-        return content_hash(
-            self.key,
-            *map(self.text_of, ("kind", "recorded_at", "statement", *names)),
-            *(f"{other.name}: {unwrap(other.text)}" for other in others),
-        )
+        said += [(other.name, unwrap(other.text)) for other in others]
+        return content_hash(self.key, *sorted(f"{name}: {text}" for name, text in said if text))
 
 
 def read_record(heading: RecordHeading, body: Body, path: str, line: int, last_line: int) -> Record:
