@@ -1,0 +1,43 @@
+from contextlib import closing
+
+import pytest
+
+from tests.support import tools
+from tests.support.process import Server
+
+
+@pytest.fixture
+def unconnected(tmp_path):
+    """Starts a real server with no credentials, for the forge at this URL."""
+    started = []
+
+    def start(forge_url):
+        started.append(Server(tmp_path / "cwd", {"ONRECORD_FORGE_URL": forge_url}))
+        return started[-1].start()
+
+    yield start
+    for server in started:
+        server.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = tools.chromium()
+    with sync_playwright() as playwright:
+        # Whatever Chromium would call by itself resolves to nothing.
+        only_loopback = (
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        )
+        with closing(
+            playwright.chromium.launch(executable_path=program, args=[only_loopback])
+        ) as it:
+            yield it
+
+
+@pytest.fixture
+def page(browser):
+    with closing(browser.new_context(viewport={"width": 900, "height": 700})) as context:
+        context.set_default_timeout(90_000)
+        yield context.new_page()

@@ -1,0 +1,116 @@
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import yaml
+
+from bot.resources import resource
+from tests.support.runner import READ_ONLY, Runner
+from tests.support.samples import MEMORY, handoff, record, rules_in
+
+REWRITTEN = {MEMORY: record(statement="Something else.")}
+
+
+@pytest.fixture
+def repo(github):
+    return github.create_repo(files={MEMORY: record()})
+
+
+@pytest.fixture
+def runner(github, repo, tmp_path):
+    return Runner(github, repo, tmp_path / "runner")
+
+
+def test_no_expression_reaches_a_shell_line():
+    steps = yaml.safe_load(resource("action.yml").read_text())["runs"]["steps"]
+    assert not any("${{" in step.get("run", "") for step in steps)
+
+
+def test_a_handoff_and_the_digest_are_answered_once(github, repo, runner):
+    issue = repo.open_issue("Handoff: $(touch ran)", handoff(uncertainty=None))
+    issue.backdate(datetime.now(UTC).replace(day=1) - timedelta(days=5))
+    assert runner.run("issues").code == 0
+    assert rules_in(issue.bot_comment) == ["missing-uncertainty"]
+    assert not (runner.folder / "ran").exists()
+    assert "POST ~/issues" in runner.writes("schedule", {})
+    assert runner.writes("schedule", {}) == []
+    assert [each.title[:14] for each in repo.issues()[1:]] == ["Handoff digest"]
+
+
+def test_a_forks_pull_request_gets_its_verdict_from_the_job(repo, runner):
+    pull = repo.open_pull(REWRITTEN, fork=True)
+    outcome = runner.run("pull_request", **READ_ONLY)
+    assert (outcome.code, pull.check, pull.comments) == (1, None, [])
+    assert re.search(
+        rf"^::error file={MEMORY},line=\d+,title=record-rewritten::", outcome.out, re.M
+    )
+    assert "record-rewritten" in runner.summary.read_text()
+    # A new title must not turn the job green.
+    pull.edit(title="Another title", by=repo.world.reader)
+    stale = runner.latest("pull_request")
+    assert runner.run("pull_request", stale, **READ_ONLY).code == 1
+
+    pull.push(
+        {MEMORY: record(), ".oss-oo/memory/a,b\n::error::x.md": record("D-32", uncertainty=None)}
+    )
+    outcome = runner.run("pull_request", **READ_ONLY)
+    assert outcome.code == 0
+    assert [line.split()[0] for line in outcome.out.splitlines()] == ["::warning"] * 2
+    assert runner.run("pull_request", stale, **READ_ONLY).code == 2
+
+
+def test_a_token_that_cannot_read_or_a_sweep_that_cannot_write_is_no_pass(repo, runner):
+    repo.open_pull({MEMORY: record() + record("D-32")})
+    assert runner.run("pull_request", contents="none").code == 2
+    outcome = runner.run("schedule", {}, checks="read")
+    assert (outcome.code, "`checks: write`" in outcome.out) == (2, True)
+    assert "holds no issues event" in runner.run("issues", {}).err
+
+
+def test_an_id_is_taken_on_both_and_a_merge_fails_the_other(repo, runner):
+    first, second = (
+        repo.open_pull({f".oss-oo/memory/{name}.md": record("D-40", f"By {name}.")})
+        for name in ("one", "two")
+    )
+    assert runner.run("pull_request").code == 0
+    assert [rules_in(each.bot_comment) for each in (first, second)] == [["id-taken"]] * 2
+    assert runner.writes("schedule", {}) == []
+    first.merge()
+    assert runner.run("push").code == 0
+    assert (second.check.conclusion, rules_in(second.bot_comment)) == ("failure", ["duplicate-id"])
+
+
+def test_an_acceptance_holds_in_the_queue_and_old_commands_do_not_run_again(github, repo, runner):
+    pull = repo.open_pull(REWRITTEN)
+    outcome = runner.run("pull_request")
+    assert (outcome.code, pull.check.conclusion, "file=" in outcome.out) == (1, "failure", False)
+    pull.comment(re.search(r"/onrecord accept \w+", pull.bot_comment)[0] + " it was a typo")
+    assert runner.run("issue_comment").code == 0
+    assert pull.check.conclusion == "success"
+    assert runner.writes("schedule", {}) == []
+    pull.comment("/onrecord recheck", by=github.reader)
+    assert runner.writes("issue_comment") == []
+
+    group = github.enqueue(pull)
+    assert runner.run("merge_group").code == 0
+    assert repo.check(group.head).conclusion == "success"
+    github.run_queue(repo)
+    assert runner.writes("push") == []
+
+
+def test_a_flip_is_reported_once_without_detail_and_fails_the_run(repo, runner):
+    repo.make_public()
+    event = runner.latest("public")
+    outcomes = [runner.run("public", event) for _ in range(2)]
+    assert [outcome.code for outcome in outcomes] == [1, 1]
+    assert runner.writes("schedule", {}) == []
+    (report,) = repo.issues("Publication audit")
+    assert (repo.visibility, report.comments) == ("public", [])
+    assert "D-31" not in report.body + outcomes[0].out + outcomes[0].err
+
+
+def test_a_clear_repository_goes_public_in_silence(github, tmp_path):
+    repo = github.create_repo(files={MEMORY: record(visibility="public")})
+    runner = Runner(github, repo, tmp_path / "runner")
+    repo.make_public()
+    assert runner.writes("public") == []

@@ -1,0 +1,201 @@
+import pytest
+
+from tests.support.process import eventually
+from tests.support.samples import CONFIG, MEMORY, handoff, record
+
+FORBIDS_PUBLIC = {
+    "type": "repository_visibility",
+    "parameters": {"public": False, "internal": True, "private": True},
+}
+on_github = pytest.mark.parametrize("world", ["github"], indirect=True)
+on_gitea = pytest.mark.parametrize("world", ["gitea"], indirect=True)
+
+
+class Report:
+    def __init__(self, outcome):
+        self.code = outcome.code
+        self.checks = {each["check"]: each for each in outcome.json["checks"]}
+        assert all(each["remedy"] for each in self.checks.values() if each["state"] != "ok")
+        self.states = {name: each["state"] for name, each in self.checks.items()}
+
+    def __getitem__(self, name):
+        return f"{self.checks[name]['state']}: {self.checks[name]['message']}"
+
+
+@pytest.fixture
+def doctor(world, onrecord, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, text=False, **settings):
+        given = {f"ONRECORD_{name.upper()}": value for name, value in settings.items()}
+        with monkeypatch.context() as patch:
+            for name, value in (world.environment | given).items():
+                patch.setenv(name, value)
+            if text:
+                return onrecord("doctor", *arguments)
+            return Report(onrecord("doctor", *arguments, "--format", "json"))
+
+    return run
+
+
+@pytest.fixture
+def repo(world):
+    return world.create_repo(files={MEMORY: record()})
+
+
+def test_it_sees_what_an_owner_mends(world, repo, doctor):
+    before = doctor(repo.full_name)
+    assert before.states.items() >= {"labels": "warning", "required-check": "warning"}.items()
+    repo.require_check()
+    repo.open_issue("Handoff", handoff(), labels=["handoff"])
+    after = doctor(repo.full_name)
+    for name in ("credentials", "repository", "permissions", "config", "labels", "required-check"):
+        assert after.states[name] == "ok", after[name]
+    assert after["config"] == "ok: The defaults find 1 memory file."
+
+
+def test_the_config_decides_what_the_guard_does(world, doctor):
+    repo = world.create_repo()
+    assert "not guarded" in doctor(repo.full_name)["guard-revert"]
+    repo.push({CONFIG: "guard: {mode: off}"})
+    assert {doctor(repo.full_name).states[n] for n in ("guard-revert", "guard-report")} == {
+        "warning"
+    }
+    repo.push({CONFIG: "gaurd: {}"})
+    report = doctor(repo.full_name)
+    assert (report.code, report.states["config"]) == (1, "error")
+
+
+def test_alerts_need_a_private_repository(world, repo, doctor):
+    public = world.create_repo("public")
+    for name, state in ((repo.full_name, "ok"), (public.full_name, "error"), ("no/such", "error")):
+        assert doctor(repo.full_name, report_repo=name).states["guard-report"] == state
+    assert "guard-revert" not in doctor(public.full_name).states
+
+
+def test_without_working_credentials_nothing_else_is_said(doctor, dead_url):
+    no_app = {"app_id": "", "private_key": ""}
+    for settings, state, code in (
+        (no_app | {"token": ""}, "error", 1),
+        (no_app | {"token": "wrong"}, "error", 1),
+        ({"forge_url": dead_url}, "unknown", 2),
+    ):
+        report = doctor(**settings)
+        assert (report.states, report.code) == ({"credentials": state}, code)
+
+
+def test_with_no_repository_it_speaks_of_the_bot(world, doctor):
+    assert doctor()["repositories"] == "error: It serves no repository."
+    world.create_repo()
+    assert "It serves 1 repository." in doctor(text=True).out
+    outcome = doctor("no/such", text=True)
+    assert (outcome.code, outcome.err.count("\n")) == (2, 1)
+
+
+@on_github
+def test_an_app_that_is_set_up_well(world, repo, doctor):
+    world.deliveries()
+    world.hooks.url = "https://bot.example.com/hook/s3cret"  # Only shown: nothing is sent after.
+    checks = {"required_status_checks": [{"context": "onrecord"}]}
+    world.state(repo).rules += [
+        {"type": "required_status_checks", "parameters": checks},
+        FORBIDS_PUBLIC,
+    ]
+    with world.counting() as calls:
+        report = doctor(repo.full_name)
+    assert {name: state for name, state in report.states.items() if state != "ok"} == {
+        "labels": "warning",
+        "guard-revert": "manual",
+    }
+    assert (report.code, report["webhook"]) == (0, "ok: bot.example.com took the latest delivery.")
+    assert not any(call.is_write for call in calls)
+    for status, said in ((401, "signature"), (0, "no answer"), (404, "the answer 404")):
+        world.hooks.attempts[-1].status_code = status
+        assert said in doctor()["webhook"]
+    assert "is not set" in doctor(webhook_secret="")["webhook"]
+    world.hooks.attempts.clear()
+    assert doctor().states["webhook"] == "unknown"
+
+
+@on_github
+def test_an_installation_that_lacks_things(world, repo, doctor):
+    repo.push({CONFIG: "guard: {property: onrecord}"})
+    world.withdraw("checks", "administration", "organization_custom_properties")
+    world.fake.subscribed.remove("public")
+    report = doctor(repo.full_name)
+    assert report["permissions"] == "error: The App lacks Checks (write)."
+    assert report["events"].endswith("not sent: public.")
+    assert "no webhook" in report["webhook"]
+    assert "only alerts" in report["guard-revert"]
+    assert "Custom properties" in report["guard-prevent"]
+
+
+@on_github
+def test_only_a_policy_that_is_seen_to_forbid_is_ok(world, repo, doctor):
+    repo.push({CONFIG: "guard: {property: onrecord}"})
+    state = world.state(repo)
+    for state.rules, state.properties["onrecord"], expected in (
+        (None, "blocked", "warning"),
+        ([], "clear", "manual"),
+        ([{"type": "repository_visibility"}], "blocked", "unknown"),
+        ([FORBIDS_PUBLIC | {"parameters": {"public": True}}], "blocked", "warning"),
+        ([FORBIDS_PUBLIC], "blocked", "ok"),
+    ):
+        assert doctor(repo.full_name).states["guard-prevent"] == expected
+
+
+@on_github
+def test_what_it_may_not_read_is_unknown(world, repo, doctor):
+    world.withdraw("contents")
+    report = doctor(repo.full_name)
+    assert {report.states[n] for n in ("config", "required-check", "guard-revert")} == {"unknown"}
+
+
+@on_github
+def test_a_token_on_github(world, repo, doctor):
+    world.use_token()
+    report = doctor(repo.full_name)
+    assert [report.states[n] for n in ("permissions", "webhook", "guard-revert")] == [
+        "manual",
+        "unknown",
+        "manual",
+    ]
+    assert report.code == 2
+    config = {"url": "https://bot.example.com/webhook", "secret": "********"}
+    hook = {"active": True, "events": ["*"], "config": config, "last_response": {"code": 202}}
+    world.state(repo).webhooks.append(hook)
+    assert doctor(repo.full_name).states.items() >= {"webhook": "ok", "events": "ok"}.items()
+    assert (
+        "is for Gitea" in doctor(repo.full_name, "--create-webhook", config["url"], text=True).err
+    )
+
+
+@on_gitea
+def test_it_creates_one_webhook_that_delivers_signed_events(world, repo, doctor, unconnected):
+    assert doctor(repo.full_name).states["webhook"] == "unknown"
+    server = unconnected(world.forge_url)
+    server.stop()
+    server.environment |= world.environment
+    server.start()
+    doctor(repo.full_name, "--create-webhook", server.url, webhook_secret="an old one")
+    report = doctor(repo.full_name, "--create-webhook", f"{server.url}/webhook")
+    assert (report.code, report.states["events"], report.states["guard-revert"]) == (0, "ok", "ok")
+    assert len(world.api("GET", f"{repo.path}/hooks")) == 1
+    repo.open_issue("A question")
+    eventually(lambda: server.metric("deliveries_total", outcome="queued"))
+    assert doctor(repo.full_name, "--create-webhook", "bot:8000", text=True).code == 2
+
+
+@on_gitea
+def test_too_few_rights_on_gitea(world, repo, doctor):
+    world.grant(repo.full_name, world.bot, "write")
+    report = doctor(repo.full_name)
+    assert (report.states["permissions"], report.states["guard-revert"]) == ("warning", "warning")
+    scopes = ("read:issue", "read:repository", "read:user", "read:organization")
+    reader = world.server.new_person(f"{world.bot.login}-reads", scopes)
+    world.grant(repo.full_name, reader, "admin")
+    report = doctor(repo.full_name, token=reader.token)
+    assert report["permissions"] == "error: The token lacks write:issue and write:repository."
+    assert report.states["guard-revert"] == "warning"
+    world.open_to_anonymous(repo, "code")
+    assert "anyone can read its code" in doctor(repo.full_name)["repository"]

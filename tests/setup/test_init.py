@@ -1,0 +1,81 @@
+import subprocess
+
+import pytest
+import yaml
+
+from bot.cli.init import FORM_PATH, WORKFLOW_PATH
+from bot.contract.config import Config, read_config
+from bot.resources import resource
+from tests.support import tools
+from tests.support.fake_github.auth import WORKFLOW_PERMISSIONS
+from tests.support.samples import CONFIG
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    root = tmp_path / "clone"
+    (root / ".git").mkdir(parents=True)
+    (root / "src").mkdir()
+    monkeypatch.chdir(root / "src")
+    return root
+
+
+def contents(root):
+    return {p.relative_to(root).as_posix(): p.read_bytes() for p in root.rglob("*") if p.is_file()}
+
+
+def test_it_adds_the_defaults_at_the_root_once(root, onrecord):
+    assert onrecord("init").out == f"Created {CONFIG}\nCreated {FORM_PATH}\nCreated AGENTS.md\n"
+    written = contents(root)
+    assert written.keys() == {CONFIG, FORM_PATH, "AGENTS.md"}
+    assert read_config(written[CONFIG]) == Config()
+    assert yaml.safe_load(written[FORM_PATH]) == yaml.safe_load(resource(FORM_PATH).read_bytes())
+    assert onrecord("init").out.count("Kept") == 3
+    assert contents(root) == written
+
+
+@pytest.mark.parametrize(
+    ("own", "gap"),
+    [(b"# Ours", b"\n\n"), (b"# Ours\n\n", b""), (b"\xef\xbb\xbf# Ours\r\n", b"\r\n")],
+)
+def test_it_keeps_what_is_there_and_follows_the_config(root, onrecord, own, gap):
+    config = b"memory: notes\nhandoff: {label: 'shift: end'}\n"
+    (root / ".github").mkdir()
+    (root / CONFIG).write_bytes(config)
+    (root / "AGENTS.md").write_bytes(own)
+    assert onrecord("init", "--action", "acme/onrecord@v1").code == 0
+    written = contents(root)
+    assert written[CONFIG] == config
+    assert written["AGENTS.md"].startswith(own + gap + b"## Memory")
+    assert written["AGENTS.md"].endswith(b"\r\n") == (b"\r" in own)
+    assert yaml.safe_load(written[FORM_PATH])["labels"] == ["shift: end"]
+    workflow = yaml.safe_load(written[WORKFLOW_PATH])
+    # YAML reads the key `on` as true.
+    assert workflow[True]["push"]["paths"] == ["notes/**/*.md", CONFIG]
+    assert workflow["jobs"]["onrecord"]["steps"] == [{"uses": "acme/onrecord@v1"}]
+
+
+def test_bad_input_is_one_line_and_writes_nothing(root, onrecord):
+    assert "should look like" in onrecord("init", "--action", "a/b@c\n- run: x").err
+    (root / "AGENTS.md").write_bytes("# Ours".encode("utf-16"))
+    assert "not UTF-8" in onrecord("init").err
+    (root / "AGENTS.md").unlink()
+    (root / "AGENTS.md").symlink_to(root.parent / "elsewhere.md")
+    assert "out of the repository" in onrecord("init").err
+    assert contents(root.parent) == {}
+
+
+def test_every_workflow_passes_actionlint(root, onrecord):
+    assert "replace OWNER/onrecord@REF" in onrecord("init", "--workflow").out
+    text = (root / WORKFLOW_PATH).read_text()
+    granted = {k.replace("-", "_"): v for k, v in yaml.safe_load(text)["permissions"].items()}
+    assert granted | {"metadata": "read"} == WORKFLOW_PERMISSIONS
+    # actionlint reads an action's own file only where a workflow uses it by its path.
+    (root / "action.yml").write_bytes(resource("action.yml").read_bytes())
+    local = (root / WORKFLOW_PATH).with_name("local.yml")
+    local.write_text(text.replace("OWNER/onrecord@REF", "./"))
+    own = sorted(resource(".github/workflows").iterdir())
+    linted = subprocess.run(
+        [tools.actionlint(), root / WORKFLOW_PATH, local, *own], capture_output=True, text=True
+    )
+    assert linted.returncode == 0, linted.stdout + linted.stderr
