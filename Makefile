@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: run test lint install
+.PHONY: run test lint docs install
 
 run: $(READY)
 	$(BIN)/onrecord serve $(ARGS)
@@ -15,6 +15,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/python -m scripts.reference
 
 install: $(READY)
 
