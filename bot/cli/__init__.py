@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -81,6 +82,9 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Records hold any script, and on Windows a pipe would be given a legacy code page.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         build_app(only=next(iter(arguments), None))(arguments, prog_name="onrecord")
     except (CannotRun, OSError) as error:

@@ -9,7 +9,7 @@ from itertools import takewhile, zip_longest
 from bot.contract.ids import series
 from bot.contract.markdown import RULE, Heading, Outline, outline
 from bot.contract.memory_file import LONG_HASH, read_memory_text
-from bot.contract.text import keyword
+from bot.contract.text import is_placeholder, keyword
 from bot.migration.details import Detail, detail_name, details_in, read_status
 from bot.migration.titles import Title, read_title
 
@@ -74,7 +74,7 @@ def read_entries(path: str, text: str) -> list[Entry]:
         entry.details += (Detail("status", tag.strip("[]()")) for tag in tags)
     if len(entries) == 1:
         entries[0].details += _front_matter(text, page)
-    return entries
+    return [entry for entry in entries if not is_placeholder(entry.statement)]
 
 
 def _sections(path: str, page: Outline) -> Iterator[Entry]:

@@ -191,6 +191,7 @@ def test_an_id_that_is_taken_is_replaced_in_links_too(folder, onrecord, records)
 @pytest.mark.parametrize(
     "log",
     [
+        "## 2026-01-10: Use one\n\n## 2026-01-11: Use two\n\n## 2026-01-12: TBD\n",
         "# Log\n\n- 2026-01-10: Use one\n  since it is simple\n- **2026-01-11** Use two\n",
         "## 2026-01-10\n\n### Use one\n\nSimple.\n\n## 2026-01-11\n\n### Use two\n\nFaster.\n",
         "# Use one (2026-01-10)\n\n## Context\n\nA.\n\n# Use two — 11 Jan 2026\n\nB.\n",

@@ -142,3 +142,9 @@ def test_local_commands_load_no_forge_or_server(commit, command):
     modules = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}
     assert "bot.checkout" in modules
     assert modules.isdisjoint({"httpx", "githubkit", "starlette", "dbos", "sqlalchemy", "mcp"})
+
+
+def test_output_is_utf_8_whatever_the_code_page(folder, monkeypatch):
+    folder.write({MEMORY: record(statement="請求書")})
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "請求書".encode() in subprocess.check_output([sys.executable, "-m", "bot", "list"])
