@@ -39,10 +39,10 @@ def init(
     form = resource(FORM_PATH).read_text("utf-8").rstrip()
     files = {
         CONFIG_PATH: render("init/onrecord.yml"),
-        FORM_PATH: form.replace("[handoff]", json.dumps([config.handoff.label])),
+        FORM_PATH: form.replace("[handoff]", _yaml_list(config.handoff.label)),
     }
     if workflow or action:
-        paths = json.dumps([*config.memory, CONFIG_PATH])
+        paths = _yaml_list(*config.memory, CONFIG_PATH)
         files[WORKFLOW_PATH] = render(
             "init/workflow.yml", action=action or _PLACEHOLDER, paths=paths
         )
@@ -62,6 +62,10 @@ def init(
     print(f"{outcome} {AGENTS_PATH}")
     if WORKFLOW_PATH in created and not action:
         print(f"\nIn the workflow, replace {_PLACEHOLDER} with your copy of onrecord and a commit.")
+
+
+def _yaml_list(*texts: str) -> str:
+    return json.dumps(texts, ensure_ascii=False)
 
 
 def _create(path: Path, text: str) -> bool:

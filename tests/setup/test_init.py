@@ -39,7 +39,7 @@ def test_it_adds_the_defaults_at_the_root_once(root, onrecord):
     [(b"# Ours", b"\n\n"), (b"# Ours\n\n", b""), (b"\xef\xbb\xbf# Ours\r\n", b"\r\n")],
 )
 def test_it_keeps_what_is_there_and_follows_the_config(root, onrecord, own, gap):
-    config = b"memory: notes\nhandoff: {label: 'shift: end'}\n"
+    config = "memory: notes\nhandoff: {label: '🤝 shift: end'}\n".encode()
     (root / ".github").mkdir()
     (root / CONFIG).write_bytes(config)
     (root / "AGENTS.md").write_bytes(own)
@@ -48,7 +48,7 @@ def test_it_keeps_what_is_there_and_follows_the_config(root, onrecord, own, gap)
     assert written[CONFIG] == config
     assert written["AGENTS.md"].startswith(own + gap + b"## Memory")
     assert written["AGENTS.md"].endswith(b"\r\n") == (b"\r" in own)
-    assert yaml.safe_load(written[FORM_PATH])["labels"] == ["shift: end"]
+    assert yaml.safe_load(written[FORM_PATH])["labels"] == ["🤝 shift: end"]
     workflow = yaml.safe_load(written[WORKFLOW_PATH])
     # YAML reads the key `on` as true.
     assert workflow[True]["push"]["paths"] == ["notes/**/*.md", CONFIG]

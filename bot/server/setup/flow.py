@@ -4,6 +4,9 @@ import asyncio
 import json
 import re
 import secrets
+import shlex
+import shutil
+import sysconfig
 import threading
 from collections.abc import Awaitable, Callable
 from contextlib import closing
@@ -167,7 +170,7 @@ class Setup:
 
     def _finish(self, stored: Stored, **shown: object) -> Response:
         settings = with_stored(self._service.settings, stored)
-        done = partial(page, "done", file=settings.credentials_file.absolute(), settings=settings)
+        done = partial(page, "done", settings=settings, program=_program())
         try:
             # First, since GitHub hands the key out once.
             store_credentials(settings, stored)
@@ -181,6 +184,12 @@ class Setup:
         except CannotRun as error:
             return done(500, problem=f"{error} Then start the bot again.", **shown)
         return done(**shown)
+
+
+def _program() -> str:
+    """After `make run` it is in a virtual environment that is not on PATH."""
+    own = shutil.which("onrecord", path=sysconfig.get_path("scripts"))
+    return shlex.quote(own) if own and not shutil.which("onrecord") else "onrecord"
 
 
 def _origin(request: Request) -> str:
