@@ -2,11 +2,12 @@
 
 import threading
 import time
+import uuid
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import structlog
 from dbos import (
@@ -14,6 +15,7 @@ from dbos import (
     DBOSClient,
     DBOSPortableJSONSerializer,
     EnqueueOptions,
+    SetWorkflowID,
     WorkflowSerializationFormat,
 )
 from dbos import error as dbos_errors
@@ -36,6 +38,11 @@ _COLUMNS = (
     "workflow_uuid status queue_name deduplication_id executor_id created_at delay_until_epoch_ms"
 )
 _PRUNED_AT_ONCE = 200
+# A poll is costly, so only a line in which something has just happened is polled quickly.
+_IDLE_POLL, _BUSY_POLL, _BUSY_FOR = 0.5, 0.03, 0.1
+_DIRECT = "direct-"
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -63,11 +70,15 @@ class Queue:
         )
         self._stop_collapsing = (
             self._table.update()
-            .where(row.workflow_uuid == bindparam("id"), row.deduplication_id.is_not(None))
+            .where(row.workflow_uuid == bindparam("id"))
             .values(deduplication_id=None)
+            .returning(row.queue_name)
         )
         self._running: set[str] = set()
         self._is_open = threading.Event()
+        self._busy_until: dict[str, float] = dict.fromkeys(WORKERS, 0.0)
+        self._stirred = threading.Event()
+        self._is_closing = False
         self._client = DBOSClient(
             system_database_engine=store.engine,
             serializer=DBOSPortableJSONSerializer(),
@@ -104,16 +115,19 @@ class Queue:
                     line,
                     worker_concurrency=workers,
                     partition_concurrency=1,
-                    polling_interval_sec=0.05,
+                    polling_interval_sec=_IDLE_POLL,
                     on_conflict="always_update",
                 )
         except (dbos_errors.DBOSException, SQLAlchemyError) as error:
             DBOS.destroy(destroy_registry=True)
             raise CannotRun(f"The job queue cannot be opened: {describe(error)}.") from None
         self._is_open.set()
+        threading.Thread(target=self._poll_busy_lines, name="queue", daemon=True).start()
 
     def close(self, grace: float) -> None:
         """What has not finished by then stays stored, for the next start or another replica."""
+        self._is_closing = True
+        self._stirred.set()
         DBOS.destroy(
             destroy_registry=True,
             workflow_completion_timeout_sec=int(grace) if self._running else 0,
@@ -131,11 +145,12 @@ class Queue:
                     self._insert(connection, task, delay)
                 break
         for line in {task.line for task, delay in tasks if not delay}:
-            self._wake(line)
+            self._stir(line)
 
     def start(self, task: Task) -> None:
         """Stores it and runs it at once, on a thread of its own."""
-        DBOS.start_workflow(self._workflow, task.stored())
+        with SetWorkflowID(f"{_DIRECT}{uuid.uuid4()}"):
+            DBOS.start_workflow(self._workflow, task.stored())
 
     def _insert(self, connection: Connection, task: Task, delay: float) -> None:
         identity = task.identity
@@ -157,22 +172,39 @@ class Queue:
 
     def _run(self, id: str, stored: Any) -> str:
         self._running.add(id)
+        line = "flips"
         try:
             self._is_open.wait()
             # dbos would hold the id to the end, and swallow an event that this run comes too
             # early to see. So it is freed before the job reads anything.
-            persistently(lambda: self._free(id))
+            if not id.startswith(_DIRECT):
+                line = persistently(lambda: self._free(id))
             return self._handle(stored)
         finally:
             self._running.discard(id)
+            self._stir(line)
 
-    def _free(self, id: str) -> None:
+    def _free(self, id: str) -> str:
+        """Returns the task's line."""
         with self._store.engine.begin() as connection:
-            connection.execute(self._stop_collapsing, {"id": id})
+            return str(connection.scalar(self._stop_collapsing, {"id": id}))
 
-    def _wake(self, line: str) -> None:
-        with suppress(dbos_errors.DBOSException):  # It is closing.
-            DBOS.wake_queue(line)
+    def _stir(self, line: str) -> None:
+        if line in self._busy_until:
+            self._busy_until[line] = time.monotonic() + _BUSY_FOR
+            self._stirred.set()
+
+    def _poll_busy_lines(self) -> None:
+        """For a while, since dbos frees a task's lane and worker only after it has returned."""
+        while self._stirred.wait() and not self._is_closing:
+            self._stirred.clear()
+            while busy := [
+                line for line, end in self._busy_until.items() if end > time.monotonic()
+            ]:
+                for line in busy:
+                    with suppress(dbos_errors.DBOSException):  # It is closing.
+                        DBOS.wake_queue(line)
+                time.sleep(_BUSY_POLL)
 
     def claimed(self) -> dict[str, str]:
         """The replica of each task that counts as running, but for those that run here."""
@@ -217,7 +249,7 @@ class Queue:
                 return crashed
 
 
-def persistently(write: Callable[[], None]) -> None:
+def persistently(write: Callable[[], Result]) -> Result:
     """Waits out a full disk or a lost database, where giving up would lose a task."""
     while True:
         try:

@@ -8,8 +8,10 @@ from prometheus_client.core import GaugeMetricFamily
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.forge.connect import connect
+from bot.forge.protocol import Call
 from bot.server.metrics import Metrics
 from bot.server.running import Running
+from bot.server.worker import give_way
 from bot.settings import Settings
 from bot.store.notes import Store
 
@@ -35,7 +37,7 @@ class Service:
     def apply(self, settings: Settings) -> None:
         """Starts working under these settings, with no restart. Blocks; raises `CannotRun`."""
         with self._changing:
-            forge = connect(settings, self.metrics.observe)
+            forge = connect(settings, self._observe)
             self.stop()
             self.running = Running(settings, forge, self.metrics)
             self.settings = settings
@@ -57,6 +59,10 @@ class Service:
         except SQLAlchemyError:
             return "the database cannot be written"
         return None
+
+    def _observe(self, call: Call) -> None:
+        self.metrics.observe(call)
+        give_way()
 
     def _gauges(self) -> list[Metric]:
         gauges, running = [], self.running

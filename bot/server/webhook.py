@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from bot.jobs.job import Job, jobs_for
+from bot.server import precedence
 from bot.server.service import Service
 
 log = structlog.get_logger()
@@ -20,6 +21,8 @@ log = structlog.get_logger()
 MAX_BODY_BYTES = 25 * 2**20
 # GitHub hangs up after ten.
 STORE_SECONDS = 8
+# About as long as it takes, so that in a burst one claim runs into the next.
+_STORING_SECONDS = 0.03
 # A larger body takes long enough to read that it would hold up other answers.
 _INLINE_BYTES = 2**18
 # Headers are not signed, so only what looks like an id or an event's name is logged.
@@ -92,6 +95,7 @@ class Webhook:
     async def _store(self, jobs: list[Job], delivery: str) -> None:
         if (running := self._service.running) is None:
             raise Refusal(503, "The bot is not connected to a forge.")
+        precedence.claim(_STORING_SECONDS)
         # A flip does not wait behind a burst.
         threads = None if any(job.kind == "flip" for job in jobs) else self._writers
         try:

@@ -14,6 +14,7 @@ from bot.jobs import runner
 from bot.jobs.context import Bot
 from bot.jobs.job import Job, Postponed
 from bot.logs import describe
+from bot.server import precedence
 from bot.server.metrics import Metrics
 from bot.server.queue import Queue, persistently
 from bot.server.task import AUDIT_DELAY, Task, read_task
@@ -21,6 +22,15 @@ from bot.settings import Settings
 from bot.store.notes import Store
 
 log = structlog.get_logger()
+
+# Long enough for a flip to send its first request.
+_REVERT_SECONDS = 0.1
+
+
+def give_way() -> None:
+    """Before a job, and after each of its calls."""
+    if get_contextvars().get("job") not in (None, "flip"):
+        precedence.give_way()
 
 
 class Worker:
@@ -57,6 +67,7 @@ class Worker:
             if repository in self._flipping:
                 return False
             self._flipping.add(repository)
+        precedence.claim(_REVERT_SECONDS)
         try:
             self.queue.start(task)
         except BaseException:
@@ -92,6 +103,7 @@ class Worker:
         if held := self._held_for(task.job):
             self._again(task, held)
             return "postponed"
+        give_way()
         started = time.monotonic()
         try:
             runner.run(self.bot, task.job, is_last_try=task.failures >= len(runner.BACKOFF))

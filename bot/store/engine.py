@@ -7,6 +7,7 @@ from sqlalchemy.exc import ArgumentError
 
 from bot.errors import CannotRun
 from bot.settings import Settings
+from bot.store.turns import BUSY_SECONDS, taking_turns
 
 # A machine that vanishes closes no connection. Both ends then give up within half a minute, and
 # the server frees its locks.
@@ -35,9 +36,10 @@ def database_url(settings: Settings) -> URL:
 
 def open_engine(settings: Settings) -> Engine:
     is_shared = settings.database_url is not None
+    local = {"timeout": BUSY_SECONDS, "isolation_level": "IMMEDIATE", "factory": taking_turns()}
     engine = create_engine(
         database_url(settings),
-        connect_args=_CLIENT if is_shared else {"timeout": 30, "isolation_level": "IMMEDIATE"},
+        connect_args=_CLIENT if is_shared else local,
         pool_pre_ping=is_shared,
         pool_size=20,
         # A running job holds a connection for each of its locks.

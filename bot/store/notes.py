@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import BigInteger, ColumnElement, func, literal, select
+from sqlalchemy import BigInteger, ColumnElement, bindparam, func, literal, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
@@ -20,6 +20,15 @@ from bot.store.schema import migrate, notes
 
 # Stands for the bot as a whole where a repository's id is expected.
 EVERYWHERE = 0
+
+# Built once, since building a statement costs more than running it.
+_GET = select(notes.c.value).where(*(key == bindparam(key.name) for key in notes.primary_key))
+_PUT = {
+    insert.stringify_dialect: insert.on_conflict_do_update(
+        index_elements=list(notes.primary_key), set_={"value": insert.excluded.value}
+    )
+    for insert in (postgresql.insert(notes), sqlite.insert(notes))
+}
 
 
 class Store:
@@ -55,7 +64,7 @@ class Store:
     def lock(self, repository: int, name: str) -> Iterator[None]:
         """Waits for it. A process that dies lets go at once."""
         if not self.is_shared:
-            with FileLock(self._locks / str(repository) / name):
+            with FileLock(self._locks / str(repository) / name, poll_interval=0.005):
                 yield
             return
         digest = hashlib.sha256(f"{self.forge} {repository} {name}".encode()).digest()
@@ -89,7 +98,7 @@ class Notes:
 
     def get(self, name: str, default: Any = None) -> Any:
         with self.store.engine.connect() as connection:
-            value = connection.scalar(select(notes.c.value).where(self._own, notes.c.name == name))
+            value = connection.scalar(_GET, self._key(name))
         return default if value is None else value
 
     def all(self, prefix: str) -> dict[str, Any]:
@@ -99,14 +108,8 @@ class Notes:
             return {name.removeprefix(prefix): value for name, value in connection.execute(query)}
 
     def put(self, name: str, value: Any) -> None:
-        insert = (postgresql.insert if self.store.is_shared else sqlite.insert)(notes).values(
-            forge=self.store.forge, repository=self.repository, name=name, value=value
-        )
-        upsert = insert.on_conflict_do_update(
-            index_elements=list(notes.primary_key), set_={"value": insert.excluded.value}
-        )
         with self.store.engine.begin() as connection:
-            connection.execute(upsert)
+            connection.execute(_PUT[connection.dialect.name], self._key(name) | {"value": value})
 
     def delete(self, name: str) -> None:
         with self.store.engine.begin() as connection:
@@ -118,6 +121,9 @@ class Notes:
 
     def lock(self, name: str) -> AbstractContextManager[None]:
         return self.store.lock(self.repository, name)
+
+    def _key(self, name: str) -> dict[str, Any]:
+        return {"forge": self.store.forge, "repository": self.repository, "name": name}
 
     @property
     def _own(self) -> ColumnElement[bool]:

@@ -21,9 +21,11 @@ PATIENCE = 60
 def eventually(look, what="it", timeout=PATIENCE):
     """The first true value that `look` returns."""
     deadline = time.monotonic() + timeout
+    pause = 0.02
     while not (found := look()):
         assert time.monotonic() < deadline, f"Waited {timeout} s for {what}."
-        time.sleep(0.05)
+        time.sleep(pause)
+        pause = min(pause * 1.3, 0.3)  # Each look costs the server some of its time.
     return found
 
 
