@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.contract.change import Change
 from bot.contract.findings import LEVELS, Finding, Level
-from bot.contract.handoff import EVIDENCE, Handoff
+from bot.contract.handoff import EVIDENCE, SECTIONS, Handoff
 from bot.contract.limits import MAX_PINS
 from bot.contract.memory import Memory
 from bot.contract.pins import Pin, Verdict, read_pins
@@ -107,6 +107,8 @@ def check_handoff(
     verdicts = verify(pins[:MAX_PINS]) if pins and not handoff.is_escaped else {}
     subject = HandoffSubject(handoff, memory, facts, pins, verdicts)
     findings = _run(config, lambda rule: (check(subject) for check in rule.handoff_checks))
+    order: list[str | None] = [None, *SECTIONS]
+    findings.sort(key=lambda finding: order.index(finding.field))
     if handoff.is_escaped:
         # Nobody can read it as it stands, so only what endangers someone is worth adding.
         findings = [f for f in findings if f.rule in ("secret", "private-in-public")]

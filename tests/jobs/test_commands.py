@@ -90,9 +90,10 @@ def test_the_author_can_ask_for_a_recheck_even_while_the_bot_is_down(world, repo
     assert rules_in(issue.bot_comment) == []
 
 
-def test_the_bots_own_comment_runs_nothing_but_its_tokens_owner_can(world, repo):
-    if not world.bot.token:
-        pytest.skip("An App has no token that a person could comment with.")
+def test_the_bots_own_comment_runs_nothing_but_its_tokens_owner_can(world, repo, bot):
+    if world.forge == "github":
+        world.use_token()
+        bot.restart()
     issue = repo.open_issue("A bug")
     issue.comment("<!-- onrecord:v1 handoff -->\n/onrecord frobnicate", by=world.bot)
     assert len(issue.bot_comments) == 1

@@ -1,17 +1,24 @@
-"""A sweep of what has not changed. benchmarks/calls.py counts the jobs' calls."""
+import re
 
 import pytest
 
+from benchmarks.calls import CROWDED, SMALL, TARGETS, count_calls
 from tests.support.samples import MEMORY, handoff, record
 
 
 @pytest.fixture
 def world(github):
+    github.allow_unread_comments()
     return github
 
 
+def test_calls_stay_within_their_budgets_and_do_not_grow(world, bot):
+    small, crowded = (count_calls(world, bot, *size) for size in (SMALL, CROWDED))
+    assert small == crowded
+    assert all(calls <= most for calls, most in zip(small[0], TARGETS.values(), strict=True))
+
+
 def test_a_sweep_of_an_unchanged_repository_writes_nothing_and_reads_nothing_again(world, bot):
-    world.allow_unread_comments()
     repo = world.create_repo(files={MEMORY: record()})
     repo.open_issue("Handoff", handoff(session=None))
     repo.open_issue("Handoff", handoff()).close()
@@ -19,8 +26,7 @@ def test_a_sweep_of_an_unchanged_repository_writes_nothing_and_reads_nothing_aga
     bot.sweep()
     with world.counting() as calls:
         bot.sweep()
+    assert "GET ~/pulls" in map(str, calls)
     assert [str(call) for call in calls if call.is_write] == []
-    assert [
-        str(call) for call in calls if any(f"/{n}" in str(call).split("?")[0][-3:] for n in "123")
-    ] == []
-    assert not any("compare" in str(call) or "check-runs" in str(call) for call in calls)
+    again = r"(issues|pulls)/\d|compare|check-runs|git/(trees|blobs)"
+    assert [str(call) for call in calls if re.search(again, str(call))] == []

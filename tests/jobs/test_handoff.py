@@ -51,12 +51,12 @@ def test_a_null_body_lacks_every_section(repo):
     assert visible(repo.open_issue(TITLE, None).bot_comment) == snapshot("""\
 A later reader could not rely on this handoff yet:
 
-- **Evidence** is missing. Add a section of that name with the pull request, issue, commit, run, file, record or URL that shows it.
-- **Open uncertainty** is missing. Add a section of that name with what you did not check.
 - **State** is missing. Add a section of that name with where the work stands.
+- **Evidence** is missing. Add a section of that name with the pull request, issue, commit, run, file, record or URL that shows it.
 - **Next steps** is missing. Add a section of that name with what you propose to do next.
 - **Session id** is missing. Add a section of that name with what identifies the session.
 - **Decisions recorded or superseded** is missing. Add a section of that name with the ids of the records that were added or superseded, if any.
+- **Open uncertainty** is missing. Add a section of that name with what you did not check.
 - **Visibility** is missing. Add a section of that name with `private` or `public`; until then it is private.
 
 Edit the issue, and this comment clears itself. If it is no handoff, label it `not-handoff`.\
@@ -68,8 +68,8 @@ def test_the_older_form_gets_one_short_comment(repo):
     assert visible(issue.bot_comment) == snapshot("""\
 A later reader could not rely on this handoff yet:
 
-- **Open uncertainty** is missing. Add a section of that name with what you did not check.
 - **Decisions recorded or superseded** is missing. Add a section of that name with the ids of the records that were added or superseded, if any.
+- **Open uncertainty** is missing. Add a section of that name with what you did not check.
 - **Visibility** is missing. Add a section of that name with `private` or `public`; until then it is private.
 
 Edit the issue, and this comment clears itself.\

@@ -28,9 +28,7 @@ This change has **1 error**, so the check fails.
 
 - **Error:** `D-17` was changed in its `statement`. Put that back, and add a new record that supersedes it.<br><sub>[`.oss-oo/memory/billing.md`, line 1](…) · record-rewritten</sub>
 
-If this is deliberate, a repository admin can comment `/onrecord accept 90bfa6b2e1284575 REASON`.
-
-Not listed: 1 finding from before this change.\
+If this is deliberate, a repository admin can comment `/onrecord accept 90bfa6b2e1284575 REASON`.\
 """)
     assert not pull.merge()
 
