@@ -2,11 +2,16 @@
 
 from datetime import datetime, timedelta
 
+import structlog
+
+from bot.forge.errors import PartlyListed, Refused
 from bot.forge.values import RepoKey
 from bot.jobs import commands, commits, digest, guard, handoff, pull
 from bot.jobs.context import OVERLAP, Bot, Visit
 from bot.jobs.job import Job
 from bot.store.notes import EVERYWHERE
+
+log = structlog.get_logger()
 
 _REDELIVERED = "redelivered"
 # GitHub keeps failed deliveries this long.
@@ -26,20 +31,36 @@ def reconcile(visit: Visit, job: Job) -> None:
 def sweep_all(bot: Bot) -> None:
     # Read before the listing, so that a repository added meanwhile is not taken for lost.
     known = bot.store.across("repository")
-    served = bot.forge.repositories()
+    try:
+        served, failures = bot.forge.repositories(), {}
+    except PartlyListed as error:
+        log.warning("sweep incomplete", error=str(error))
+        served, failures = error.listed, error.failures
     for repository in served:
         if not repository.archived:
             bot.schedule(Job("sweep", repository.key))
-    for lost in known.keys() - {repository.key.id for repository in served}:
-        forget(bot, RepoKey(lost, known[lost]["installation"]))
+    for unlisted in known.keys() - {repository.key.id for repository in served}:
+        key = RepoKey(unlisted, known[unlisted]["installation"])
+        if key.installation in failures:
+            bot.schedule(Job("sweep", key))
+        else:
+            forget(bot, key)
     _redeliver(bot)
+    # Trying again sweeps everyone again, which only an installation never yet seen is worth.
+    for installation in failures.keys() - {each["installation"] for each in known.values()}:
+        if not isinstance(failures[installation], Refused):
+            raise failures[installation]
 
 
 def _redeliver(bot: Bot) -> None:
     """A sweep sees most things by itself, but not a merge group, nor who made a flip."""
     notes, now = bot.store.of(EVERYWHERE), bot.now()
     last = notes.get(_REDELIVERED)
-    bot.forge.redeliver_failed(datetime.fromisoformat(last) - OVERLAP if last else now - _KEPT)
+    try:
+        bot.forge.redeliver_failed(datetime.fromisoformat(last) - OVERLAP if last else now - _KEPT)
+    except Refused as error:
+        log.warning("webhooks not redelivered", error=str(error))
+        return
     notes.put(_REDELIVERED, now.isoformat())
 
 

@@ -39,7 +39,7 @@ def keep_doing(chore: Chore, store: Store, metrics: Metrics, stop: threading.Eve
                 return
             wait = min(2**failures, chore.interval, MAX_RETRY_SECONDS)
             if isinstance(error, RateLimited):
-                wait = error.retry_after
+                wait = min(error.retry_after, chore.interval)
             failures = min(failures + 1, 10)
             metrics.chore_failures.labels(chore.name).inc()
             log.warning("chore failed", chore=chore.name, exc_info=error, again_in=round(wait, 1))

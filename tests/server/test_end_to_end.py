@@ -14,7 +14,7 @@ def test_the_bot_does_its_four_jobs_and_keeps_nobodys_text(world, serve):
     repo.open_issue(f"Handoff: {PRIVATE}", handoff()).backdate(last_month())
     server = serve(world, poll_seconds=1)
 
-    issue = repo.open_issue(f"Handoff: {PRIVATE} again", handoff(open_uncertainty=None))
+    issue = repo.open_issue(f"Handoff: {PRIVATE} again", handoff(uncertainty=None))
     server.settle(world)
     assert "Open uncertainty" in issue.bot_comment
     assert issue.labels == {"handoff", "handoff:incomplete"}

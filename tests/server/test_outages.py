@@ -12,7 +12,7 @@ from bot.store.notes import Store
 from tests.server.samples import MEMORY, PRIVATE, handoff, last_month, record
 from tests.support.process import eventually
 
-INCOMPLETE = handoff(open_uncertainty=None)
+INCOMPLETE = handoff(uncertainty=None)
 POSTING = r"POST ~/issues/\d+/comments"
 
 
@@ -140,7 +140,7 @@ def test_a_deleted_database_is_rebuilt_and_nothing_is_said_again(github, repo, s
     shutil.rmtree(github.settings.data_dir)
 
     with github.counting() as calls:
-        server.start().await_round("sweep", since=0)
+        server.start().await_round("sweep", since=server.started_at)
         server.settle(github)
 
     assert server.metric("jobs_total", kind="pull", outcome="done") >= 1
@@ -181,6 +181,33 @@ def test_a_repository_that_moves_or_is_lost_causes_no_endless_retries(github, se
     assert has_comment == {"renamed", "transferred"}
     with closing(Store(github.settings)) as store:
         assert store.across("repository").keys() == {repos[name].id for name in names[:3]}
+
+
+@pytest.mark.parametrize("fault", ["secondary_limit", "forbidden"])
+def test_one_installation_in_trouble_stops_nobody_elses_sweep_or_poll(github, repo, serve, fault):
+    github.organisation, troubled = "elsewhere", github.installation
+    github.new_organisation("elsewhere")
+    other = github.create_repo(files={MEMORY: record()})
+    server = serve(github, poll_seconds=0.5, sweep_minutes=0.05)
+    github.faults.wait_seconds = 3600
+    github.faults.fail(fault, times=None, installation=troubled.id)
+    github.faults.fail("forbidden", "/app/hook/deliveries", times=None)
+
+    with github.hooks.dropped():
+        issue = other.open_issue("Handoff: invoices", INCOMPLETE)
+    eventually(lambda: issue.bot_comment, "the sweep")
+    server.await_round("sweep")
+    server.kill()
+    server.configure(sweep_minutes=60)
+    server.start().await_round("sweep", since=server.started_at)
+    eventually(lambda: server.logged("chore failed", chore="poll"))
+    with github.hooks.dropped():
+        other.make_public()
+    eventually(lambda: other.visibility == "private", "the poll")
+
+    with closing(Store(github.settings)) as store:
+        assert repo.id in store.across("repository")
+    github.allow_unread_comments()
 
 
 def test_what_happened_during_downtime_is_picked_up(github, repo, serve):

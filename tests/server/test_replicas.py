@@ -11,7 +11,7 @@ from tests.support import tools
 from tests.support.postgres import running_postgres
 from tests.support.process import eventually
 
-INCOMPLETE = handoff(open_uncertainty=None)
+INCOMPLETE = handoff(uncertainty=None)
 
 
 @pytest.fixture

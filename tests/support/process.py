@@ -61,6 +61,7 @@ class Server:
         assert self.environment["ONRECORD_FORGE_URL"].startswith("http://127.0.0.1:")
         inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith("ONRECORD_")}
         own = {name: str(value) for name, value in self.environment.items() if value is not None}
+        self.started_at = time.time()
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(
                 [*self.program, "serve", "--port", str(self.port)],

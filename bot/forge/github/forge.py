@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
-from bot.forge.errors import NotFound, Refused, RepositoryGone
+from bot.forge.errors import ForgeError, NotFound, PartlyListed, Refused, RepositoryGone
 from bot.forge.github.api import Api
 from bot.forge.github.auth import App, Token
 from bot.forge.github.events import read_event
@@ -44,8 +44,7 @@ class GitHubForge:
 
     def repositories(self) -> list[Repository]:
         if self._app:
-            installations = self._identity.installations()
-            return [found for each in installations for found in self._installed(each)]
+            return self._in_every_installation()
         if self.me().is_bot:
             raise Refused("A workflow's token cannot list repositories. Name one")
         listed = self._root.each(RepositoryShape, "/user/repos")
@@ -101,6 +100,18 @@ class GitHubForge:
 
     def close(self) -> None:
         self._root.wire.close()
+
+    def _in_every_installation(self) -> list[Repository]:
+        listed: list[Repository] = []
+        failures: dict[int, ForgeError] = {}
+        for installation in self._identity.installations():
+            try:
+                listed += self._installed(installation)
+            except ForgeError as error:
+                failures[installation] = error
+        if failures:
+            raise PartlyListed(listed, failures) if listed else next(iter(failures.values()))
+        return listed
 
     def _installed(self, installation: int) -> list[Repository]:
         listed = self._root.as_installation(installation).each(

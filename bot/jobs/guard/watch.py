@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import structlog
 
 from bot.contract.text import content_hash
-from bot.forge.errors import ForgeError
+from bot.forge.errors import ForgeError, PartlyListed
 from bot.forge.values import RepoKey, Repository, Visibility
 from bot.jobs.context import Bot, Visit
 from bot.jobs.guard.state import Openness, Standing, State
@@ -112,7 +112,11 @@ def poll(bot: Bot) -> None:
             _probe_public_access(bot, polled)
             return
     asked_at = bot.now()
-    polled.repositories, polled.listed_at = bot.forge.repositories(), asked_at
+    try:
+        polled.repositories, polled.listed_at = bot.forge.repositories(), asked_at
+    except PartlyListed as error:
+        _take_in(bot, polled, {each.key: each.visibility for each in error.listed}, asked_at)
+        raise
     seen = {each.key: each.visibility for each in polled.repositories}
     _take_in(bot, polled, seen, asked_at)
     polled.closed_at = {key: asked_at for key, it in seen.items() if it != "public"}
