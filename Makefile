@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+BENCHMARKS ?= check reading audit calls server faults
 
-.PHONY: run test lint docs install
+.PHONY: run test lint docs bench fuzz install
 
 run: $(READY)
 	$(BIN)/onrecord serve $(ARGS)
@@ -19,9 +21,17 @@ lint: $(READY)
 docs: $(READY)
 	$(BIN)/python -m scripts.reference
 
+bench: $(READY)
+	$(PIP) --editable '.[bench]'
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
+
+fuzz: $(READY)
+	$(PIP) --editable '.[fuzz]'
+	$(BIN)/python -m tests.fuzz.readers .venv/fuzz -max_total_time=300 -max_len=1500 $(ARGS)
+
 install: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	$(PIP) --editable '.[dev]'
 	touch $@

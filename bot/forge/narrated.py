@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, cast
+from typing import Any
 
-from bot.forge.protocol import Forge, Repo
-from bot.forge.values import CheckResult, Comment, Issue, Label, RepoKey
+from bot.forge.protocol import Forge
+from bot.forge.proxy import Proxy, with_repos_wrapped
+from bot.forge.values import CheckResult, Comment, Issue, Label
 
 
 @dataclass(frozen=True)
@@ -17,20 +18,7 @@ class Write:
 
 
 def narrated(forge: Forge, tell: Callable[[Write], None], *, dry_run: bool) -> Forge:
-    return cast(Forge, _Forge(forge, tell, dry_run))
-
-
-@dataclass
-class _Forge:
-    real: Forge
-    tell: Callable[[Write], None]
-    dry_run: bool
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.real, name)
-
-    def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
-        return cast(Repo, _Repo(self, self.real.open(key, full_name)))
+    return with_repos_wrapped(forge, lambda repo: _Narrated(repo, forge, tell, dry_run))
 
 
 def _labels(labels: Collection[Label]) -> str:
@@ -57,9 +45,10 @@ WRITES: dict[str, Callable[..., Write]] = {
 
 
 @dataclass
-class _Repo:
-    forge: _Forge
-    real: Repo
+class _Narrated(Proxy):
+    forge: Forge
+    tell: Callable[[Write], None]
+    dry_run: bool
 
     def __getattr__(self, name: str) -> Any:
         if name not in WRITES:
@@ -67,21 +56,21 @@ class _Repo:
 
         def write(*arguments: Any, **options: Any) -> Any:
             described = WRITES[name](*arguments, **options)
-            if self.forge.dry_run:
+            if self.dry_run:
                 result = self._imagined(name, described)
             else:
                 result = getattr(self.real, name)(*arguments, **options)
-            self.forge.tell(described)
+            self.tell(described)
             return result
 
         return write
 
     def comments(self, number: int) -> list[Comment]:
         # Number 0 is an issue that a dry run only imagined.
-        return self.real.comments(number) if number else []
+        return list(self.real.comments(number)) if number else []
 
     def _imagined(self, name: str, write: Write) -> Issue | Comment | None:
-        me, now = self.forge.real.me(), datetime.now(UTC)
+        me, now = self.forge.me(), datetime.now(UTC)
         if name == "create_issue":
             return Issue(0, me, frozenset(), True, False, 0, now, now, "", write.target, write.text)
         return Comment(0, me, now, now, "", write.text) if name == "create_comment" else None

@@ -22,15 +22,18 @@ _LOOKBACK = timedelta(days=3)
 def reconcile(visit: Visit, job: Job) -> None:
     issue = visit.repo.issue(job.number)
     comments = visit.repo.comments(job.number)
-    name = f"{_DONE}{job.number}"
-    done = visit.notes.get(name, [])
+    done = visit.notes.get(f"{_DONE}{job.number}", [])
     for comment in comments:
         if comment.id not in done and (commands := _commands_in(visit, comment)):
             # Any writer can edit anyone's comment, so an edited one proves nothing.
             if not visit.repo.was_edited(comment):
                 _carry_out(visit, issue, comments, comment, commands)
             done.append(comment.id)
-            visit.notes.put(name, done)
+            note_done(visit, job.number, done)
+
+
+def note_done(visit: Visit, number: int, comment_ids: list[int]) -> None:
+    visit.notes.put(f"{_DONE}{number}", comment_ids)
 
 
 def _commands_in(visit: Visit, comment: Comment) -> list[Command]:

@@ -43,7 +43,7 @@ def _check(visit: Visit, job: Job, pull: PullRequest) -> None:
     with never_passing_unseen(visit, pull.head):
         # Until it is done, a sweep must take it up again.
         visit.notes.delete(name)
-        judgement = _judgement(visit, pull)
+        judgement = judgement_of(visit, pull)
         rivals.declare(visit, pull.number, judgement.change)
         others = Rivals(visit)
         found = judgement.report(others.taken_from(pull.number))
@@ -66,7 +66,7 @@ def _check(visit: Visit, job: Job, pull: PullRequest) -> None:
     judgement.pins.raise_if_shaky()
 
 
-def _judgement(visit: Visit, pull: PullRequest) -> Judgement:
+def judgement_of(visit: Visit, pull: PullRequest) -> Judgement:
     tip = visit.tip(pull.base_branch)
     if tip is None:
         raise Unavailable(f"The base branch of pull request {pull.number} is not readable.")

@@ -56,7 +56,7 @@ class WorkflowRun:
         visit = self._visit
         if event.kind == "command":
             others = [c.id for c in visit.repo.comments(event.number) if str(c.id) != event.subject]
-            visit.notes.put(f"{commands._DONE}{event.number}", others)
+            commands.note_done(visit, event.number, others)
             self._queue.schedule(Job("commands", visit.key, event.number))
             self._run()
         elif event.kind == "push":
@@ -93,7 +93,7 @@ class WorkflowRun:
         visit = self._visit
         with suppress(Refused):
             found = listed or visit.pull(number)
-            change = pull._judgement(visit, found).change if found.is_open else None
+            change = pull.judgement_of(visit, found).change if found.is_open else None
             rivals.declare(visit, number, change)
             return bool(change and change.added)
         return False

@@ -22,6 +22,13 @@ def test_a_revert_is_one_call_with_no_name_known(world, repo, forge, opened):
     assert repo.visibility == "private"
 
 
+def test_a_revert_does_not_depend_on_the_undocumented_route_by_id(world, repo, forge, opened):
+    repo.make_public()
+    world.fake.routes_by_id = False
+    forge.open(opened.key).set_visibility("private")
+    assert repo.visibility == "private"
+
+
 def test_passing_and_lasting_refusals_of_a_revert_differ(world, repo, opened):
     opened.set_visibility("private")
     repo.make_public()

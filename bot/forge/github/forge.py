@@ -38,17 +38,19 @@ class GitHubForge:
         self._root = Api(wire, credentials)
         self._app = credentials if isinstance(credentials, App) else None
         self._identity = Identity(self._root)
+        # As last heard, by id. A name is only ever a hint.
+        self._names: dict[int, str] = {}
 
     def me(self) -> User:
         return self._identity.user()
 
     def repositories(self) -> list[Repository]:
         if self._app:
-            return self._in_every_installation()
+            return self._heard(self._in_every_installation())
         if self.me().is_bot:
             raise Refused("A workflow's token cannot list repositories. Name one")
         listed = self._root.each(RepositoryShape, "/user/repos")
-        return [found.value(0) for found in listed if found.permissions.push]
+        return self._heard([found.value(0) for found in listed if found.permissions.push])
 
     def public_among(self, repositories: Collection[Repository]) -> set[RepoKey]:
         keys = {repository.key for repository in repositories}
@@ -65,15 +67,22 @@ class GitHubForge:
             raise NotFound("A repository is named as OWNER/NAME")
         path = f"/repos/{full_name}"
         installation = self._root.get(Identified, f"{path}/installation").id if self._app else 0
-        return (
-            self._root.as_installation(installation).get(RepositoryShape, path).value(installation)
-        )
+        found = self._root.as_installation(installation).get(RepositoryShape, path)
+        return self._heard([found.value(installation)])[0]
+
+    def _heard(self, repositories: list[Repository]) -> list[Repository]:
+        self._names.update((each.key.id, each.full_name) for each in repositories)
+        return repositories
 
     def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
-        return GitHubRepo(Session(self._root, self._identity, key, full_name))
+        name = full_name or self._names.get(key.id)
+        return GitHubRepo(Session(self._root, self._identity, key, name))
 
     def read_event(self, name: str, payload: Mapping[str, Any]) -> list[Event]:
         events = read_event(name, payload)
+        named = payload.get("repository")
+        if events and isinstance(named, dict) and FULL_NAME.fullmatch(str(named.get("full_name"))):
+            self._names[events[0].repository.id] = named["full_name"]
         for event in events:
             if event.kind == "removed":
                 self._identity.doubt(event.repository.id)

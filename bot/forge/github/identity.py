@@ -52,11 +52,12 @@ class Identity:
         listed = self._root.each(_Installation, "/app/installations")
         return (each.id for each in listed if each.suspended_at is None)
 
-    def installation_of(self, repository: int) -> int:
+    def installation_of(self, repository: int, present_name: str | None = None) -> int:
         known = self._installed.get(repository)
         if known is None or time.monotonic() - known[1] > BELIEVE_INSTALLATION_SECONDS:
+            path = f"/repos/{present_name}" if present_name else f"/repositories/{repository}"
             try:
-                found = self._root.get(Identified, f"/repositories/{repository}/installation")
+                found = self._root.get(Identified, f"{path}/installation")
             except NotFound as error:
                 raise RepositoryGone(str(error)) from None
             known = self._installed[repository] = (found.id, time.monotonic())

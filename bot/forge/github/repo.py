@@ -68,7 +68,11 @@ class GitHubRepo(Issues):
 
     def set_visibility(self, visibility: Visibility) -> None:
         session = self._session
-        response = session.api.send("PATCH", session.path, json={"visibility": visibility})
+        change = {"visibility": visibility}
+        response = session.api.send("PATCH", session.path, json=change)
+        if response.status_code == 404 and session.path == session.by_id:
+            session.describe()
+            response = session.api.send("PATCH", session.path, json=change)
         call = http.call_name(response.request)
         if says(response, "in progress"):
             raise Unavailable(f"{call} must wait: an earlier change is still in progress")

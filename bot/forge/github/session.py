@@ -47,11 +47,23 @@ class Session:
         try:
             found = self.api.get(RepositoryShape, self.by_id)
         except NotFound as error:
-            raise RepositoryGone(str(error)) from None
+            if not (named := self._by_last_name()):
+                raise RepositoryGone(str(error)) from None
+            found = named
         if found.visibility == "public" and not self._is_served(found):
             raise RepositoryGone("The repository is public, but the bot has no rights in it")
         self._described = found.value(self.api.installation)
         return self._described
+
+    def _by_last_name(self) -> RepositoryShape | None:
+        """GitHub redirects to the route by id, but does not document it."""
+        if not self._last_known_name:
+            return None
+        try:
+            found = self.api.get(RepositoryShape, f"/repos/{self._last_known_name}")
+        except NotFound:
+            return None
+        return found if found.id == self.key.id else None
 
     def seen(self) -> Repository:
         """As this job last saw it."""
@@ -87,8 +99,8 @@ class Session:
         # A job that asks a second time wants to know whether something has changed.
         if self._described:
             self.identity.doubt(self.key.id)
-        if self.identity.installation_of(self.key.id) == self.api.installation:
+        if self.identity.installation_of(self.key.id, found.full_name) == self.api.installation:
             return True
         # What was remembered may be from before a transfer or a new installation.
         self.identity.doubt(self.key.id)
-        return self.identity.installation_of(self.key.id) == self.api.installation
+        return self.identity.installation_of(self.key.id, found.full_name) == self.api.installation

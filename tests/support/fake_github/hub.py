@@ -56,6 +56,8 @@ class Hub:
         self.installations = {}
         self.repos = {}
         self.old_names = {}
+        # GitHub serves them, and promises nothing.
+        self.routes_by_id = True
         self.nodes = {}
         self._ids = count(1000)
         # Past 32 bits, as GitHub's are by now.

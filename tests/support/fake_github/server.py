@@ -161,6 +161,8 @@ class FakeGitHub(Hub):
     def _open_repository(self, request, route, name, repo_id):
         request.repo = repo = self.named(name) if name else self.repos.get(int(repo_id))
         is_app = request.caller.kind == "app"
+        if not (name or self.routes_by_id):
+            raise not_found()
         if repo is None or not (is_app or request.caller.sees(repo)):
             raise not_found()
         if name and name.lower() != repo.full_name.lower():
