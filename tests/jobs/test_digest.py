@@ -80,11 +80,11 @@ def test_a_months_digest(world, bot):
 - #2 `Handoff: refunds` · `helper[bot]`, 31 Oct · closed, **incomplete**
 
 ```mermaid
-%%{init: {"xyChart": {"width": 640, "height": 220}, "themeVariables": {"xyChart": {"plotColorPalette": "#4f86c6"}}}}%%
+%%{init: {"xyChart": {"width": 640, "height": 200, "yAxis": {"showLabel": false, "showTick": false, "showAxisLine": false}}, "themeVariables": {"xyChart": {"plotColorPalette": "#4f86c6"}}}}%%
 xychart-beta
     title "Handoffs by week"
-    x-axis ["1–6 Oct", "7–13 Oct", "14–20 Oct", "21–27 Oct", "28–31 Oct"]
-    y-axis 0 --> 10
+    x-axis ["1–6 Oct: 0", "7–13 Oct: 0", "14–20 Oct: 1", "21–27 Oct: 0", "28–31 Oct: 1"]
+    y-axis 0 --> 1
     bar [0, 0, 1, 0, 1]
 ```
 
@@ -101,7 +101,7 @@ In alphabetical order. An account counts as an agent if the forge calls it a bot
 
 ### Records added
 
-- [`D-2`](…) `Numbers are serial.`
+- [`D-2`](…) `Numbers are serial.` · now disputed
 - [`Q-1`](…) `Do numbers restart?`
 
 ### Records superseded

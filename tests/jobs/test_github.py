@@ -45,7 +45,7 @@ def test_the_summary_gives_something_back(world):
     repo = world.create_repo(files={MEMORY: before})
     pull = repo.open_pull({MEMORY: after + record(supersedes="D-17"), "services/invoices/a.py": ""})
     assert visible(pull.check.summary) == snapshot("""\
-- **Note:** `D-31` is unexamined since 2024-03-04. If you check it again and it holds, `onrecord verify` says so.<br><sub>[`.oss-oo/memory/billing.md`, line 80](…) · unexamined</sub>
+- **Note:** `D-31` is unexamined since 2024-03-04. If you check it again and it holds, `onrecord verify` says so.<br>[`.oss-oo/memory/billing.md`, line 80](…) · _unexamined_
 
 Not listed: 2 findings from before this change.
 
@@ -159,7 +159,7 @@ def test_with_a_token_the_check_is_a_status_and_the_comment_carries_the_summary(
     assert visible(pull.bot_comment) == snapshot("""\
 This change has **1 warning**. The check still passes.
 
-- **Warning:** `D-31` does not say what is unverified. Add an `uncertainty:` line with what you did not check.<br><sub>[`.oss-oo/memory/billing.md`, line 1](…) · missing-uncertainty</sub>
+- **Warning:** `D-31` does not say what is unverified. Add an `uncertainty:` line with what you did not check.<br>[`.oss-oo/memory/billing.md`, line 1](…) · _missing-uncertainty_
 
 #### What it does to the memory
 

@@ -26,9 +26,9 @@ def test_a_rewrite_cannot_be_merged_and_a_supersession_can(world, repo):
     assert visible(pull.bot_comment) == snapshot("""\
 This change has **1 error**, so the check fails.
 
-- **Error:** `D-17` was changed in its `statement`. Put that back, and add a new record that supersedes it.<br><sub>[`.oss-oo/memory/billing.md`, line 1](…) · record-rewritten</sub>
+- **Error:** `D-17` was changed in its `statement`. Put that back, and add a new record that supersedes it.<br>[`.oss-oo/memory/billing.md`, line 1](…) · _record-rewritten_
 
-If this is deliberate, a repository admin can comment `/onrecord accept 90bfa6b2e1284575 REASON`.\
+If this is deliberate, a repository admin can comment `/onrecord accept 12f692cd8333e836 REASON`.\
 """)
     assert not pull.merge()
 
@@ -42,10 +42,17 @@ def test_a_warning_is_commented_on_and_can_be_merged(repo):
     repo.require_check()
     pull = repo.open_pull({MEMORY: OLD + NEW})
     assert pull.check.conclusion == "neutral"
-    assert (
-        "## 2024-03-04 · decision · D-17 · superseded\n  - superseded_by: D-31" in pull.bot_comment
-    )
+    assert "`## 2024-03-04 · decision · D-17 · superseded`" in pull.bot_comment
+    assert "`- superseded_by: D-31`" in pull.bot_comment
     assert pull.merge()
+
+
+def test_a_fix_that_the_bot_offers_does_not_block_publication(world):
+    old, new = record("D-17", visibility="public"), record(supersedes="D-17", visibility="public")
+    repo = world.create_repo(files={MEMORY: old})
+    assert rules_in(repo.open_pull({MEMORY: old + new}).bot_comment) == ["missing-mark"]
+    repo.make_public()
+    assert repo.visibility == "public"
 
 
 def test_a_change_to_code_is_told_which_records_govern_it(repo):
