@@ -47,7 +47,7 @@ def against_git(what, folder, least_items):
     report(what, figure, "at most 4 times", ratio <= 4)
     figure = f"{ours.megabytes:.0f} MB, against git's {git.megabytes:.0f} MB"
     report(f"{what}, memory", figure, "under 300 MB", ours.megabytes < 300)
-    return ours
+    return ours, ratio
 
 
 def against_kingfisher(what, folder, ours):
@@ -65,9 +65,17 @@ def main(scratch):
     if not KINGFISHER.exists():
         sys.exit("kingfisher is missing: pip install -c constraints.txt -e '.[bench]'")
     project = generated(scratch, "project", 20_000)
-    against_kingfisher("20,000 commits", project, against_git("20,000 commits", project, 1_000))
+    ours, _ = against_git("20,000 commits", project, 1_000)
+    against_kingfisher("20,000 commits", project, ours)
     for shape in ("appended", "prepended"):
-        against_git(f"5,000 records {shape}", generated(scratch, shape, 5_000), 3_000)
+        small, large = (
+            against_git(f"{count:,} records {shape}", generated(scratch, shape, count), count // 2)[
+                1
+            ]
+            for count in (2_500, 5_000)
+        )
+        figure = f"{large:.1f} times git's stream, after {small:.1f} times"
+        report(f"twice the records {shape}", figure, "no higher", large <= small)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,9 @@
 """Looking through any file: text as it is, and archives member by member, never on disk."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
-import re
 import tarfile
 import zipfile
 import zlib
@@ -15,7 +13,8 @@ from typing import IO, Any
 from bot.contract.limits import size
 from bot.publication import limits
 from bot.publication.finds import unread
-from bot.publication.records import Hit, in_text, may_hold_private
+from bot.publication.records import Hit, in_text
+from bot.publication.signs import UTF16, is_archive, is_tar, may_hold_private
 
 _ZIP = b"PK\x03\x04"
 _COMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -23,8 +22,6 @@ _COMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"BZ": bz2.open,
     b"\xfd7": lzma.open,
 }
-_PACKED = re.compile(rb"PK\x03\x04|\x1f\x8b\x08|BZh\d1AY&SY|\xfd7zXZ\0|.{257}ustar[\0 ]", re.DOTALL)
-_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DAMAGED = (
     EOFError,
     OSError,
@@ -46,14 +43,6 @@ def too_large() -> str:
     return f"it is larger than {size(limits.MAX_FILE_BYTES)}"
 
 
-def is_archive(data: bytes) -> bool:
-    return _PACKED.match(data) is not None
-
-
-def is_worth_reading(data: bytes) -> bool:
-    return may_hold_private(data) or is_archive(data) or data.startswith(_UTF16)
-
-
 def in_file(data: bytes, what: str, version: str) -> Iterator[Hit]:
     """`what` and `version` name the file, should some of it be unreadable."""
     if not is_archive(data):
@@ -69,7 +58,7 @@ def in_file(data: bytes, what: str, version: str) -> Iterator[Hit]:
 
 
 def _in_plain(data: bytes) -> Iterator[Hit]:
-    if data.startswith(_UTF16):
+    if data.startswith(UTF16):
         data = data.decode("utf-16", errors="replace").encode()
     start = lines = 0
     # The Markdown parser takes a hundred times the room of its text.
@@ -113,11 +102,10 @@ class _Unpacking:
             return
 
         def stream() -> Any:
-            is_plain_tar = data[257:262] == b"ustar"
             source = io.BytesIO(data)
-            return _Metered(source if is_plain_tar else _COMPRESSORS[data[:2]](source), self._count)
+            return _Metered(source if is_tar(data) else _COMPRESSORS[data[:2]](source), self._count)
 
-        if stream().read(262)[257:] != b"ustar":
+        if not is_tar(stream().read(512)):
             yield stream().read()
             return
         # Archives that were joined end to end have blank blocks between them.

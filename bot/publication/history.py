@@ -2,24 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES, size
 from bot.contract.paths import CONFIG_PATH, hides_memory, is_memory_path
 from bot.contract.text import content_hash
 from bot.git import GitFailed
 from bot.publication import limits
-from bot.publication.archives import in_file, is_archive, is_worth_reading, too_large
+from bot.publication.archives import in_file, too_large
 from bot.publication.finds import Find, Finds, Place, unread
 from bot.publication.memory_paths import named_in
 from bot.publication.objects import Addition, GitFolder
+from bot.publication.reach import refs_by_commit
+from bot.publication.sieve import sifting
+from bot.publication.signs import is_archive, is_worth_reading
 from bot.publication.versions import Versions
 
 # Told how many bytes have been read, and of how many.
 Progress = Callable[[int, int], None]
 
 _PROGRESS_STEP = 2**21
+_WORTH_A_PROCESS = 32 * 2**20
 _LARGEST_CUT = 8 * 2**20
 
 
@@ -62,7 +67,7 @@ class HistoryAudit:
 
         def take_stock() -> None:
             rows = self._git.inventory()
-            objects.update((name, (kind, size)) for name, kind, size in rows if kind != "tree")
+            objects.update((name, (kind, size)) for name, kind, size in rows)
             self._list_additions([name for name, (kind, _) in objects.items() if kind == "commit"])
 
         def confirm_whole() -> None:
@@ -74,39 +79,45 @@ class HistoryAudit:
             self._learn_patterns()
             self._read(objects)
 
-        for step in (take_stock, confirm_whole, read):
-            try:
-                step()
-            except GitFailed as error:
-                self._finds.add([unread("the git history", str(error))])
-        self._find_source_files((), is_whole=True)
-        return self._with_refs()
+        with ThreadPoolExecutor(1) as pool:
+            refs = pool.submit(refs_by_commit, self._git, self._refs, [])
+            for step in (take_stock, confirm_whole, read):
+                try:
+                    step()
+                except GitFailed as error:
+                    self._finds.add([unread("the git history", str(error))])
+            self._find_source_files((), is_whole=True)
+            return self._with_refs(refs.result)
 
     def of_what_is_new(self, source_files: Collection[str] = ()) -> list[Find]:
         """`source_files` are those that records outside this history name. Raises `GitFailed`."""
         history, tips = self._history, self._tips
-        known = history.tips
-        if new_tips := sorted(set(tips) - set(known)):
+        new_tips, known = sorted(set(tips) - set(history.tips)), list[str]()
+        if new_tips:
+            # Another replica, or a clone since removed, may have had a tip that this one lacks.
+            known = [
+                name for name, kind, _ in self._git.inventory(history.tips) if kind != "missing"
+            ]
             self._list_additions(self._commits_of(new_tips, known))
-            if self._learn_patterns() and known:
+            if self._learn_patterns() and self._is_continued:
                 # Files that were judged as any other may be memory files by the new pattern.
                 known, new_tips, self._is_continued = [], tips, False
                 self._list_additions(self._commits_of(tips, known))
             wanted = [*self._commits, *self._additions, *self._beside_commits(new_tips)]
             rows = self._git.inventory(wanted)
-            self._read({name: (kind, size) for name, kind, size in rows if kind != "tree"})
-        self._find_source_files(source_files, is_whole=not self._is_continued)
+            self._read({name: (kind, size) for name, kind, size in rows})
+        if self._find_source_files(source_files, is_whole=not self._is_continued):
+            known = []
         history.tips = tips
-        return self._with_refs()
+        return self._with_refs(partial(refs_by_commit, self._git, self._refs, known))
 
     def _commits_of(self, tips: Iterable[str], known: Iterable[str]) -> list[str]:
-        # Another replica, or a clone since removed, may have had a tip that this one lacks.
-        here = [f"^{name}" for name, kind, _ in self._git.inventory(known) if kind != "missing"]
-        return self._git.lines("rev-list", "--stdin", given=[*tips, *here])
+        return self._git.lines("rev-list", "--stdin", given=[*tips, *(f"^{tip}" for tip in known)])
 
     def _beside_commits(self, tips: list[str]) -> list[str]:
         """Tags, and the trees and blobs that a ref names directly."""
-        others = [name for name, kind, _ in self._git.inventory(tips) if kind != "commit"]
+        direct = {name for name, kind, _ in self._git.inventory(tips) if kind == "commit"}
+        others = sorted(set(tips) - direct)
         if not others:
             return []
         peeled = self._git.inventory(f"{name}^{{}}" for name in others)
@@ -146,17 +157,31 @@ class HistoryAudit:
         wanted = [name for name, (_, size) in objects.items() if size <= limits.MAX_FILE_BYTES]
         for name in objects.keys() - set(wanted):
             self._add(name, "blob", [(unread(f"blob {name[:12]}", too_large(), name), 0)])
-        total, done, told = sum(objects[name][1] for name in wanted), 0, 0
-        try:
-            for name, data in self._git.contents(wanted):
+        total, done = sum(objects[name][1] for name in wanted), 0
+
+        def advance(count: int) -> None:
+            nonlocal done
+            if self._progress and (done + count) // _PROGRESS_STEP > done // _PROGRESS_STEP:
+                self._progress(done + count, total)
+            done += count
+
+        def read(names: list[str]) -> None:
+            for name, data in self._git.contents(names):
                 if name in memory:
                     self._read_memory(versions, name, data, is_memory)
                 elif is_worth_reading(data):
                     self._read_other(versions, name, objects[name][0], data)
-                done += len(data)
-                if done >= told and self._progress:
-                    self._progress(done, total)
-                    told = done + _PROGRESS_STEP
+                advance(len(data))
+
+        likely = memory | {it.blob for it in self._each_addition() if it.path.endswith(".md")}
+        unlikely = [name for name in wanted if name not in likely]
+        try:
+            if sum(objects[name][1] for name in unlikely) < _WORTH_A_PROCESS:
+                read(wanted)
+                return
+            with sifting(self._git, unlikely, advance) as sifted:
+                read([name for name in wanted if name in likely])
+                read(sifted())
         finally:
             versions.finish()
 
@@ -210,7 +235,8 @@ class HistoryAudit:
         find = Find("unreadable-file", file.path, content_hash("unreadable", file.blob), why=why)
         self._finds.add([find.at(_place(file))])
 
-    def _find_source_files(self, elsewhere: Collection[str], *, is_whole: bool) -> None:
+    def _find_source_files(self, elsewhere: Collection[str], *, is_whole: bool) -> bool:
+        """Whether a path is newly named, and so was sought in the whole history."""
         history = self._history
         named = {find.source_file for find in self._finds.listed()} | set(elsewhere)
         new = named - {"", *history.source_files}
@@ -224,33 +250,16 @@ class HistoryAudit:
             for it in (additions if wanted else ())
             if it.path in wanted
         )
+        return bool(new)
 
-    def _with_refs(self) -> list[Find]:
+    def _with_refs(self, refs: Callable[[], dict[str, str]]) -> list[Find]:
+        refs = cache(refs)
+
+        def located(place: Place) -> Place:
+            return place if place.ref else replace(place, ref=refs().get(place.commit, ""))
+
         finds = self._finds.listed()
-        wanted = {place.commit for find in finds for place in find.places if not place.ref}
-        try:
-            refs = self._refs_of(wanted) if wanted else {}
-        except GitFailed:
-            return finds  # The failure has been reported already, by whatever read those commits.
-        return [
-            replace(
-                find, places=tuple(replace(p, ref=p.ref or refs[p.commit]) for p in find.places)
-            )
-            for find in finds
-        ]
-
-    def _refs_of(self, commits: set[str]) -> dict[str, str]:
-        """One ref that holds each commit: the default branch if that does."""
-        names = {target: name for name, target in reversed(list(self._refs.items()))}
-        found, tips = dict.fromkeys(commits, ""), list(self._refs.values())
-        for group in (tips[:1], tips[1:]):
-            if group and not all(found.values()):
-                options = ("--no-show-signature", "--source", "--format=%H %S", "--stdin")
-                for row in self._git.lines("log", *options, given=group):
-                    commit, _, source = row.partition(" ")
-                    if found.get(commit) == "":
-                        found[commit] = names.get(source, "")
-        return found
+        return [replace(find, places=tuple(map(located, find.places))) for find in finds]
 
 
 def _place(addition: Addition) -> Place:

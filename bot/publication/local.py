@@ -1,8 +1,9 @@
 """Auditing a clone on this machine."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bot.contract.paths import DEFAULT_MEMORY
+from bot.contract.paths import DEFAULT_MEMORY, fixed_folder
 from bot.contract.records import Record
 from bot.errors import CannotRun
 from bot.git import GitFailed, git_line
@@ -11,6 +12,7 @@ from bot.publication.history import History, HistoryAudit, Progress
 from bot.publication.memory_paths import records_at
 from bot.publication.objects import GitFolder
 from bot.publication.verdict import NEVER_JUDGED, Audit, judge, record_keys
+from bot.scanner import scan
 
 INSPECTED = (
     "every git object in this clone, on a ref or not: files, commit messages and tag messages",
@@ -39,7 +41,11 @@ def audit_clone(folder: Path, progress: Progress | None = None) -> Audit:
             finds.append(unread("the older history", "this clone is shallow"))
     except GitFailed as error:
         finds.append(unread("the refs", str(error)))
-    finds += HistoryAudit(git, history, refs, progress).of_every_object()
+    with ThreadPoolExecutor(1) as pool:
+        # Loading the secret scanner takes as long as git does to list what there is.
+        if default and _has_memory(git, default):
+            pool.submit(scan, "ready")
+        finds += HistoryAudit(git, history, refs, progress).of_every_object()
     if default and (keys := record_keys(finds)):
         try:
             public = list(records_at(git, default, history.patterns, keys))
@@ -47,6 +53,13 @@ def audit_clone(folder: Path, progress: Progress | None = None) -> Audit:
             finds.append(unread("the default branch", str(error)))
     items, _ = judge(finds, public)
     return Audit(items, INSPECTED, NOT_INSPECTED)
+
+
+def _has_memory(git: GitFolder, commit: str) -> bool:
+    try:
+        return bool(git.lines("ls-tree", "--full-tree", commit, fixed_folder(DEFAULT_MEMORY)))
+    except GitFailed:
+        return False
 
 
 def _git_folder(folder: Path) -> GitFolder:

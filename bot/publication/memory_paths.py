@@ -37,10 +37,9 @@ def records_at(
     blobs = {blob for path, blob in git.files(commit) if is_memory_path(path, patterns)}
     for _, data in git.contents(_no_larger(git, blobs, MAX_MEMORY_FILE_BYTES)):
         if b"public" in data.lower():
-            version = Cutter().cut(data)
-            for index, offset in version.cut:
-                key, text = version.pieces[index].record_key, version.text(index, offset)
-                if (key in keys or not key) and b"public" in text.lower():
+            for piece, _, start, end in Cutter().cut(data).cuts:
+                text = data[start:end]
+                if b"public" in text.lower() and (piece.record_key in keys or not piece.record_key):
                     yield from read_memory_file("", text).records
 
 

@@ -1,9 +1,11 @@
 """Reading a git folder's objects as streams."""
 
 import os
+import re
 import subprocess
+import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -22,7 +24,8 @@ _AS_STORED = {
     "LC_ALL": "C",
 }
 _KEPT_VARIABLES = ("GIT_SSL_", "GIT_EXEC_PATH")
-_CHUNK = 2**20
+_CHUNK = 2**16
+_ROW = re.compile(r"^(\S+) (?!tree)(\w+) ?(\d*)$", re.MULTILINE)
 
 
 class Addition(NamedTuple):
@@ -65,6 +68,7 @@ class GitFolder:
                 raise GitFailed("git is not installed, or not on PATH.") from None
             with process:
                 assert process.stdout
+                _widen(process.stdout)
                 try:
                     yield process.stdout
                 except BaseException:
@@ -90,13 +94,12 @@ class GitFolder:
         return None if row.endswith(" missing") else row.partition(" ")[0]
 
     def inventory(self, ids: Iterable[str] | None = None) -> Iterator[tuple[str, str, int]]:
-        """The id, type and size of these objects, or of all. The type may be `missing`."""
+        """The id, type (or `missing`) and size of these objects, or of all. Trees are left out."""
         which = ("--batch-all-objects", "--unordered") if ids is None else ()
         with self.stream("cat-file", "--batch-check", "--buffer", *which, given=ids or ()) as rows:
-            while batch := rows.readlines(_CHUNK):
-                for row in batch:
-                    name, kind, *size = row.decode().split()
-                    yield name, kind, int(size[0]) if size else 0
+            while chunk := rows.read(2**16) + rows.readline():
+                for name, kind, size in _ROW.findall(chunk.decode()):
+                    yield name, kind, int(size or 0)
 
     def contents(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         failed = ""
@@ -133,6 +136,15 @@ class GitFolder:
                 details, _, path = entry.partition("\t")
                 if details.startswith("100"):
                     yield path, details.split()[2]
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """Lets git run ahead, instead of the two processes waking each other for every 64 KiB."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 2**20)
 
 
 def _fields(output: IO[bytes]) -> Iterator[str]:

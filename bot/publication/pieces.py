@@ -6,10 +6,12 @@ Whatever a version shares with the one before it is skipped at the speed of comp
 
 import hashlib
 import re
+from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, count, islice
+from itertools import islice
+from typing import NamedTuple
 
 from bot.contract.headings import is_meant_as_record, read_heading
 from bot.contract.ids import id_key
@@ -23,80 +25,111 @@ _MAY_STAY_OPEN = re.compile(rb"```|~~~|<[!?A-Za-z/]")
 _HEAD_BYTES = 2**13
 
 
-@dataclass(slots=True, eq=False)
-class Piece:
-    lines: int
-    # Of the record that it starts with, if it does.
-    record_key: str
-
-
 @dataclass(eq=False)
+class Piece:
+    first_line: bytes
+
+    @cached_property
+    def record_key(self) -> str:
+        """Of the record that it starts with, if it does."""
+        first = _FIRST_HEADING.match(self.first_line)
+        try:
+            heading = read_heading(_title(first), len(first[1])) if first else None
+        except Unreadable:
+            return ""
+        return id_key(heading.id) if heading else ""
+
+
+class Cut(NamedTuple):
+    piece: Piece
+    position: int
+    start: int
+    end: int
+
+
 class Version:
-    data: bytes = b""
-    pieces: list[Piece] = field(default_factory=list)
-    sizes: list[int] = field(default_factory=list)
-    # The index and offset of those that were not taken over from the version before.
-    cut: list[tuple[int, int]] = field(default_factory=list)
+    """Arrays, so that taking over thousands of pieces is one copy of memory."""
+
+    def __init__(self, data: bytes = b"") -> None:
+        self.data = data
+        self.numbers, self.sizes, self.lines = array("I"), array("I"), array("I")
+        # The first piece, and those that were not taken over from the version before.
+        self.cuts: list[Cut] = []
 
     @cached_property
-    def starts(self) -> list[int]:
-        return list(accumulate(self.sizes, initial=0))
+    def _packed(self) -> bytes:
+        return self.numbers.tobytes()
 
-    @cached_property
-    def indexes(self) -> dict[Piece, int]:
-        return dict(zip(self.pieces, count()))
+    def position_of(self, number: int, expected: int) -> int | None:
+        wanted = array("I", [number]).tobytes()
+        for start in (expected * len(wanted), 0):
+            at = self._packed.find(wanted, start)
+            while at > 0 and at % len(wanted):
+                at = self._packed.find(wanted, at + 1)
+            if at >= 0:
+                return at // len(wanted)
+        return None
 
-    def text(self, index: int, offset: int) -> bytes:
-        return self.data[offset : offset + self.sizes[index]]
+    def take_over(self, before: "Version", first: int, start: int, at: int) -> tuple[int, int]:
+        """Its pieces from `first`, at `start`, while they recur from `at`. How many, and bytes."""
+        earlier, low, high, length = memoryview(before.data), first, len(before.sizes), 0
+        if self.data.startswith(earlier[start:], at):
+            low, length = high, len(earlier) - start
+        elif not self.data.startswith(earlier[start : start + before.sizes[first]], at):
+            return 0, 0
+        while low < high:
+            middle = (low + high + 1) // 2
+            more, offset = sum(before.sizes[low:middle]), start + length
+            if self.data.startswith(earlier[offset : offset + more], at + length):
+                low, length = middle, length + more
+            else:
+                high = middle - 1
+        if low == first:
+            return 0, 0
+        # The last that matches may run on further here, so it is cut afresh.
+        taken = slice(first, low - 1)
+        self.numbers += before.numbers[taken]
+        self.sizes += before.sizes[taken]
+        self.lines += before.lines[taken]
+        return low - 1 - first, length - before.sizes[low - 1]
 
 
 class Cutter:
     def __init__(self) -> None:
-        self._known: dict[tuple[bool, bytes], Piece] = {}
+        self._numbers: dict[tuple[bool, bytes], int] = {}
+        self._pieces: list[Piece] = []
+
+    def has_records(self, version: Version) -> bool:
+        return any(self._pieces[number].record_key for number in version.numbers)
 
     def cut(self, data: bytes, before: Version | None = None) -> Version:
         version, before = Version(data), before or Version()
-        at = expected = 0
-        is_aligned = bool(before.pieces)
+        # Where this version has got to, and the piece and offset in `before` that come next.
+        at = expected = start = 0
         while at < len(data):
-            if is_aligned:
-                # The last piece that matches may run on further here, so it is cut afresh.
-                end = max(expected, _matching_to(data, at, before, expected) - 1)
-                version.pieces += before.pieces[expected:end]
-                version.sizes += before.sizes[expected:end]
-                at, expected = at + before.starts[end] - before.starts[expected], end
-            text = data[at : _end_of_piece(data, at)]
-            key = at == 0, hashlib.sha256(text).digest()
-            is_new = key not in self._known
-            if is_new:
-                self._known[key] = Piece(text.count(b"\n"), _record_key(text))
-            piece = self._known[key]
-            version.cut.append((len(version.pieces), at))
-            version.pieces.append(piece)
-            version.sizes.append(len(text))
-            at += len(text)
-            index = None if is_new or at == len(data) else _index_in(before, piece, expected)
-            is_aligned = index is not None
-            expected = expected if index is None else index + 1
+            known = len(self._pieces)
+            number, at = self._cut_one(version, at)
+            if number == known or at == len(data):
+                continue
+            if (position := before.position_of(number, expected)) is not None:
+                start += sum(before.sizes[expected : position + 1])
+                start -= sum(before.sizes[position + 1 : expected])
+                taken, length = version.take_over(before, position + 1, start, at)
+                at, expected, start = at + length, position + 1 + taken, start + length
         return version
 
-
-def _index_in(before: Version, piece: Piece, expected: int) -> int | None:
-    near = before.pieces[expected : expected + 3]
-    return expected + near.index(piece) if piece in near else before.indexes.get(piece)
-
-
-def _matching_to(data: bytes, at: int, before: Version, first: int) -> int:
-    """The index of the first piece from `first` on that `data` does not repeat from `at` on."""
-    starts, earlier = before.starts, memoryview(before.data)
-    shift, low, high = at - starts[first], first, len(before.pieces)
-    while low < high:
-        middle = (low + high + 1) // 2
-        if data.startswith(earlier[starts[low] : starts[middle]], starts[low] + shift):
-            low = middle
-        else:
-            high = middle - 1
-    return low
+    def _cut_one(self, version: Version, at: int) -> tuple[int, int]:
+        end = _end_of_piece(version.data, at)
+        text = version.data[at:end]
+        key = at == 0, hashlib.sha256(text).digest()
+        number = self._numbers.setdefault(key, len(self._pieces))
+        if number == len(self._pieces):
+            self._pieces.append(Piece(text[:2000].partition(b"\n")[0]))
+        version.cuts.append(Cut(self._pieces[number], len(version.numbers), at, end))
+        version.numbers.append(number)
+        version.sizes.append(len(text))
+        version.lines.append(text.count(b"\n"))
+        return number, end
 
 
 def _end_of_piece(data: bytes, start: int) -> int:
@@ -133,12 +166,3 @@ def _ends_in_heading(text: bytes) -> bool:
 
 def _title(heading: re.Match[bytes]) -> str:
     return normalise(heading[2].decode(errors="replace")).strip().strip("#").strip()
-
-
-def _record_key(text: bytes) -> str:
-    first = _FIRST_HEADING.match(text)
-    try:
-        heading = read_heading(_title(first), len(first[1])) if first else None
-    except Unreadable:
-        return ""
-    return id_key(heading.id) if heading else ""

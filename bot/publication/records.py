@@ -15,36 +15,19 @@ from bot.contract.records import Record
 from bot.contract.secrets import Secret
 from bot.contract.text import content_hash, keyword, normalise
 from bot.publication.finds import Find
+from bot.publication.signs import MARK, may_hold_private
 from bot.publication.traces import record_parts, trace_of
 from bot.scanner import scan
 
 # A find, and its line in the text that was given.
 Hit = tuple[Find, int]
 
-_DATED_HEADING = re.compile(
-    rb"##[ \t\xc2](?=[^\n]{0,200}?\d{4})"
-    rb"[^\n]{0,200}?(?i:decision|fact|observation|question|proposal|current|superseded|withdrawn"
-    rb"|disputed)"
-)
-_FIELD = re.compile(rb"(?i:isibility[^a-z\n]{1,12}private|vidence.date[^a-z\n]{1,12}\w)")
-_FIELD_STEMS = (b"isibility", b"vidence", b"ISIBILITY", b"VIDENCE")
-_MARK = "onrecord:private-items["
 _QUOTE = re.compile(r"(?: {0,3}> ?)++")
 _WRAPPED = re.compile(r"^(?:[ \t]*>|[-+]#| {4}|\t)|<!--|```|~~~|\\n", re.MULTILINE)
 _ESCAPES = {"\\r": "", "\\n": "\n", "\\u00b7": "·", '\\"': '"'}
 _RECORD_KEYS = TELLTALE_KEYS | {"author", "sources", "scope"}
 _MAX_DEPTH = 5
 _SHORTEST_CREDENTIAL = 20
-
-
-def may_hold_private(data: bytes) -> bool:
-    """A quick first look, which nearly every file fails."""
-    if b"#" in data and _DATED_HEADING.search(data):
-        return True
-    for stem in _FIELD_STEMS:
-        if stem in data:
-            return _FIELD.search(data) is not None or _MARK.encode() in data
-    return _MARK.encode() in data
 
 
 def in_text(text: str, *, fences_count: bool) -> Iterator[Hit]:
@@ -97,7 +80,7 @@ def _in_wrappings(text: str, offset: int, fences_count: bool, depth: int) -> Ite
         for fence in page.fences
         for number in range(fence.line, fence.line + fence.text.rstrip("\n").count("\n") + 1)
     }
-    if _MARK in text:
+    if MARK in text:
         lines = enumerate(text.split("\n"), 1)
         shown = "\n".join(line for number, line in lines if fences_count or number not in fenced)
         yield from ((quoted_find(item), 0) for item in marked_private(shown))

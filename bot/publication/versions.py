@@ -10,9 +10,12 @@ from cachetools import LRUCache
 from bot.contract.marks import is_generated
 from bot.contract.text import Unreadable, content_hash, decode, normalise
 from bot.publication.finds import Find, Finds, Place
-from bot.publication.pieces import Cutter, Piece, Version
+from bot.publication.pieces import Cut, Cutter, Piece, Version
 from bot.publication.records import Hit, in_memory, in_text, secret_find
 from bot.scanner import scan
+
+# A piece, whether it is in a memory file, and whether it opens one that has records.
+_Key = tuple[Piece, bool, bool]
 
 _KEPT_BYTES = 64 * 2**20
 _SCANNED_AT_ONCE = 2**20
@@ -27,7 +30,7 @@ class Versions:
         self._latest: LRUCache[tuple[str, bool], Version] = LRUCache(
             _KEPT_BYTES, lambda version: min(len(version.data) + 500, _KEPT_BYTES)
         )
-        self._hits: dict[tuple[Piece, bool, bool], list[Hit]] = {}
+        self._hits: dict[_Key, list[Hit]] = {}
         self._placed: set[tuple[Piece, bool, bool, str]] = set()
         self._unscanned: list[tuple[str, Place]] = []
         self._unscanned_size = 0
@@ -35,17 +38,17 @@ class Versions:
     def take_as_read(self, data: bytes, path: str, *, is_memory: bool) -> None:
         """An earlier audit has judged this version."""
         _, sections = self._new_sections(data, path, is_memory)
-        self._placed.update((*key, path) for key, _, _ in sections)
+        self._placed.update((*key, path) for key, _ in sections)
 
     def read(self, data: bytes, place: Place, *, is_memory: bool) -> None:
         version, sections = self._new_sections(data, place.path, is_memory)
         line, counted_to = 0, 0
-        for key, index, offset in sections:
+        for key, cut in sections:
             self._placed.add((*key, place.path))
-            line += sum([piece.lines for piece in version.pieces[counted_to:index]])
-            counted_to = index
+            line += sum(version.lines[counted_to : cut.position])
+            counted_to = cut.position
             if key not in self._hits:
-                text = version.text(index, offset)
+                text = data[cut.start : cut.end]
                 self._hits[key] = list(self._judge(text, *key[1:], replace(place, line=line)))
             self._finds.add(
                 find.at(replace(place, line=within and line + within))
@@ -63,19 +66,16 @@ class Versions:
 
     def _new_sections(
         self, data: bytes, path: str, is_memory: bool
-    ) -> tuple[Version, list[tuple[tuple[Piece, bool, bool], int, int]]]:
+    ) -> tuple[Version, list[tuple[_Key, Cut]]]:
         if not data:
             return Version(), []
         before = self._latest.get((path, is_memory))
         version = self._cutter.cut(data, before)
-        has_records = any(piece.record_key for piece in version.pieces)
+        has_records = self._cutter.has_records(version)
         if is_memory and not has_records and is_generated(data[:300].decode(errors="replace")):
             return self._new_sections(data, path, False)
         self._latest[path, is_memory] = version
-        keyed = (
-            ((version.pieces[index], is_memory, index == 0 and has_records), index, offset)
-            for index, offset in dict([(0, 0), *version.cut]).items()
-        )
+        keyed = (((it.piece, is_memory, it.start == 0 and has_records), it) for it in version.cuts)
         return version, [section for section in keyed if (*section[0], path) not in self._placed]
 
     def _judge(self, data: bytes, is_memory: bool, is_title: bool, place: Place) -> Iterator[Hit]:

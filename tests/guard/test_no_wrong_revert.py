@@ -44,7 +44,10 @@ def files_a_handoff(repo, issue, by):
 
 
 def comments_a_record(repo, issue, by):
-    issue.comment(record(), by=by).attach("a.zip", zipped({"a.md": record("D-2")}), by=by)
+    comment = issue.comment(record(), by=by)
+    # Gitea's API takes attachments from writers alone.
+    if repo.world.forge == "github":
+        comment.attach("a.zip", zipped({"a.md": record("D-2")}), by=by)
 
 
 def opens_a_pull_request(repo, issue, by):

@@ -4,6 +4,7 @@ import os
 import pty
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from inline_snapshot import snapshot
@@ -40,7 +41,7 @@ Not inspected:
 
 blocked: 1 item in the way of publication.
 This speaks for this clone only.
-Fingerprint: 119fff5613ae81751e4f42bf69b7dd47
+Fingerprint: cc5c182bae72301dc13d00abef506ff6
 The safest way forward is `onrecord export DIR`, into a new repository.
 """)
 
@@ -183,6 +184,14 @@ def test_a_damaged_object_is_unknown(history, name):
     assert audit_clone(history.folder).verdict == "unknown"
 
 
+@pytest.mark.parametrize("python", [sys.executable, "false"], ids=["working", "failing"])
+def test_a_second_process_sifts_a_large_history(history, monkeypatch, python):
+    monkeypatch.setattr("bot.publication.history._WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(sys, "executable", python)
+    history.commit({MEMORY: PRIVATE, "a.txt": record("D-2"), "b": "b"}, message=record("D-3"))
+    assert [name for _, name in history.items] == ["D-1", "D-2", "D-3"]
+
+
 def test_a_blob_past_the_limit_is_unknown_and_hides_no_other(history, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 2**10)
     history.commit({"video.bin": "x" * 2**11})
@@ -206,10 +215,12 @@ def test_a_terminal_gets_a_progress_bar_and_no_forge_library_is_loaded(history):
     )
     screen, terminal = pty.openpty()
     command = [sys.executable, "-c", code, "audit", history.folder]
-    done = subprocess.run(
-        command, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}
-    )
-    os.close(terminal)
-    assert b"Auditing" in os.read(screen, 2**16)
-    os.close(screen)
-    assert done.stdout.endswith(b"this clone only.\n\n")
+    environment, shown = os.environ | {"TERM": "xterm"}, b""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment) as run:
+        os.close(terminal)
+        # A terminal that nobody reads fills up. Linux ends its output with an error.
+        with os.fdopen(screen, "rb", buffering=0) as output, suppress(OSError):
+            while chunk := output.read(2**16):
+                shown += chunk
+        assert run.stdout.read().endswith(b"this clone only.\n\n")
+    assert b"Auditing" in shown
