@@ -25,6 +25,8 @@ def objection(visit: Visit, flip: Flip) -> Mode | None:
         waiting = _waiting_releases(visit)
     # What is read here is not saved, since it leaves out what outsiders have added.
     with auditing(visit, outsiders) as auditor:
+        if not is_early:
+            auditor.insist()
         mode = auditor.config.guard.mode if auditor.config else Standing.of(visit.notes).mode
         if mode == "off":
             return None

@@ -35,6 +35,7 @@ _TEXTS = "issues, pull requests, reviews, comments, discussions, releases and th
 # Some edits and deletions show in no listing of what changed.
 _ALL_TEXTS_EVERY = timedelta(days=1)
 _REFUSED_TEXTS_EVERY = timedelta(minutes=30)
+_REREADS, _REREAD_FOR = 30, timedelta(seconds=30)
 
 
 class Auditor:
@@ -49,6 +50,11 @@ class Auditor:
         self._inspected: dict[str, None] = {}
         # A failure that another try may not meet.
         self.passing_failure: Exception | None = None
+        self._rereads, self._reread_until = 0, visit.bot.now()
+
+    def insist(self) -> None:
+        """A part that fails in passing is read again, for when `unknown` would cause a revert."""
+        self._rereads, self._reread_until = _REREADS, self._visit.bot.now() + _REREAD_FOR
 
     @cached_property
     def config(self) -> Config | None:
@@ -201,6 +207,10 @@ class Auditor:
         except (RepositoryGone, RateLimited):
             raise
         except (ForgeError, GitFailed) as error:
+            may_reread = self._rereads and self._visit.bot.now() < self._reread_until
+            if may_reread and not isinstance(error, Refused):
+                self._rereads -= 1
+                return self._attempt(what, read, inspected)
             self._unread.setdefault(what, unread(what, str(error)))
             if not isinstance(error, Refused):
                 self.passing_failure = error
