@@ -16,7 +16,7 @@ from bot.publication.finds import Find, Finds, Place, unread
 from bot.publication.memory_paths import named_in
 from bot.publication.objects import Addition, GitFolder
 from bot.publication.reach import refs_by_commit
-from bot.publication.sieve import sifting
+from bot.publication.sieve import Sieve
 from bot.publication.signs import is_archive, is_worth_reading
 from bot.publication.versions import Versions
 
@@ -24,7 +24,8 @@ from bot.publication.versions import Versions
 Progress = Callable[[int, int], None]
 
 _PROGRESS_STEP = 2**21
-_WORTH_A_PROCESS = 32 * 2**20
+# So small an object costs little even if it turns out to be a memory file, and is read again.
+_SMALL = 2**15
 _LARGEST_CUT = 8 * 2**20
 
 
@@ -57,6 +58,7 @@ class HistoryAudit:
         self._tips = sorted({*refs.values(), *dropped})
         self._progress = progress
         self._finds = Finds()
+        self._sieve = Sieve(git)
         self._additions: dict[str, list[Addition]] = defaultdict(list)
         self._commits: list[str] = []
         self._is_continued = bool(history.tips)
@@ -68,6 +70,8 @@ class HistoryAudit:
         def take_stock() -> None:
             rows = self._git.inventory()
             objects.update((name, (kind, size)) for name, kind, size in rows)
+            most = min(_SMALL, limits.MAX_FILE_BYTES)
+            self._sieve.offer({name: size for name, (_, size) in objects.items() if size <= most})
             self._list_additions([name for name, (kind, _) in objects.items() if kind == "commit"])
 
         def confirm_whole() -> None:
@@ -79,7 +83,7 @@ class HistoryAudit:
             self._learn_patterns()
             self._read(objects)
 
-        with ThreadPoolExecutor(1) as pool:
+        with self._sieve, ThreadPoolExecutor(1) as pool:
             refs = pool.submit(refs_by_commit, self._git, self._refs, [])
             for step in (take_stock, confirm_whole, read):
                 try:
@@ -105,7 +109,8 @@ class HistoryAudit:
                 self._list_additions(self._commits_of(tips, known))
             wanted = [*self._commits, *self._additions, *self._beside_commits(new_tips)]
             rows = self._git.inventory(wanted)
-            self._read({name: (kind, size) for name, kind, size in rows})
+            with self._sieve:
+                self._read({name: (kind, size) for name, kind, size in rows})
         if self._find_source_files(source_files, is_whole=not self._is_continued):
             known = []
         history.tips = tips
@@ -162,7 +167,7 @@ class HistoryAudit:
         def advance(count: int) -> None:
             nonlocal done
             if self._progress and (done + count) // _PROGRESS_STEP > done // _PROGRESS_STEP:
-                self._progress(done + count, total)
+                self._progress(min(done + count, total), total)
             done += count
 
         def read(names: list[str]) -> None:
@@ -174,14 +179,13 @@ class HistoryAudit:
                 advance(len(data))
 
         likely = memory | {it.blob for it in self._each_addition() if it.path.endswith(".md")}
-        unlikely = [name for name in wanted if name not in likely]
+        sieve = self._sieve
+        sieve.offer(
+            {it: objects[it][1] for it in wanted if not (it in likely or it in sieve.taken)}
+        )
         try:
-            if sum(objects[name][1] for name in unlikely) < _WORTH_A_PROCESS:
-                read(wanted)
-                return
-            with sifting(self._git, unlikely, advance) as sifted:
-                read([name for name in wanted if name in likely])
-                read(sifted())
+            read([name for name in wanted if name in likely or name not in sieve.taken])
+            read([name for name in sieve.kept(advance) if name not in likely])
         finally:
             versions.finish()
 

@@ -3,54 +3,67 @@
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from bot.publication.objects import GitFolder
 from bot.publication.signs import is_worth_reading
 
+_WORTH_A_PROCESS = 32 * 2**20
 _TOLD_EVERY = 2**22
 
 
-@contextmanager
-def sifting(
-    git: GitFolder, ids: list[str], advance: Callable[[int], None]
-) -> Iterator[Callable[[], list[str]]]:
-    """Gives a function that waits for those worth reading. `advance` is told of bytes passed."""
-    with TemporaryFile("w+") as given:
-        given.write("\n".join(ids))
-        given.seek(0)
-        # Without -P, a package in the audited folder could stand in for this one.
-        command = [sys.executable, "-P", "-m", __name__, str(git.path)]
-        with subprocess.Popen(
-            command, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        ) as process:
+class Sieve(ExitStack):
+    """Leaving it ends the processes that it started."""
 
-            def result() -> list[str]:
-                kept = []
-                for line in process.stdout or ():
-                    if line.startswith("+"):
-                        advance(int(line))
-                    else:
-                        kept.append(line.strip())
-                # The caller then reads them all itself, and so meets the cause.
-                return ids if process.wait() else kept
+    def __init__(self, git: GitFolder) -> None:
+        super().__init__()
+        self._git = git
+        self._running: list[tuple[subprocess.Popen[str], list[str]]] = []
+        self.taken: set[str] = set()
 
-            try:
-                yield result
-            finally:
-                process.kill()
+    def offer(self, sizes: dict[str, int]) -> None:
+        """It takes these objects if they are enough to pay for a process."""
+        if sum(sizes.values()) < _WORTH_A_PROCESS:
+            return
+        with TemporaryFile("w+") as given:
+            given.write("\n".join(sizes))
+            given.seek(0)
+            # Without -P, a package in the audited folder could stand in for this one.
+            command = [sys.executable, "-P", "-m", __name__, str(self._git.path)]
+            process = subprocess.Popen(
+                command, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+            )
+        self.enter_context(process)
+        self.callback(process.kill)
+        self._running.append((process, list(sizes)))
+        self.taken.update(sizes)
+
+    def kept(self, advance: Callable[[int], None]) -> Iterator[str]:
+        """Waits for those worth reading. `advance` is told how many bytes have been passed over."""
+        for process, ids in self._running:
+            kept = []
+            for line in process.stdout or ():
+                if line.startswith("+"):
+                    advance(int(line))
+                else:
+                    kept.append(line.strip())
+            # After a failure the caller reads them all itself, and so meets the cause.
+            yield from ids if process.wait() else kept
 
 
 def _sift(git: GitFolder, ids: list[str]) -> None:
-    passed = 0
+    passed, kept = 0, []
     for name, data in git.contents(ids):
         if is_worth_reading(data):
-            print(name)
+            kept.append(name)
         elif (passed := passed + len(data)) >= _TOLD_EVERY:
             print(f"+{passed}", flush=True)
             passed = 0
+    # Only now, since nobody may be reading yet, and a full pipe would stop the work.
+    for name in kept:
+        print(name)
 
 
 if __name__ == "__main__":
