@@ -129,6 +129,16 @@ runner._RECONCILERS["pull"] = lambda visit, job: int(visit.repo.issue(job.number
     assert PRIVATE.encode() not in kept + server.log.encode()
 
 
+def test_finished_jobs_are_pruned_on_schedule(github, repo, serve):
+    server = serve(
+        github, program=altered("from bot.server import running\nrunning.PRUNE_SECONDS = 1")
+    )
+    assert server.metric("jobs_total", outcome="done") >= 2
+    server.await_round("prune")
+    with closing(Store(github.settings)) as store, store.engine.connect() as connection:
+        assert connection.exec_driver_sql("SELECT * FROM workflow_status").all() == []
+
+
 def test_a_deleted_database_is_rebuilt_and_nothing_is_said_again(github, repo, serve):
     repo.open_issue("Handoff: last month", handoff()).backdate(last_month())
     server = serve(github)

@@ -12,8 +12,9 @@ from bot.forge.errors import RateLimited, Refused, Unavailable
 from bot.forge.values import RepoKey
 from bot.jobs import runner
 from bot.jobs.job import Job, Postponed
-from bot.server import replicas
+from bot.server import precedence, replicas
 from bot.server.metrics import Metrics
+from bot.server.queue import MAX_CRASHES
 from bot.server.task import WORKERS
 from bot.server.worker import Worker
 from bot.settings import Settings
@@ -28,6 +29,7 @@ class Bench:
         self.store, self.metrics = Store(settings), Metrics(list)
         self.worker = Worker(settings, None, self.store, self.metrics, "local")
         self.queue = self.worker.queue
+        self.schema = "dbos." if self.store.is_shared else ""
         self.tries, self.gate = [], threading.Event()
         self.does = lambda job: None
 
@@ -54,8 +56,11 @@ class Bench:
 
     def rows(self, table):
         with self.store.engine.connect() as connection:
-            schema = "dbos." if self.store.is_shared else ""
-            return connection.execute(text(f"SELECT * FROM {schema}{table}")).mappings().all()
+            return connection.execute(text(f"SELECT * FROM {self.schema}{table}")).mappings().all()
+
+    def pretend(self, change):
+        with self.store.engine.begin() as connection:
+            connection.execute(text(f"UPDATE {self.schema}workflow_status SET {change}"))
 
 
 @pytest.fixture
@@ -205,9 +210,7 @@ def test_a_job_whose_outcome_was_never_written_is_run_again(bench, monkeypatch):
     monkeypatch.setattr(replicas, "BEAT_SECONDS", 0.1)
     bench.add(Job("pull", REPO, 1))
     bench.drain()
-    with bench.store.engine.begin() as connection:
-        schema = "dbos." if bench.store.is_shared else ""
-        connection.execute(text(f"UPDATE {schema}workflow_status SET status = 'PENDING'"))
+    bench.pretend("status = 'PENDING'")
 
     watch = replicas.Watch(bench.store, bench.queue, "local")
     watching = threading.Thread(target=watch.keep, args=(bench.gate,))
@@ -216,3 +219,23 @@ def test_a_job_whose_outcome_was_never_written_is_run_again(bench, monkeypatch):
     bench.gate.set()
     watching.join()
     assert len(bench.tries) == 2
+
+
+def test_a_job_that_keeps_killing_the_process_is_given_up_and_frees_its_lane(bench):
+    bench.add(Job("pull", REPO, 1))
+    bench.drain()
+    bench.pretend(f"status = 'PENDING', recovery_attempts = {MAX_CRASHES + 1}")
+    assert bench.queue.take_over(["local"]) == 1
+    bench.drain()
+    assert (len(bench.tries), bench.queue.prune()) == (1, 1)
+
+    bench.add(Job("pull", REPO, 1))
+    bench.drain()
+    assert len(bench.tries) == 2
+
+
+def test_an_endless_stream_of_webhooks_cannot_stop_the_jobs(bench, monkeypatch):
+    monkeypatch.setattr(precedence, "_urgent_until", float("inf"))
+    bench.add(Job("pull", REPO, 1))
+    bench.drain()
+    assert bench.outcomes() == {"done": 1}
