@@ -37,8 +37,14 @@ class Change:
     def _arrived_meanwhile(self, record: Record) -> bool:
         own = self.after.get(record.key)
         # The same record on both sides was cherry-picked or squashed in, and is no collision.
-        is_shared = own is not None and not (
-            rewritten_fields(record, own, self.tip) and rewritten_fields(own, record, self.after)
+        # In two files, though, the merge would keep both.
+        is_shared = (
+            own is not None
+            and (own.path, own.is_public) == (record.path, record.is_public)
+            and not (
+                rewritten_fields(record, own, self.tip)
+                and rewritten_fields(own, record, self.after)
+            )
         )
         return self.before.get(record.key) is None and not is_shared
 

@@ -80,13 +80,13 @@ def read_memory_text(path: str, text: str, scan: Scan = no_scan) -> MemoryFile:
         return MemoryFile(path, content_hash(text), problem)
     file = MemoryFile(path, content_hash(text), secrets=scan(text))
     _read_sections(file, page)
-    # The mark alone must not hide records from the check.
-    if is_generated(text) and not (file.records or file.malformed):
-        return MemoryFile(path, file.version, is_generated=True, secrets=file.secrets)
     file.malformed += _swallowed(path, page)
     for comment in page.comments:
         if comment.is_closed and "##" in comment.text:
             file.commented_out += _commented_out(path, comment)
+    # The mark alone must not hide records from the check.
+    if is_generated(text) and not (file.records or file.malformed or file.commented_out):
+        return MemoryFile(path, file.version, is_generated=True, secrets=file.secrets)
     file.long_hashes = list(_by_line(LONG_HASH, text))
     file.conflict_lines = _conflicts(text, page)
     return file

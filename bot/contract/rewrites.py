@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from bot.contract.fields import nearest_field
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
 from bot.contract.memory_file import LONG_HASH
 from bot.contract.records import Record
 from bot.contract.text import unwrap
-from bot.contract.values import LINKS, READERS
+from bot.contract.values import LINKS, READERS, REQUIRED
 
 _FORWARD = {
     "current": ("superseded", "withdrawn", "disputed"),
     "disputed": ("superseded", "withdrawn"),
 }
 _REPLACEABLE = ("descriptor", "review_by", "promoted_to")
+_BULLET = re.compile(r"^[ \t]*+[*+] ", re.MULTILINE)
 _SHORTEST_HASH = 7
 _HASH_TAIL = re.compile(rf"(?<=[0-9a-fA-F]{{{_SHORTEST_HASH}}})[0-9a-fA-F]+")
 
@@ -27,7 +29,8 @@ def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
     changed = [name for name in names if not _is_allowed(name, old, new, before)]
     if new.written_status not in (old.written_status, *_FORWARD.get(old.written_status, ())):
         changed.insert(0, "status")
-    return [*changed, *_lost_unknown_fields(old, new)]
+    changed += (*_reworded(old, new), *_changed_unknown_fields(old, new))
+    return list(dict.fromkeys(changed))
 
 
 def _is_untouched(old: Record, new: Record) -> bool:
@@ -53,7 +56,10 @@ def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
         return kept <= new_keys and (name == "superseded_by" or new_keys <= old_keys)
     if name == "recorded_at" and was:
         return bool(was == now)
-    if not was or name in old.invalid or (name == "sources" and not before.has_sources(old)):
+    if name in old.invalid or (name == "sources" and was and not before.has_sources(old)):
+        # To mend it is allowed. To strike it out would lose what little it told.
+        return bool(new.text_of(name))
+    if not was:
         return True
     if name == "visibility":
         # Whether it may become public is another rule's question.
@@ -64,9 +70,15 @@ def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
         return set(was) <= set(now)
     if name in _REPLACEABLE:
         return now is not None
+    if name == "statement" and _same_text(_evenly_bulleted(was), _evenly_bulleted(now)):
+        return True
     if name == "sources":
         return _same_text(_bare(old.text_of(name)), _bare(new.text_of(name)))
     return _same_text(old.text_of(name), new.text_of(name))
+
+
+def _evenly_bulleted(statement: str) -> str:
+    return unwrap(_BULLET.sub("- ", statement))
 
 
 def _bare(sources: str) -> str:
@@ -91,8 +103,21 @@ def _same_text(was: str, now: str) -> bool:
     return now[at:] == was[copied_to:]
 
 
-def _lost_unknown_fields(old: Record, new: Record) -> Iterator[str]:
-    """A mistyped key may be mended, as long as what stood after it stays."""
+def _reworded(old: Record, new: Record) -> Iterator[str]:
+    """`- Status: on staging` in a statement is read as an invalid field, and is still a claim."""
+    for name in old.invalid:
+        lines = [each.field_lines[name] for each in (old, new) if name in each.field_lines]
+        is_prose = name in new.invalid and name not in (*REQUIRED, *LINKS) and len(lines) == 2
+        if is_prose and not _same_text(*(unwrap(line.text) for line in lines)):
+            yield name
+
+
+def _changed_unknown_fields(old: Record, new: Record) -> Iterator[str]:
+    """A key may be mistyped and mended, as long as what stood after it stays."""
+    said = {_gist(line.text) for line in (*old.field_lines.values(), *old.unknown_fields)}
+    for line in new.unknown_fields:
+        if not (old.repeated_fields or _gist(line.text) in said or nearest_field(line.name, 0.8)):
+            yield line.name
     if old.unknown_fields:
         lines = (*new.field_lines.values(), *new.unknown_fields)
         remaining = _gist(" ".join([new.statement, *(line.text for line in lines)]))

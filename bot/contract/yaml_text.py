@@ -21,7 +21,8 @@ def read_yaml(data: bytes) -> Any:
         return yaml.safe_load(text)
     except Unreadable:
         raise
-    except (yaml.YAMLError, ValueError) as error:
+    # The last three come from a value that does not fit its tag, such as `!!bool maybe`.
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         # The library's own message quotes the file.
         mark = getattr(error, "problem_mark", None)
         is_tab = mark is not None and mark.buffer[mark.pointer : mark.pointer + 1] == "\t"

@@ -32,6 +32,8 @@ LEGACY = "".join(f"## Note {n}\n\nText {n}.\n\n" for n in range(200))
         ({"statement": "請求書番号は連番です。"}, {"statement": "請求書番号は\n連番です。"}),
         ({"see": HASH}, {"see": HASH[:12]}),
         ({"supersedes": "D-99"}, {}),
+        ({"verified": "yesterday"}, {"verified": "2024-03-05"}),
+        ({"statement": "Do:\n* this\n* that"}, {"statement": "Do:\n\n- this\n- that"}),
         ({"visibility": "public"}, {}),
         ({"uncertainty": None, "uncertanty": "refunds"}, {"uncertainty": "refunds"}),
     ],
@@ -59,6 +61,13 @@ def test_what_a_change_may_do(before, after):
         ({"reinforced": "2024-03-04"}, {"reinforced": "2024-03-05"}, "reinforced"),
         ({"sources": f"commit {HASH}"}, {"sources": "commit 9c41d7a1"}, "sources"),
         ({"caveat": "only in the EU"}, {}, "caveat"),
+        ({"caveat": "only in the EU"}, {"caveat": "not only in the EU"}, "caveat"),
+        ({}, {"correction": "the opposite holds"}, "correction"),
+        ({"author": "mira"}, {"author": None}, "author"),
+        ({"verified": "on staging only"}, {}, "verified"),
+        ({"verified": "on staging only"}, {"verified": "in production"}, "verified"),
+        ({"statement": "X.\n\n- Status: live"}, {"statement": "X.\n\n- Status: off"}, "status"),
+        ({"sources": "agreed in a call"}, {"sources": "TBD"}, "sources"),
     ],
     ids=str,
 )
@@ -124,3 +133,23 @@ def test_the_acceptance_code_follows_the_text_and_not_its_place():
         return change_report(above + record(), above + record(statement=statement)).acceptance_code
 
     assert code("New.") == code("New.", above=record("D-1")) != code("Newer.")
+
+
+def test_a_copy_that_the_merge_would_leave_beside_mains_is_a_duplicate():
+    assert change_rules("", {"b.md": record()}, tip={"a.md": record()}) == ["duplicate-id"]
+    assert change_rules("", record(visibility="public"), tip=record()) == ["duplicate-id"]
+
+
+def test_a_mistyped_key_that_is_added_is_only_pointed_out():
+    assert change_rules(record(), record(verifed="2024-03-05")) == ["unknown-field"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [(f"<!--\n{record()}-->\n", "private-in-public"), (f"```\n{record()}", "malformed-record")],
+    ids=["in a comment", "in an open fence"],
+)
+def test_the_generated_mark_hides_no_private_record(text, rule):
+    marked = f"<!-- onrecord:generated -->\n\n{text}"
+    report = change_report("", marked, facts=replace(FACTS, is_public=True))
+    assert rule in [f.rule for f in report.at("error")]

@@ -59,3 +59,9 @@ def test_memory_paths_as_people_write_them(written):
     patterns = read_config(f"memory: {written}".encode()).memory
     paths = ["notes/a.md", "notes/x/y/b.md", "notes/README.md", "notes/a.txt", "x/notes/a.md"]
     assert [path for path in paths if is_memory_path(path, patterns)] == paths[:2]
+
+
+@pytest.mark.parametrize("tag", ["bool", "timestamp", "int"])
+def test_a_value_that_does_not_fit_its_tag(tag):
+    with pytest.raises(Unreadable, match="is not valid YAML"):
+        read_config(f"strict: !!{tag} maybe".encode())
