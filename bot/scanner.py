@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -22,8 +23,9 @@ _EXTRA_PATTERNS = {
 }
 # Where a password is kept, or a stand-in for one.
 _NOT_A_PASSWORD = re.compile(
-    r"[$<{%\[(/~]|.*(?:[(\[]|://|\.{3}|…|\*{3}|xxx|redacted|example|changeme|your[_-])"
-    r"|[a-z_]+(?:[./][a-z_]+)+\W*$|(?-i:[A-Z]+(?:_[A-Z]+)+)\W*$",
+    r"[$<{%\[(/~:]|.*(?:[(\[]|://|\.{3}|…|\*{3}|xxx|redacted|example|changeme|your[_-])"
+    r"|[a-z_]+(?:[./][a-z_]+)+\W*$|(?-i:[A-Z]+(?:_[A-Z]+)+)\W*$"
+    r"|(?:argon2(?:id|i|d)?|pbkdf2|sha-?\d+|base64|\d+\+?-?char[a-z]*|[a-z_]+_password)\W*$",
     re.IGNORECASE,
 )
 _loading = threading.Lock()
@@ -40,8 +42,13 @@ def scan(text: str) -> list[Secret]:
         for hit in scanner.scan(text)
         if hit.visible
     ]
-    lines = {secret.line for secret in found}
-    found += (secret for secret in _scan_extra(text) if secret.line not in lines)
+    by_line = defaultdict(list)
+    for secret in found:
+        by_line[secret.line].append(secret.value)
+    for extra in _scan_extra(text):
+        if not any(value in extra.value or extra.value in value for value in by_line[extra.line]):
+            by_line[extra.line].append(extra.value)
+            found.append(extra)
     return sorted({(s.line, s.value): s for s in found}.values(), key=lambda secret: secret.line)
 
 

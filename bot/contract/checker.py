@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from bot.contract.change import Change
 from bot.contract.findings import LEVELS, Finding, Level
-from bot.contract.handoff import EVIDENCE, SECTIONS, Handoff
+from bot.contract.handoff import SECTIONS, Handoff
 from bot.contract.limits import MAX_PINS
 from bot.contract.memory import Memory
-from bot.contract.pins import Pin, Verdict, read_pins
+from bot.contract.pins import Pin, Verdict
 from bot.contract.records import Record
 from bot.contract.rules import RULES, Rule
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
@@ -103,7 +103,7 @@ def check_handoff(
     facts: Facts,
     verify: Verify = no_lookups,
 ) -> Report:
-    pins = read_pins(handoff.text(EVIDENCE))
+    pins = handoff.pins
     verdicts = verify(pins[:MAX_PINS]) if pins and not handoff.is_escaped else {}
     subject = HandoffSubject(handoff, memory, facts, pins, verdicts)
     findings = _run(config, lambda rule: (check(subject) for check in rule.handoff_checks))
@@ -176,4 +176,8 @@ def _finished(findings: list[Finding], hide: Redactor) -> list[Finding]:
             finding.message, finding.fix = message, None
             finding.record = finding.record and hide.word(finding.record)
             finding.field = finding.field and hide.word(finding.field)
+    return in_order(findings)
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda f: (LEVELS.index(f.level), f.path or "", f.line or 10**9))

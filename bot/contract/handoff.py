@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from bot.contract.limits import MAX_HANDOFF_BYTES
+from bot.contract.limits import MAX_HANDOFF_BYTES, MAX_PINS
 from bot.contract.markdown import RULE, Outline, outline
+from bot.contract.pins import Pin, read_pins
 from bot.contract.secrets import Scan, Secret, no_scan
-from bot.contract.text import content_hash, is_none, is_placeholder, keyword, normalise, unwrap
+from bot.contract.text import content_hash, is_placeholder, keyword, normalise, unwrap
 
 STATE = "State"
 EVIDENCE = "Evidence"
@@ -35,6 +36,14 @@ _TAIL = re.compile(r"[(\[]|\s-+\s|[–—]")
 _NUMBERING_OR_EMOJI = re.compile(r":[a-z_+0-9]+:|^\W*(?:[ivx]+|[a-z])[.)] |[^a-z]")
 _BULLET = re.compile(r"^\s*(?:(?:[-*+>]|\d+[.)])\s+)?(?:\[[xX]\]\s+)?")
 _FENCE_LINE = re.compile(r"\s*(?:```|~~~)[`~]*\w*\s*")
+_NONE = re.compile(
+    r"(?:(?:recorded|superseded|added|new)[*_`]*:[\s*_`]*)?"
+    r"(?:none(?! of)|no (?:new )?(?:decision|record)s?)\b"
+)
+_LABEL = re.compile(r"[\W\d_]{0,10}+([A-Za-z ]{1,40})[*_`]*:[*_` ]*+\S")
+# A reason may follow `private`. After `public` it could be a condition.
+_PRIVATE = re.compile(r"private(?:$|[*_`]* ?[-–—(,;:.](?!\W*(?:or )?public))")
+_MOST_PASTED_PINS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +51,8 @@ class Section:
     line: int
     # Empty if it holds only placeholders.
     text: str = field(repr=False)
+    # The text without its code blocks.
+    prose: str = field(repr=False)
 
     @property
     def answer(self) -> str:
@@ -50,7 +61,8 @@ class Section:
 
     @property
     def is_none(self) -> bool:
-        return is_none(self.answer)
+        """With or without a label before it and a reason after it."""
+        return _NONE.match(keyword(self.answer)) is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,22 +73,27 @@ class Handoff:
     # It is one line, with `\n` typed out where the line breaks should be.
     is_escaped: bool
     digest: str
+    # As it says, or None if that cannot be read. Two answers that differ mean private.
+    visibility: str | None
     secrets: Sequence[Secret] = ()
     # It is past a limit, and only its start was read.
     is_cut_short: bool = False
+    # The sections whose name leads a line of text, as in `**State:** done`, and so starts none.
+    run_in: frozenset[str] = frozenset()
 
     def text(self, name: str) -> str:
         return self.sections[name].text if name in self.sections else ""
 
     @property
-    def visibility(self) -> str | None:
-        """As it says, or None if that cannot be read. Two answers that differ mean private."""
-        lines = self.text(VISIBILITY).split("\n")
-        answers = [keyword(_BULLET.sub("", line)) for line in lines if "[ ]" not in line]
-        if "private" in answers:
-            return "private"
-        is_plain = answers[:1] == ["public"] and not any("private" in line for line in answers)
-        return "public" if is_plain else None
+    def pins(self) -> list[Pin]:
+        """Pasted output names many things that its author never meant to cite."""
+        evidence = self.sections.get(EVIDENCE)
+        if evidence is None:
+            return []
+        cited = read_pins(evidence.prose)
+        room = max(0, min(_MOST_PASTED_PINS, MAX_PINS - len(cited)))
+        pasted = [pin for pin in read_pins(evidence.text) if pin not in cited] if room else []
+        return [*cited, *(replace(pin, is_doubtful=True) for pin in pasted[:room])]
 
     @property
     def is_public(self) -> bool:
@@ -97,12 +114,13 @@ def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
     ends = [start[0] - 1 for start in starts[1:]] + [len(page.lines)]
     parts: dict[str, list[Section]] = {}
     for (line, last_line, name), end in zip(starts, ends, strict=False):
-        part = Section(line, _content(page.lines[last_line:end]))
+        lines = page.lines[last_line:end]
+        prose = (each for n, each in enumerate(lines, last_line + 1) if n not in page.code_lines)
+        part = Section(line, _content(lines), _content(list(prose)))
         parts.setdefault(_NAMES[name], []).append(part)
-    sections = {
-        name: Section(found[0].line, "\n\n".join(part.text for part in found if part.text))
-        for name, found in parts.items()
-    }
+    sections = {name: _joined(found) for name, found in parts.items()}
+    answers = {_visibility(part.text) for part in parts.get(VISIBILITY, ()) if part.text}
+    visibility = "private" if len(answers) > 1 else next(iter(answers), None)
     written = {name for _, _, name in starts}
     has_the_form = {"state", "next steps"} <= written and not written.isdisjoint(
         ("session id", "open uncertainty", "visibility")
@@ -111,7 +129,10 @@ def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
         is_escaped and len(sections) > 1,
         is_too_long or bool(page.gave_up_at),
     )
-    return Handoff(sections, has_the_form, is_escaped, digest, secrets, is_cut_short)
+    run_in = _run_in(page) if len(sections) < len(SECTIONS) else frozenset()
+    return Handoff(
+        sections, has_the_form, is_escaped, digest, visibility, secrets, is_cut_short, run_in
+    )
 
 
 def is_handoff(
@@ -124,6 +145,19 @@ def is_handoff(
     return handoff.has_the_form or (uses_contract and is_named)
 
 
+def _joined(parts: list[Section]) -> Section:
+    text = "\n\n".join(part.text for part in parts if part.text)
+    return Section(parts[0].line, text, "\n\n".join(part.prose for part in parts))
+
+
+def _visibility(text: str) -> str | None:
+    answers = [keyword(_BULLET.sub("", line)) for line in text.split("\n") if "[ ]" not in line]
+    if any(map(_PRIVATE.match, answers)):
+        return "private"
+    is_plain = answers[:1] == ["public"] and not any("private" in line for line in answers)
+    return "public" if is_plain else None
+
+
 def _section_starts(page: Outline) -> Iterator[tuple[int, int, str]]:
     titles = {heading.line: (heading.last_line, heading.text) for heading in page.headings}
     for number, line in enumerate(page.lines, 1):
@@ -134,6 +168,12 @@ def _section_starts(page: Outline) -> Iterator[tuple[int, int, str]]:
     for number, (last_line, title) in titles.items():
         if (name := _section_name(title[:300])) in _NAMES:
             yield number, last_line, name
+
+
+def _run_in(page: Outline) -> frozenset[str]:
+    lines = (line for number, line in enumerate(page.lines, 1) if number not in page.code_lines)
+    labels = {label[1].strip().lower() for label in map(_LABEL.match, lines) if label}
+    return frozenset(name for name in SECTIONS if name.lower() in labels)
 
 
 def _section_name(title: str) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
+from string import digits
 
 from bot.contract.ids import id_key, series, words_like_ids
 from bot.contract.memory_file import MemoryFile, Passage
@@ -79,8 +80,13 @@ class Memory:
         return list(dict.fromkeys(self.named(words_like_ids(text))))
 
     def is_in_a_series(self, word: str) -> bool:
-        """Whether it is numbered as ids are here: `D-99`, but not `UTF-8`."""
-        return series(word) in self._series
+        """Whether it is numbered as ids are here: `P-99`, but not `UTF-8` or `p99`."""
+        stem = word.rstrip(digits)
+        return series(word) in self._series and (stem.endswith("-") or stem in self._stems)
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {record.id.rstrip(digits) for record in self.records}
 
     @cached_property
     def _series(self) -> set[str]:

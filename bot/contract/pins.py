@@ -30,7 +30,7 @@ class Pin:
     name: str
     # A pull request's merge commit, or the commit at which a path is meant.
     commit: str = ""
-    # Written like a path, but so are `retry_limit` and Node.js.
+    # Written like a pin, but so are `retry_limit`, Node.js and "run 500 iterations".
     is_doubtful: bool = False
 
     def __str__(self) -> str:
@@ -44,17 +44,19 @@ class Pin:
 
 
 _HEX = r"[0-9a-f]{7,40}(?![\w-])"
-_NUMBER = r"[0-9]{1,18}(?![\w-]|\.[0-9])"
+_NUMBER = r"(?=0*[1-9])[0-9]{1,18}(?![\w-]|\.[0-9])"
 _PATH = r"[\w.@+~/:#-]++"
 # Words after which `#3` counts something other than issues.
 _COUNTED = (
     "task|decision|step|item|option|question|rule|point|attempt|try|phase|case|test|record"
     "|proposal|observation|fact|note|finding|goal|priority|session|build|job|line|number|no\\."
 )
+# Words after which hex digits name something other than a commit.
+_HASHED = "session|trace|span|request|container|image|digest|checksum|md5|etag|uuid|pod"
 _PIN = re.compile(
     rf"""
     \[[^\[\]\n]{{0,300}}\]\(<?(?P<link>[^\s()<>]++)[^()\n]{{0,300}}\)
-    | (?<![\w.@+~/:\#-])(?:
+    | (?<![\w.@+~/:\#$-])(?:
         (?P<url>https?://[^\s<>()`|]++)
       | (?:prs?|pull[ -]requests?)[ :-]{{0,2}}\#?(?P<pull>{_NUMBER})
         (?:,?\ ?\(?merged?(?:\ (?:commit|as|in|at))?:?\ `?(?P<merge>{_HEX})`?)?
@@ -63,6 +65,7 @@ _PIN = re.compile(
         (?P<times>\ (?:times|tests|more|of)\b)?
       | commits?[ :]{{1,2}}`?(?P<commit>{_HEX})`?
       | (?:{_COUNTED})s?\ \#[0-9]++
+      | (?:{_HASHED})(?:[ _-]id)?[ :=]{{1,2}}(?:`{_HEX}`|{_HEX})
       | \#(?P<number>{_NUMBER})
       | (?P<foreign>[\w.-]++/[\w.-]++(?:\#{_NUMBER}))
       | path:?\ (?!`)(?P<named>{_PATH})
@@ -72,23 +75,34 @@ _PIN = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_BARE_COMMIT = re.compile(r"(?=.*[0-9])(?=.*[a-f])[0-9a-f]{7,40}", re.IGNORECASE)
+_BARE_COMMIT = re.compile(r"(?!ed25519\Z)(?=.*[0-9])(?=.*[a-f])[0-9a-f]{7,40}", re.IGNORECASE)
 _PATH_PARTS = re.compile(
     r"(?P<path>[^:#]+?)(?P<a>@[0-9a-f]{7,40})?(?P<line>[:#][\w:-]+)?(?P<b>@[0-9a-f]{7,40})?",
     re.IGNORECASE,
 )
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}\Z")
-_ABBREVIATIONS = frozenset(("e.g", "i.e", "a.m", "p.m", "a.k.a", "u.s", "n.b", "p.s"))
+_ABBREVIATIONS = frozenset(("e.g", "i.e", "a.m", "p.m", "a.k.a", "u.s", "n.b", "p.s", "w/"))
 _OWN_PAGE = re.compile(
     rf"(?:pulls?/(?P<pull>{_NUMBER})|issues/(?P<number>{_NUMBER})|commit/(?P<commit>{_HEX}))"
     r"(?:[/?#].*)?",
     re.IGNORECASE,
 )
+_GOES_ON = re.compile(r":| [a-z]")
+# A range of commits or an elision; what a build leaves; a host or a symbol; a version; a framework.
+_NOT_IN_GIT = re.compile(
+    r"\.\.|^(?:node_modules|\.?venv|dist|build|target|coverage|tmp|\.git)/"
+    r"|\.(?:com|org|net|io|dev|internal|local|[A-Z][a-z]+)\Z"
+    r"|\d\.x\Z|^[A-Z]\w*/[A-Z][a-z]+\.js\Z"
+)
+_CJK = r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]"
+# These scripts put no space after a pin. In the middle of a path they are part of it.
+_RUN_ON = re.compile(rf"(?<!{_CJK}){_CJK}++(?![\w.-]{{0,100}}?(?:/|\.[A-Za-z]))")
 _MAX_PATH = 500
 
 
 def read_pins(text: str) -> tuple[Pin, ...]:
     """Each once, in order. Record ids are not among them: only the memory knows those."""
+    text = text if text.isascii() else _RUN_ON.sub(" ", text)
     return tuple(dict.fromkeys(_pins(" ".join(text.replace("**", "").split()))))
 
 
@@ -105,15 +119,22 @@ def _pins(text: str) -> Iterator[Pin]:
         elif group == "number":
             yield Pin("number", str(int(value)))
         elif group == "run":
-            yield Pin("run", str(int(value)))
+            is_count = len(value) < 4 and _GOES_ON.match(text, match.end()) is not None
+            yield Pin("run", str(int(value)), is_doubtful=is_count)
         elif group == "commit":
             yield Pin("commit", value.lower())
         elif group in ("url", "foreign", "link"):
             yield Pin("elsewhere", value.rstrip(".,;:!?"))
         elif group == "quoted":
             yield from _quoted(value.strip())
-        elif pin := _word(value.rstrip(".:"), is_named=group == "named"):
+        elif pin := _word(value.rstrip(".:"), is_named=group == "named" and not _is_prose(match)):
             yield pin
+
+
+def _is_prose(named: re.Match[str]) -> bool:
+    """As in "the happy path works"."""
+    word, start = named["named"].rstrip(".:"), named.start()
+    return word.isalpha() and word.islower() and start > 1 and named.string[start - 2].isalpha()
 
 
 def _quoted(text: str) -> Iterator[Pin]:
@@ -142,7 +163,8 @@ def _word(word: str, *, is_named: bool = False, is_quoted: bool = False) -> Pin 
     # An absolute path is on somebody's machine, and a dotted first folder is a host.
     is_here = not path.startswith(("/", "~", "../")) and "." not in path.split("/")[0][1:]
     is_nested = "/" in path and is_here and (has_shape or is_named)
-    is_certain = bool(commit or is_nested or (has_shape and parts["line"]))
+    has_line = has_shape and parts["line"] and (is_here or "/" not in path)
+    is_certain = bool(commit or ((is_nested or has_line) and not _NOT_IN_GIT.search(path)))
     return Pin("path", path.removeprefix("./"), commit, is_doubtful=not is_certain)
 
 

@@ -13,6 +13,7 @@ _PIECE = 6
 
 @dataclass(frozen=True, slots=True)
 class Secret:
+    # 0 in an issue's title.
     line: int
     # The scanner's name for it, such as `github-pat`.
     kind: str

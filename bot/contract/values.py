@@ -81,8 +81,12 @@ def read_author(value: str) -> Author:
     return Author(unwrap(name), "human" if match[2].lower() == "human" else "agent")
 
 
+def declares_opinion(value: str) -> bool:
+    return _OPINION.fullmatch(keyword(value)) is not None
+
+
 def read_sources(value: str) -> Sources:
-    if _OPINION.fullmatch(keyword(value)):
+    if declares_opinion(value):
         return Sources(keyword(value), (), is_opinion=True)
     sources = Sources(unwrap(value), read_pins(value), is_opinion=False)
     if len(sources.pins) > MAX_PINS:

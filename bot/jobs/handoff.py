@@ -5,7 +5,8 @@ from dataclasses import replace
 from bot.contract.checker import Report, check_handoff
 from bot.contract.handoff import DECISIONS, EVIDENCE, EXEMPTING_LABEL, Handoff
 from bot.contract.rules.subjects import Facts
-from bot.contract.text import content_hash, normalise
+from bot.contract.secrets import Secret
+from bot.contract.text import content_hash, normalise, unwrap
 from bot.forge.errors import NotFound, RepositoryGone, Unavailable
 from bot.forge.values import Issue, Label
 from bot.jobs import guard
@@ -32,13 +33,18 @@ def reconcile(visit: Visit, job: Job) -> None:
             return
         raise Unavailable(f"Issue {job.number} is not readable yet.") from None
     if handoff := visit.handoff_in(issue):
-        _check(visit, issue, replace(handoff, secrets=scan(normalise(issue.body))))
+        _check(visit, issue, replace(handoff, secrets=_secrets_in(issue)))
     elif _is_incomplete(issue) or visit.notes.get(f"{_CHECKED}{issue.number}") is not None:
         comments = visit.repo.comments(issue.number)
         text = handoff_comment(Report([]), is_handoff=False)
         if keep_comment(visit, issue.number, comments, COMMENT, text, may_start=False):
             _set_labels(visit, issue, is_handoff=False, is_incomplete=False)
         visit.notes.delete(f"{_CHECKED}{issue.number}")
+
+
+def _secrets_in(issue: Issue) -> list[Secret]:
+    found = scan(normalise(f"{unwrap(issue.title)}\n{issue.body}"))
+    return [replace(secret, line=secret.line - 1) for secret in found]
 
 
 def _check(visit: Visit, issue: Issue, handoff: Handoff) -> None:
@@ -87,7 +93,7 @@ def _stamp(visit: Visit, issue: Issue, handoff: Handoff) -> str:
     cited = visit.memory.cited(f"{handoff.text(EVIDENCE)} {handoff.text(DECISIONS)}")
     labels = sorted(set(map(str.lower, issue.labels)))
     is_released = visit.is_public and handoff.digest in guard.released(visit)
-    known = (visit.circumstances, issue.body, str(is_released))
+    known = (visit.circumstances, issue.title, issue.body, str(is_released))
     return content_hash(*known, *labels, *(record.key for record in cited))
 
 

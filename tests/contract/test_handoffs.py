@@ -58,6 +58,12 @@ def test_typed_out_line_breaks_are_one_finding():
         ("public\n\n---\nFiled by a script", "public"),
         ("public\n\n### Visibility\n\nprivate", "private"),
         ("private\n\n### Visibility\n\npublic", "private"),
+        ("public\n\n### Visibility\n\ninternal", "private"),
+        ("public\n\n### Visibility\n\n**Public**", "public"),
+        ("Private (it names a customer)", "private"),
+        ("**private** — internal only", "private"),
+        ("private, or public", None),
+        ("public (after the launch)", None),
         ("public or private", None),
         ("None", None),
     ],
@@ -88,6 +94,40 @@ def test_decisions_are_ids_and_an_unknown_one_is_only_a_warning():
     assert [rule for rule, _ in handoff_faults(handoff(decisions="We chose it."))] == [
         "invalid-field"
     ]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "None — nothing was decided.",
+        "None this session.",
+        "**None** (only a refactoring)",
+        "No new decisions.",
+        "- Recorded: none\n- Superseded: none",
+        "- D-31: backups go to S3, R2, and EC2",
+        "D-31 (PR-88), which cuts p99 in Q3",
+        "D-31\n\nUTF-8 is now assumed, as with GPT-4.",
+    ],
+)
+def test_decisions_as_agents_write_them(answer):
+    memory = record() + record("P-1", kind="proposal") + record("Q-1", kind="open-question")
+    assert handoff_faults(handoff(decisions=answer), memory=memory) == []
+
+
+@pytest.mark.parametrize("answer", ["D99", "D-31, F7", "- ADR-7: use it", "None. D-99 is replaced"])
+def test_a_decision_that_is_not_on_record(answer):
+    faults = handoff_faults(handoff(decisions=answer), memory=record())
+    assert [rule for rule, _ in faults] == ["unknown-reference"]
+
+
+@pytest.mark.parametrize("line", ["**Session ID:** s-1", "- Session id: s-1", "## Session id: s-1"])
+def test_a_label_is_no_section_and_the_finding_says_so(line):
+    [finding] = handoff_findings(f"{line}\n\n{handoff(session=None)}")
+    assert (finding.rule, "shares a line" in finding.message) == ("missing-field", True)
+
+
+def test_an_opinion_may_say_why():
+    assert handoff_faults(handoff(evidence="None (a hunch)")) == [("opinion", "Evidence")]
 
 
 def test_a_secret_is_found_and_not_repeated():

@@ -218,8 +218,17 @@ def test_no_finding_repeats_a_secret(place):
         ("Password: rotated monthly.", False),
         ("Set password = ${DB_PASSWORD} or password=os.environ['X'].", False),
         ("The password: <ask the owner>", False),
+        ("Hash of the password: argon2id. Each password: 12-character minimum.", False),
+        ("Call login(password=hashed_password), as in reset_password::test_v2.", False),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_credentials_that_the_scanner_alone_would_miss(statement, is_secret):
     assert rules(record(statement=statement)) == ["secret"] * is_secret
+
+
+def test_a_second_secret_on_a_line_is_found_too():
+    key = "AKIA" + "Q3XZ7TLM2NB5RW6C"
+    secrets = memory_of(record(statement=f"{fake_token()} and {key}")).secrets
+    assert {secret.value for secret in secrets} == {fake_token(), key}
+    assert rules(record(statement=f"pass{'word'} = {fake_token()}.")) == ["secret"]

@@ -196,3 +196,24 @@ def test_a_sweep_repairs_lost_webhooks_and_leaves_closed_handoffs_alone(repo, bo
     bot.restart(lose_data=True)
     bot.sweep()
     assert rules_in(open_one.bot_comment) == []
+
+
+def test_a_secret_in_the_title_is_found_too(repo):
+    issue = repo.open_issue(f"Handoff: rotate {fake_token()}", handoff(state=fake_token(2)))
+    found = [(each["rule"], each["line"]) for each in findings_in(issue.bot_comment)]
+    assert found == [("secret", 3), ("secret", None)]
+    assert fake_token()[4:] not in issue.bot_comment
+
+
+def test_a_sound_handoff_as_an_agent_writes_it_gets_no_comment(repo):
+    body = handoff(
+        evidence=(
+            "- **Changed:** `src/invoices.py:1`, per D-31\n"
+            "- Run 1: `pytest -q` passed on Python 3.12.1 w/ issues: 0\n"
+            "- `git diff origin/main...HEAD`, then the happy path against api.example.com:443\n\n"
+            "```\n#7 [2/4] RUN make\n ---> 4f2a9c1b7d4e\n  at lib/pool.js:12\n```"
+        ),
+        decisions="None — only a refactoring.",
+        visibility="Private (names a customer)\n\n---\n🤖 Generated with [a tool](https://example.com)",
+    )
+    assert repo.open_issue(TITLE, body).bot_comment is None

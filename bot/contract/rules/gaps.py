@@ -10,7 +10,8 @@ from bot.contract.rules.examples import Example, record
 from bot.contract.rules.references import ids_in_evidence, named_decisions
 from bot.contract.rules.rule import Rule, in_section
 from bot.contract.rules.subjects import HandoffSubject, MemorySubject
-from bot.contract.text import content_hash, is_none, keyword, unwrap
+from bot.contract.text import content_hash, is_none, unwrap
+from bot.contract.values import declares_opinion
 
 _A_PIN = "the pull request, issue, commit, run, file, record or URL that shows it"
 _MERGE_DAMAGE = (
@@ -27,6 +28,8 @@ def _state(record: Record, name: str) -> str:
 
 def _lacks(subject: HandoffSubject, name: str) -> str | None:
     if name not in subject.handoff.sections:
+        if name in subject.handoff.run_in:
+            return "shares a line with its text. Make it a heading, and put under it"
         return "is missing. Add a section of that name with"
     return None if subject.handoff.text(name) else "is empty. Fill it in with"
 
@@ -212,7 +215,7 @@ def _handoff_is_opinion(subject: HandoffSubject) -> Iterator[Finding]:
 
 def _is_opinion(subject: HandoffSubject) -> bool:
     evidence = subject.handoff.sections.get(sections.EVIDENCE)
-    return bool(evidence and not subject.pins and keyword(evidence.answer) in ("none", "opinion"))
+    return bool(evidence and not subject.pins and declares_opinion(evidence.answer))
 
 
 missing_reason = Rule(

@@ -163,10 +163,10 @@ secret = Rule(
 def _secrets(path: str | None, found: Sequence[Secret], history: str) -> Iterator[Finding]:
     for each in found:
         message = (
-            f"This looks like a credential ({each.kind}). Revoke it first, since {history} "
-            "keeps it. Then remove it."
+            f"{'This' if each.line else 'Part of the title'} looks like a credential "
+            f"({each.kind}). Revoke it first, since {history} keeps it. Then remove it."
         )
-        yield Finding(message, path, each.line, about=each.digest)
+        yield Finding(message, path, each.line or None, about=each.digest)
 
 
 @secret.on_memory

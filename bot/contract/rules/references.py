@@ -14,10 +14,9 @@ from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.text import code, listed
 from bot.contract.values import LINKS
 
-_USUAL_ID = re.compile(r"[A-Za-z]{1,3}-?\d+")
-_UNMISTAKABLE_ID = re.compile(r"[A-Z]{1,2}-\d+")
+_LEADING_ID = re.compile(r"[\W\d]*+([A-Za-z]{1,3}-\d+)[*_`]* ?(?:[:(–—]|- )")
+_UNMISTAKABLE_ID = re.compile(r"(?!PR|GH)[A-Z]{1,2}-\d+")
 _NUMBERED = re.compile(r"[A-Za-z][\w.-]*\d")
-_PIECES = re.compile(r"[\n,;]| and ")
 
 
 def ids_in_evidence(subject: HandoffSubject) -> list[str]:
@@ -30,13 +29,14 @@ def ids_in_evidence(subject: HandoffSubject) -> list[str]:
 def named_decisions(subject: HandoffSubject) -> list[str]:
     """The words of the Decisions section that are meant as ids, whether or not they exist."""
     memory, named = subject.memory, {}
-    for piece in _PIECES.split(subject.handoff.text(DECISIONS)):
-        words = words_like_ids(piece)
-        for position, word in enumerate(words):
+    for line in subject.handoff.text(DECISIONS).split("\n"):
+        words = [word for word in words_like_ids(line) if word != "and"]
+        # In a sentence, `S3` and `UTF-8` are words like any other.
+        is_list, leading = all(map(_NUMBERED.fullmatch, words)), _LEADING_ID.match(line)
+        for word in words:
             is_known = memory is not None and (memory.get(word) or memory.is_in_a_series(word))
-            is_leading = position == 0 and _USUAL_ID.fullmatch(word) and "-" in word
-            is_alone = len(words) == 1 and _NUMBERED.fullmatch(word)
-            if is_known or is_leading or is_alone or _UNMISTAKABLE_ID.fullmatch(word):
+            is_leading = leading is not None and leading[1] == word
+            if is_known or is_leading or is_list or _UNMISTAKABLE_ID.fullmatch(word):
                 named[id_key(word)] = word
     return list(named.values())
 
