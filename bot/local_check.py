@@ -1,5 +1,6 @@
 """Checking a checkout's memory, by itself or as a change from a base, and a handoff beside it."""
 
+import glob
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from bot.checkout import Checkout
 from bot.contract.change import Change
-from bot.contract.checker import Report, check_change, check_handoff, check_memory
+from bot.contract.checker import Report, check_change, check_handoff, check_memory, in_order
 from bot.contract.config import Config, read_config
 from bot.contract.edits import Editor
 from bot.contract.handoff import Handoff
@@ -49,7 +50,13 @@ def check_checkout(
     memory = checkout.load(entries | asked if is_part else asked, scan)
     pins = LocalPins(checkout, tip)
     if tip:
-        report = check_change(_change(checkout, tip, memory, config), config, facts, pins)
+        patterns = [*config.memory, *(_pattern(checkout, path) for path in paths)]
+        report = check_change(_change(checkout, tip, memory, patterns), config, facts, pins)
+        if asked.keys() - entries.keys():
+            # Being asked for does not make a file a memory file, to which a record may move.
+            own = Memory(file for file in memory.files if file.path in entries)
+            narrow = check_change(_change(checkout, tip, own, config.memory), config, facts)
+            report = _with_deletions(report, narrow)
     else:
         report = check_memory(memory, config, facts, pins)
     if paths:
@@ -87,15 +94,28 @@ def _config_at(checkout: Checkout, commit: str) -> Config | None:
     return Config().with_memory_of(checkout.config)
 
 
-def _change(checkout: Checkout, tip: str, after: Memory, config: Config) -> Change:
+def _pattern(checkout: Checkout, path: Path) -> str:
+    name = glob.escape(checkout.name_of(path))
+    return f"{name}/**/*.md".removeprefix("./") if path.is_dir() else name
+
+
+def _with_deletions(report: Report, other: Report) -> Report:
+    deleted = {
+        f.about: f for f in (*other.findings, *report.findings) if f.rule == "record-deleted"
+    }
+    rest = [f for f in report.findings if f.rule != "record-deleted"]
+    return replace(report, findings=in_order([*rest, *deleted.values()]))
+
+
+def _change(checkout: Checkout, tip: str, after: Memory, patterns: Sequence[str]) -> Change:
     try:
         merge_base = git_line(checkout.root, "merge-base", tip, "HEAD")
     except GitFailed:
         raise CannotRun(
             "The base and HEAD share no commit here. If the clone is shallow, fetch all of it."
         ) from None
-    before = checkout.memory_at(merge_base, config.memory, scan)
-    latest = before if merge_base == tip else checkout.memory_at(tip, config.memory, scan)
+    before = checkout.memory_at(merge_base, patterns, scan)
+    latest = before if merge_base == tip else checkout.memory_at(tip, patterns, scan)
     return Change(before, after, latest)
 
 

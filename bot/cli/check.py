@@ -97,7 +97,7 @@ def _nothing_found(checked: Checked, paths: list[Path]) -> str | None:
         return None
     if paths:
         return f"Nothing was found to check in {', '.join(map(str, paths))}."
-    if not memory.files:
+    if all(file.is_generated for file in memory.files):
         return f"No memory file was found at {', '.join(checked.patterns)}."
     return None
 

@@ -223,3 +223,56 @@ def test_a_local_command_reads_standard_input_and_loads_no_forge_or_server(folde
     imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert (done.stdout, "pyromark" in imported) == ("Handoff: nothing to mend.\n", True)
     assert imported.isdisjoint({"httpx", "githubkit", "starlette", "uvicorn", "dbos", "sqlalchemy"})
+
+
+@pytest.fixture
+def evidence_faults(folder, onrecord):
+    folder.commit({"src/a.py": "", MEMORY: record("P-1", kind="proposal")})
+
+    def faults(evidence):
+        folder.write({"h.md": handoff(evidence=evidence)})
+        outcome = onrecord("check-handoff", "h.md", "--format", "json")
+        return [rule for rule, _ in found(outcome)]
+
+    return faults
+
+
+def test_prose_beside_a_source_is_not_taken_for_more_sources(evidence_faults):
+    prose = [
+        "`git diff origin/main...HEAD` shows only src/.../a.py",
+        "p99 fell, against api.example.com:443 and db.internal:5432",
+        "see /var/log/app.log:12, $HOME/.config/app.yml, dist/app.js and node_modules/x/y.js:3",
+        "signed with ed25519, in container 3f2a9c1b7d4e, session id `9b1c22fa`",
+        "trace 4bf92f3577b34da6a3ce929d0e0e4736, by way of net/http.Client",
+        "```\nat lib/pool.js:12\nbuilt 7be01c9a\n"
+        + "".join(f"t/{n}.js\n" for n in range(150))
+        + "```",
+    ]
+    assert [line for line in prose if evidence_faults(f"src/a.py\n\n{line}")] == []
+
+
+def test_an_invented_source_is_still_found_beside_a_sound_one(evidence_faults):
+    invented = ["src/b.py", "b.py:3", "7be01c9a", "commit 7be01c9a", "P-9", "```\nx\n```\nsrc/b.py"]
+    for source in invented:
+        assert evidence_faults(f"src/a.py\n\n{source}") == ["source-not-found"], source
+    assert evidence_faults("```\nsrc/b.py\n```") == ["source-not-found"]
+
+
+def test_naming_a_folder_does_not_make_it_a_place_to_archive_records(folder, check):
+    folder.commit({MEMORY: record("D-1") + record("D-2")})
+    folder.write({MEMORY: record("D-1"), ".oss-oo/archive.md": record("D-2")})
+    for path in (".", ".oss-oo"):
+        outcome = check(path, "--base", "HEAD", "--format", "json")
+        assert (outcome.code, found(outcome)) == (1, [("record-deleted", "D-2")])
+
+
+@pytest.mark.parametrize("path", [".", "notes", "notes/[a].md"])
+def test_a_file_that_is_named_is_compared_with_its_own_past(folder, check, path):
+    folder.commit({"notes/[a].md": record("D-1", uncertainty=None) + record("D-2")})
+    folder.write({"notes/[a].md": record("D-1", uncertainty=None) + record("D-2", "Other.")})
+    assert found(check(path, "--base", "HEAD", "--format", "json")) == [("record-rewritten", "D-2")]
+
+
+def test_a_generated_index_alone_is_no_memory(folder, check):
+    folder.write({".oss-oo/memory/INDEX.md": "<!-- onrecord:generated -->\n# Index\n\n- a line\n"})
+    assert check().code == 3
