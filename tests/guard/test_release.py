@@ -109,7 +109,7 @@ def test_a_fingerprint_that_is_out_of_date_or_out_of_place(bot, repo):
     audit_issue(repo).comment(command)
     assert "`D-2`" in posts(repo)[-2]
     assert steady(posts(repo)[-1]) == snapshot(
-        "[That command](…) released nothing: that is not the audit's present fingerprint. Read the report above, and release `d22bbd249127a46852b79929eaae4b3a` if all of it may be published."
+        "[That command](…) released nothing: that is not the audit's present fingerprint. Read the report above, and release `36406f7b8a44ac318b9e98f1216a6142` if all of it may be published."
     )
     assert verdict(bot, repo) == "blocked"
 
@@ -174,3 +174,14 @@ def test_a_long_report_fits_and_what_it_echoes_is_inert(world, bot):
     assert len(report.encode()) < 65_000
     assert "more items do not fit here" in report and "/onrecord release" in report
     assert report.count("@everyone") == report.count("`` .oss-oo/memory/@everyone")
+
+
+@on_github
+def test_a_release_ends_the_retries_of_a_failing_revert(world, repo):
+    world.faults.fail("error", "PATCH ~$", times=None)
+    repo.make_public()
+    audit_issue(repo).comment(f"/onrecord release {fingerprint_in(posts(repo)[0])} it is meant")
+    world.faults.clear()
+    world.settle()
+    assert repo.visibility == "public"
+    assert "nothing stands in the way" in posts(repo)[0]

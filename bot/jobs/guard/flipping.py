@@ -135,7 +135,8 @@ def _end(
     with State.changing(visit.notes) as state:
         if state.flip and state.flip.outcome == outcome:
             return
-        state.end_flip(outcome, now, is_told=is_told)
+        # A report that says "still public" must be put right, whatever the outcome.
+        state.end_flip(outcome, now, is_told=is_told or state.phase == "exposed")
         if closed_as:
             state.close(closed_as, now)
         else:
