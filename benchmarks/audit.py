@@ -68,12 +68,8 @@ def main(scratch):
     ours, _ = against_git("20,000 commits", project, 1_000)
     against_kingfisher("20,000 commits", project, ours)
     for shape in ("appended", "prepended"):
-        small, large = (
-            against_git(f"{count:,} records {shape}", generated(scratch, shape, count), count // 2)[
-                1
-            ]
-            for count in (2_500, 5_000)
-        )
+        _, small = against_git(f"2,500 records {shape}", generated(scratch, shape, 2_500), 1_500)
+        _, large = against_git(f"5,000 records {shape}", generated(scratch, shape, 5_000), 3_000)
         figure = f"{large:.1f} times git's stream, after {small:.1f} times"
         report(f"twice the records {shape}", figure, "no higher", large <= small)
 
