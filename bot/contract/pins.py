@@ -64,7 +64,7 @@ _PIN = re.compile(
       | runs?(?:\ id)?[ :]{{1,2}}\#?(?P<run>{_NUMBER})
         (?P<times>\ (?:times|tests|more|of)\b)?
       | commits?[ :]{{1,2}}`?(?P<commit>{_HEX})`?
-      | (?:{_COUNTED})s?\ \#[0-9]++
+      | (?=[\w.]++\ \#)(?:{_COUNTED})s?\ \#[0-9]++
       | (?:{_HASHED})(?:[ _-]id)?[ :=]{{1,2}}(?:`{_HEX}`|{_HEX})
       | \#(?P<number>{_NUMBER})
       | (?P<foreign>[\w.-]++/[\w.-]++(?:\#{_NUMBER}))

@@ -276,3 +276,10 @@ def test_a_file_that_is_named_is_compared_with_its_own_past(folder, check, path)
 def test_a_generated_index_alone_is_no_memory(folder, check):
     folder.write({".oss-oo/memory/INDEX.md": "<!-- onrecord:generated -->\n# Index\n\n- a line\n"})
     assert check().code == 3
+
+
+def test_pasted_evidence_that_cannot_be_looked_up_is_noted(tmp_path, onrecord, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "h.md").write_text(handoff(evidence="```\n9c41d7a Number invoices\n```"))
+    outcome = onrecord("check-handoff", "h.md", "--format", "json")
+    assert found(outcome) == [("source-unchecked", None)]

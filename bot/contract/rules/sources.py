@@ -42,10 +42,13 @@ def _faults(
     has_a_sound_pin = any(verdicts.get(pin) != "missing" for pin in pins) or bool(
         memory and memory.cited(text)
     )
+    # That nothing at all could be looked up is always worth its note.
+    has_an_answer = any(verdicts.get(pin) != "unchecked" for pin in pins)
     for pin in pins:
         verdict = verdicts.get(pin, "found")
         # `retry_limit` may never have been meant as a path. That matters only if it stands alone.
-        if verdict != "found" and not (pin.is_doubtful and has_a_sound_pin):
+        is_excused = pin.is_doubtful and has_a_sound_pin
+        if verdict != "found" and (not is_excused or not has_an_answer):
             faults.setdefault(verdict, []).append(code(str(pin)))
     # With no pin at all, `missing-sources` has said it.
     if memory and pins:
