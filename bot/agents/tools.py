@@ -13,14 +13,14 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from bot.checkout import Checkout
 from bot.contract.handoff import read_handoff
 from bot.contract.limits import MAX_HANDOFF_BYTES, size
 from bot.contract.rules.subjects import Facts
 from bot.contract.values import Kind, Status
 from bot.errors import CannotRun
-from bot.local_check import check_handoff_in
-from bot.local_read import code_paths, damage, only_public, refuse_damage, shown, snapshot_of
+from bot.local.check import check_handoff_in
+from bot.local.checkout import Checkout
+from bot.local.read import code_paths, damage, only_public, refuse_damage, shown, snapshot_of
 from bot.refusal import Refusal
 from bot.scanner import scan
 from bot.views.index import build_index, within

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import Format, FormatOption, print_json
-from bot.contract.text import counted
+from bot.contract.text import counted, printable
 from bot.errors import CannotRun
 from bot.publication.finds import Place
 from bot.publication.history import Progress
@@ -46,7 +46,7 @@ def audit(
             not_inspected=result.not_inspected,
         )
     else:
-        print("\n".join(map(_printable, _lines(result, is_local=repo is None))))
+        print("\n".join(map(printable, _lines(result, is_local=repo is None))))
     raise typer.Exit(_EXIT_CODES[result.verdict])
 
 
@@ -142,8 +142,3 @@ def _where(place: Place) -> str:
     name = f"{place.path}:{place.line}" if place.path and place.line else place.path
     label = name if place.kind == "file" else f"{place.kind} {name}".strip()
     return f"{label} at {place.commit[:10]} on {place.ref or 'no ref'}"
-
-
-def _printable(line: str) -> str:
-    """A path can hold a terminal's control codes."""
-    return line if line.isprintable() else "".join(c if c.isprintable() else "?" for c in line)

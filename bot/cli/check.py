@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from bot.checkout import Checkout
 from bot.cli.findings import print_annotations, print_text
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.contract.handoff import read_handoff
@@ -17,7 +16,8 @@ from bot.contract.limits import MAX_HANDOFF_BYTES, size
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import Unreadable, counted, decode
 from bot.errors import CannotRun
-from bot.local_check import Checked, apply_fixes, check_checkout, check_handoff_in
+from bot.local.check import Checked, apply_fixes, check_checkout, check_handoff_in
+from bot.local.checkout import Checkout
 from bot.scanner import scan
 
 NOTHING_FOUND = 3

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from bot.checkout import Checkout
 from bot.cli.options import Format, FormatOption, print_json, today_or
 from bot.cli.read import say_if_empty
 from bot.cli.refusals import refusing
 from bot.contract.text import counted, listed
-from bot.local_read import snapshot_of
+from bot.local.checkout import Checkout
+from bot.local.read import snapshot_of
 from bot.writing import export as exporting
 
 

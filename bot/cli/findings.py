@@ -7,7 +7,7 @@ import typer
 
 from bot.contract.checker import Report
 from bot.contract.findings import LEVELS, Finding
-from bot.contract.text import counted
+from bot.contract.text import counted, printable
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
@@ -15,11 +15,10 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 def print_text(report: Report, summary: str) -> None:
     for finding in report.findings:
         place = ":".join(str(part) for part in (finding.path, finding.line) if part)
-        place = "".join(c if c.isprintable() else "?" for c in place)
         level = f"{finding.level}[{finding.rule}]"
         if sys.stdout.isatty():
             level = typer.style(level, fg=_COLOURS[finding.level], bold=True)
-        print(f"{place}: {level}: {_unbolded(finding)}")
+        print(f"{printable(place)}: {level}: {_unbolded(finding)}")
     counts = [counted(len(found), level) for level in LEVELS if (found := report.at(level))]
     parts = [f"{summary}: {', '.join(counts) or 'nothing to mend'}."]
     if report.already_there:

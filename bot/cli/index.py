@@ -9,12 +9,12 @@ from typing import Annotated
 
 import typer
 
-from bot.checkout import Checkout
 from bot.cli.options import TodayOption, today_or
 from bot.cli.read import Paths, Public, say_if_empty, without_collector
 from bot.cli.refusals import refusing
-from bot.files import replace_file
-from bot.local_read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
+from bot.local.checkout import Checkout
+from bot.local.files import replace_file
+from bot.local.read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
 from bot.refusal import Refusal
 from bot.views import index_formats
 from bot.views.index import OpenHandoff, build_index, size_of, within

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from bot.checkout import Checkout
 from bot.contract.handoff import SECTIONS
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import Unreadable, decode
 from bot.errors import CannotRun
+from bot.local.checkout import Checkout
 from bot.resources import resource
 from bot.views.templates import render
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from bot.checkout import Checkout
 from bot.cli.options import TodayOption, today_or
 from bot.errors import CannotRun
+from bot.local.checkout import Checkout
 
 
 def mcp(

@@ -9,19 +9,18 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.checkout import Checkout
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.cli.record_flags import choice_flag, date_flag
 from bot.cli.refusals import refusing
 from bot.contract.marks import private_mark
-from bot.contract.text import counted, listed
+from bot.contract.text import counted, listed, printable
 from bot.contract.values import KINDS
 from bot.errors import CannotRun
+from bot.local.checkout import Checkout
 from bot.migration.coverage import FileCoverage, coverage_of
 from bot.migration.plan import Answers, Item, Plan, plan_import
 from bot.migration.sources import read_sources
 from bot.views.query import marked_json
-from bot.views.snapshot import printable
 from bot.views.tables import shortened
 from bot.writing.write import Write, Written, writing
 

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from bot.checkout import Checkout
 from bot.cli.findings import print_text
 from bot.cli.options import today_or
 from bot.contract.checker import Report, check_memory
@@ -19,6 +18,7 @@ from bot.contract.memory_file import read_memory_file
 from bot.contract.paths import is_memory_path
 from bot.contract.rules.subjects import Facts
 from bot.git import git, read_blobs
+from bot.local.checkout import Checkout
 from bot.scanner import scan
 
 _ALWAYS = {"secret", "unreadable-file"}

@@ -11,12 +11,12 @@ from typing import Annotated
 
 import typer
 
-from bot.checkout import Checkout
 from bot.cli.options import Format, FormatOption, TodayOption, parse_date, print_json, today_or
 from bot.cli.refusals import print_findings, refusing
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
-from bot.local_read import code_paths, damage, only_public, shown, snapshot_of
+from bot.local.checkout import Checkout
+from bot.local.read import code_paths, damage, only_public, shown, snapshot_of
 from bot.views import tables
 from bot.views.query import COUNTABLE, Page, Query, count_by, marked_json, page_of, select
 from bot.views.snapshot import Snapshot, mark_for

@@ -8,8 +8,8 @@ import typer
 
 from bot.cli.options import print_json
 from bot.contract.findings import Finding
+from bot.contract.text import printable
 from bot.refusal import Refusal
-from bot.views.snapshot import printable
 
 _MOST_FINDINGS = 20
 

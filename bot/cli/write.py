@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.checkout import Checkout
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.cli.record_flags import IfMatch, ask, date_flag, request_from, with_record_flags
 from bot.cli.refusals import print_findings, refusing
-from bot.views.snapshot import printable
+from bot.contract.text import printable
+from bot.local.checkout import Checkout
 from bot.writing import adding, marking
 from bot.writing.write import Write, writing
 

@@ -13,6 +13,7 @@ _UNSPACED = r"[\u2e80-\u312f\u3190-\uabff\uf900-\uffef]"
 _WRAP_IN_UNSPACED_SCRIPT = re.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
 _BACKTICKS = re.compile(r"`+")
 _ECHO_LENGTH = 120
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Unreadable(ValueError):
@@ -73,6 +74,13 @@ def code(text: str, length: int = _ECHO_LENGTH) -> str:
     fence = "`" * (max(map(len, _BACKTICKS.findall(shown)), default=0) + 1)
     padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{shown}{padding}{fence}"
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal, nor pass for one of our marks."""
+    if not text.isprintable():
+        text = _CONTROL.sub(" ", text)
+    return text.replace("onrecord:", "onrecord∶")
 
 
 def listed(words: list[str], most: int = 5) -> str:

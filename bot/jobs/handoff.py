@@ -50,7 +50,10 @@ def _secrets_in(issue: Issue) -> list[Secret]:
 def _check(visit: Visit, issue: Issue, handoff: Handoff) -> None:
     pins = ForgePins(visit, [visit.default_tip])
     released = guard.released(visit) if visit.is_public else frozenset()
-    facts = Facts(visit.today, visit.is_public, released)
+    # A comment on what a flip has exposed would show strangers where to look.
+    exposed_at = guard.exposed_since(visit) if visit.is_public else None
+    was_exposed = exposed_at is not None and issue.created_at <= exposed_at
+    facts = Facts(visit.today, visit.is_public and not was_exposed, released)
     report = check_handoff(handoff, visit.memory, visit.config, facts, pins)
     needs_comments = report.to_mend or issue.comment_count or _is_incomplete(issue)
     comments = visit.repo.comments(issue.number) if needs_comments else []

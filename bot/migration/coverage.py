@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from bot.checkout import Checkout
 from bot.contract.memory import STANDING, Memory
 from bot.contract.memory_file import read_memory_text
+from bot.local.checkout import Checkout
 from bot.migration.entries import Entry
 from bot.migration.plan import standing_of
 from bot.migration.sources import Cover, find_covers, imported_files, read_sources

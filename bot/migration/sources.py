@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from bot.checkout import Checkout
 from bot.contract.dates import read_date
 from bot.contract.ids import id_key
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES, MAX_MEMORY_FILES
@@ -20,6 +19,7 @@ from bot.contract.memory_file import TOO_LARGE
 from bot.contract.records import Record
 from bot.contract.text import Unreadable, decode, normalise
 from bot.errors import CannotRun
+from bot.local.checkout import Checkout
 from bot.migration.details import details_in
 from bot.migration.entries import Entry, read_entries
 from bot.views.drafts import one_line

@@ -14,7 +14,7 @@ from bot.contract.memory_file import TELLTALE_KEYS, MemoryFile, Passage, read_me
 from bot.contract.records import Record
 from bot.contract.secrets import Secret
 from bot.contract.text import content_hash, keyword, normalise
-from bot.publication.finds import Find
+from bot.publication.finds import Find, unread
 from bot.publication.signs import MARK, may_hold_private
 from bot.publication.traces import record_parts, trace_of
 from bot.scanner import scan
@@ -39,6 +39,11 @@ def in_memory(text: str) -> Iterator[Hit]:
     """All but secrets, which are quicker to look for in bulk."""
     text = normalise(text)
     file = read_memory_text("", text)
+    if file.unreadable:
+        yield (
+            Find("unreadable-file", file.version[:8], file.version, why=f"it {file.unreadable}"),
+            1,
+        )
     yield from in_memory_file(file)
     if _WRAPPED.search(text):
         yield from _in_wrappings(text, 0, False, 0)
@@ -63,9 +68,13 @@ def quoted_find(item: str) -> Find:
 
 
 def _in_layers(text: str, offset: int, fences_count: bool, depth: int) -> Iterator[Hit]:
-    if depth > _MAX_DEPTH or not may_hold_private(text.encode()):
+    if not may_hold_private(text.encode()):
         return
     file = read_memory_text("", text)
+    if file.unreadable or depth > _MAX_DEPTH:
+        why = "it is too dense, or quoted too deeply, to be read"
+        yield unread("a text that may hold a record", why, file.version), offset + 1
+        return
     yield from _private_records(file.records, offset)
     for passage in file.malformed:
         if _is_surely_a_record(passage) and not _says_public(passage):

@@ -33,7 +33,10 @@ _PUT = {
 
 class Store:
     def __init__(self, settings: Settings) -> None:
-        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not settings.data_dir.exists():
+            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # It is often made inside a checkout, and holds clones of private repositories.
+            (settings.data_dir / ".gitignore").write_text("*\n")
         self._locks = settings.data_dir / "locks"
         self.forge = f"{settings.forge} {(settings.forge_url or GITHUB_API).rstrip('/')}"
         self.is_shared = settings.database_url is not None

@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from bot.contract.records import Record
+from bot.contract.text import printable
 from bot.contract.values import READERS
 from bot.views.query import marked_json
-from bot.views.snapshot import LEGEND, Snapshot, mark_for, printable
+from bot.views.snapshot import LEGEND, Snapshot, mark_for
 from bot.views.tables import shortened
 
 

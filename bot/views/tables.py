@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.contract.text import code, counted
+from bot.contract.text import code, counted, printable
 from bot.contract.values import READERS
 from bot.views.query import Page
-from bot.views.snapshot import Snapshot, mark_for, printable
+from bot.views.snapshot import Snapshot, mark_for
 
 SUMMARY_LENGTH = 200
 _CSV_COLUMNS = (

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
-from bot.checkout import Checkout
 from bot.contract.findings import ids
 from bot.contract.ids import ID, id_key
 from bot.contract.memory import Memory
@@ -13,6 +12,7 @@ from bot.contract.records import Record
 from bot.contract.text import Unreadable, code, is_placeholder, listed, plain
 from bot.contract.values import KINDS, Kind, Status, read_author
 from bot.git import GitFailed, git_line
+from bot.local.checkout import Checkout
 from bot.refusal import Refusal
 from bot.views.drafts import Draft
 from bot.writing.marking import mark_superseded, refuse_non_text, standing

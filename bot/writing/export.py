@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.checkout import Checkout
 from bot.contract.checker import check_memory
 from bot.contract.config import Config
 from bot.contract.findings import Finding
@@ -15,8 +14,9 @@ from bot.contract.records import Record
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code, listed
 from bot.contract.values import LINKS, READERS
-from bot.files import replace_file
-from bot.local_read import refuse_damage
+from bot.local.checkout import Checkout
+from bot.local.files import replace_file
+from bot.local.read import refuse_damage
 from bot.refusal import Refusal
 from bot.scanner import scan
 from bot.views.public import Hidden, public_texts

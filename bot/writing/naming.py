@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from bot.checkout import Checkout
 from bot.contract.ids import id_key, id_order, next_free_id, series, words_like_ids
 from bot.contract.memory import Memory
 from bot.contract.paths import fixed_folder, is_memory_path, is_pattern
 from bot.contract.text import code, listed
 from bot.contract.values import LINKS, Kind
+from bot.local.checkout import Checkout
 from bot.refusal import Refusal
 
 _FIRST = {"decision": "D-1", "fact": "F-1", "observation": "O-1", "open-question": "Q-1"}

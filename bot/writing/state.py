@@ -10,13 +10,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bot.checkout import Checkout
 from bot.contract.headings import read_heading
 from bot.contract.text import Unreadable, content_hash, normalise
 from bot.errors import CannotRun
-from bot.files import replace_file
 from bot.git import git, git_line
-from bot.local_history import pathspecs
+from bot.local.checkout import Checkout
+from bot.local.files import replace_file
+from bot.local.history import pathspecs
 
 _PATIENCE_SECONDS = 120
 _HEADING_IN_PATCH = re.compile(r"^[-+ ]{1,5}(#{2,4}) (.*)", re.MULTILINE)

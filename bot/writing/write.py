@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from bot.checkout import Checkout
 from bot.contract.change import Change
 from bot.contract.checker import check_change
 from bot.contract.edits import Editor
@@ -20,8 +19,9 @@ from bot.contract.records import Record
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code
 from bot.contract.values import Status
-from bot.files import replace_file
-from bot.local_pins import LocalPins
+from bot.local.checkout import Checkout
+from bot.local.files import replace_file
+from bot.local.pins import LocalPins
 from bot.refusal import Refusal
 from bot.scanner import scan
 from bot.views.drafts import Draft, one_line

@@ -176,6 +176,14 @@ Edit the issue, and this comment clears itself.\
 """)
 
 
+def test_no_comment_points_at_a_handoff_that_a_flip_exposed(world, bot):
+    repo = world.create_repo(files={CONFIG: "guard: {mode: alert}\n"})
+    issue = repo.open_issue(TITLE, handoff())
+    repo.make_public()
+    bot.sweep()
+    assert (repo.visibility, issue.bot_comment, issue.labels) == ("public", None, {"handoff"})
+
+
 def test_the_config_names_the_label_and_a_broken_one_is_named(world):
     repo = world.create_repo(files={CONFIG: "handoff: {label: relay}\n"})
     assert repo.open_issue(TITLE, handoff()).labels == {"relay"}

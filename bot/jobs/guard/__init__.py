@@ -5,13 +5,14 @@ from bot.jobs.guard.flipping import flip
 from bot.jobs.guard.freshness import fresh_verdict, refresh
 from bot.jobs.guard.gits import forget
 from bot.jobs.guard.releases import released
-from bot.jobs.guard.watch import admit, exposed_now, poll
+from bot.jobs.guard.watch import admit, exposed_now, exposed_since, poll
 
 __all__ = [
     "admit",
     "answer_audit",
     "answer_release",
     "exposed_now",
+    "exposed_since",
     "flip",
     "forget",
     "fresh_verdict",

@@ -168,6 +168,12 @@ def _probe_public_access(bot: Bot, polled: _Polled) -> None:
             bot.schedule(Job("audit", repository.key))
 
 
+def exposed_since(visit: Visit) -> datetime | None:
+    """When a flip was noticed, if it has left private items in public."""
+    state = State.of(visit.notes)
+    return state.flip.noticed_at if state.phase == "exposed" and state.flip else None
+
+
 def exposed_now(store: Store) -> int:
     """How many repositories anyone can read although their audit is not clear."""
     states, opened = store.across(State.NAME), store.across(Openness.NAME)

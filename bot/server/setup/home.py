@@ -31,7 +31,6 @@ MEMORY_PATH = ".oss-oo/memory/notes.md"
 # A form sends a line break as six bytes.
 _MAX_FORM_BYTES = 6 * MAX_TEXT_BYTES + 100
 _KINDS = ("handoff", "memory")
-_OWN_TAGS = ("<br>", "<sub>", "</sub>")
 
 
 class Home:
@@ -81,4 +80,4 @@ def _as_html(comment: str) -> str:
 
 def _only_own_tags(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
     tag = tokens[at].content
-    return tag if tag in _OWN_TAGS else "" if tag.startswith("<!--") else escape(tag)
+    return tag if tag == "<br>" else "" if tag.startswith("<!--") else escape(tag)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from bot.checkout import Checkout
 from bot.contract.paths import PathIndex
 from bot.contract.pins import Pin, Verdict
 from bot.git import GitFailed, git, git_line
+from bot.local.checkout import Checkout
 
 
 class LocalPins:

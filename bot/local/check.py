@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from bot.checkout import Checkout
 from bot.contract.change import Change
 from bot.contract.checker import Report, check_change, check_handoff, check_memory, in_order
 from bot.contract.config import Config, read_config
@@ -18,9 +17,10 @@ from bot.contract.rules.structure import config_findings
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import Unreadable
 from bot.errors import CannotRun
-from bot.files import replace_file
 from bot.git import GitFailed, git_line
-from bot.local_pins import LocalPins
+from bot.local.checkout import Checkout
+from bot.local.files import replace_file
+from bot.local.pins import LocalPins
 from bot.scanner import scan
 
 

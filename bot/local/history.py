@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from bot.checkout import Checkout
 from bot.contract.memory_file import MemoryFile, read_memory_file
 from bot.contract.records import Record
 from bot.contract.text import listed
 from bot.contract.tree import memory_entries
 from bot.contract.values import READERS
 from bot.git import GitFailed, git, git_line
+from bot.local.checkout import Checkout
 from bot.views.show import Event, History
 
 _LOG = ("log", "--no-patch", "--no-show-signature", "--format=%x00%H%x00%as%x00%an%x00%s")

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from bot.checkout import Checkout
 from bot.contract.checker import check_memory
 from bot.contract.config import Config
 from bot.contract.findings import Finding
@@ -14,7 +13,8 @@ from bot.contract.rules import RULES
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code
 from bot.errors import CannotRun
-from bot.local_history import has_uncommitted_memory, head_of, history_of
+from bot.local.checkout import Checkout
+from bot.local.history import has_uncommitted_memory, head_of, history_of
 from bot.refusal import Refusal
 from bot.views.public import public_snapshots
 from bot.views.show import Shown
