@@ -27,6 +27,10 @@ _WRITE_ISO = "Write it as YYYY-MM-DD"
 
 
 def read_date(value: str) -> date:
+    # The usual spelling, which is ten times as quick to read.
+    if len(value) == 10 and value[4] == value[7] == "-":
+        with suppress(ValueError):
+            return date.fromisoformat(value)
     match = DATE.fullmatch(" ".join(keyword(value).split()))
     if not match:
         raise Unreadable(f"is not a date. {_WRITE_ISO}")

@@ -19,6 +19,9 @@ def _reports(rule: Rule, sayings: Mapping[Verdict, str]) -> None:
 
     @rule.on_memory
     def in_records(subject: MemorySubject) -> Iterator[Finding]:
+        # Only an id can be missing without any lookup having said so.
+        if "missing" not in sayings and sayings.keys().isdisjoint(subject.verdicts.values()):
+            return
         for r in subject.verified:
             if r.sources:
                 faults = _faults(r.sources.text, r.sources.pins, subject.verdicts, subject.memory)
