@@ -1,10 +1,8 @@
 """Changing one thing in a memory file, and no other byte."""
 
 import re
-from collections.abc import Iterable
 
 from bot.contract.fields import FIELD_LINE
-from bot.contract.findings import Finding, MarkSuperseded, ShortenHash
 from bot.contract.records import Record
 from bot.contract.values import Status
 
@@ -44,22 +42,8 @@ class Editor:
         if name == "reason" and "".join(self._lines[after : record.last_line][:1]).strip():
             self._before_text.add(after)
 
-    def extend_field(self, record: Record, name: str, values: Iterable[str]) -> None:
-        """Adds to a list, such as `superseded_by` or `reinforced`."""
-        kept = [record.field_lines[name].text] if getattr(record, name) else []
-        self.set_field(record, name, ", ".join([*kept, *values]))
-
-    def mark_superseded(self, record: Record, successors: Iterable[str]) -> None:
-        self.set_status(record, "superseded")
-        if ids := list(successors):
-            self.extend_field(record, "superseded_by", ids)
-
-    def apply_fix(self, finding: Finding) -> None:
-        if isinstance(finding.fix, MarkSuperseded):
-            self.mark_superseded(finding.fix.record, finding.fix.successors)
-        elif isinstance(finding.fix, ShortenHash) and finding.line:
-            line = self._lines[finding.line - 1]
-            self._lines[finding.line - 1] = line.replace(finding.fix.long, finding.fix.short)
+    def replace_in_line(self, number: int, old: str, new: str) -> None:
+        self._lines[number - 1] = self._lines[number - 1].replace(old, new)
 
     def text(self) -> str:
         parts, end = [], "\n"

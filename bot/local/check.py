@@ -9,7 +9,7 @@ from pathlib import Path
 from bot.contract.change import Change
 from bot.contract.checker import Report, check_change, check_handoff, check_memory, in_order
 from bot.contract.config import Config, read_config
-from bot.contract.edits import Editor
+from bot.contract.fixes import with_fixes
 from bot.contract.handoff import Handoff
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH
@@ -121,10 +121,11 @@ def _change(checkout: Checkout, tip: str, after: Memory, patterns: Sequence[str]
 
 def apply_fixes(checkout: Checkout, report: Report) -> int:
     fixable = sorted((f for f in report.findings if f.fix), key=lambda f: f.path or "")
+    total = 0
     for name, findings in groupby(fixable, key=lambda f: f.path or ""):
         path = checkout.root / name
-        editor = Editor(path.read_bytes().decode())
-        for finding in findings:
-            editor.apply_fix(finding)
-        replace_file(path, editor.text().encode())
-    return len(fixable)
+        text, count = with_fixes(path.read_bytes().decode(), list(findings))
+        if count:
+            replace_file(path, text.encode())
+        total += count
+    return total

@@ -178,6 +178,14 @@ def test_fix_changes_nothing_else(folder, check, end):
     assert (folder.root / MEMORY).read_bytes() == saved(new.replace(HASH, HASH[:12]) + mended)
 
 
+def test_fix_leaves_a_record_alone_that_it_would_make_read_differently(folder, check):
+    bare = "## 2024-03-04 · decision · D-1 · current\n- one\n- superceeded: maybe\n\nA claim.\n\n"
+    folder.write({MEMORY: bare + record("D-2") + record(supersedes="D-1, D-2")})
+    assert check("--fix").err == "Fixed 1 finding.\n"
+    text = (folder.root / MEMORY).read_text()
+    assert (text.startswith(bare), "D-2 · superseded" in text) == (True, True)
+
+
 def test_check_handoff(folder, onrecord):
     folder.write({"h.md": handoff(uncertainty="TBD", decisions="D-9"), MEMORY: record()})
     outcome = onrecord("check-handoff", "h.md")

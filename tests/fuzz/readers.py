@@ -12,7 +12,7 @@ with atheris.instrument_imports(include=["bot"]):
     from bot.contract.checker import check_change, check_handoff, check_memory
     from bot.contract.commands import read_commands
     from bot.contract.config import Config, read_config
-    from bot.contract.edits import Editor
+    from bot.contract.fixes import with_fixes
     from bot.contract.handoff import read_handoff
     from bot.contract.memory import Memory
     from bot.contract.memory_file import read_memory_file
@@ -42,10 +42,7 @@ def records(data, text):
     found = check_memory(memory, CONFIG, FACTS).findings
     assert not check_change(Change(memory, memory_of(data), memory), CONFIG, FACTS).findings
     if any(finding.fix for finding in found) and not any(f.rule == "duplicate-id" for f in found):
-        editor = Editor(text)
-        for finding in found:
-            editor.apply_fix(finding)
-        fixed = memory_of(editor.text().encode())
+        fixed = memory_of(with_fixes(text, [f for f in found if f.fix])[0].encode())
         report = check_change(Change(memory, fixed, memory), CONFIG, Facts(FACTS.today))
         assert not {"record-rewritten", "record-deleted"} & {f.rule for f in report.findings}
     return memory

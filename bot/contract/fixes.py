@@ -1,0 +1,38 @@
+"""Applying the mechanical fixes to a memory file."""
+
+from collections.abc import Sequence
+
+from bot.contract.edits import Editor
+from bot.contract.findings import Finding, MarkSuperseded, ShortenHash
+from bot.contract.memory import Memory
+from bot.contract.memory_file import read_memory_text
+from bot.contract.rewrites import rewritten_fields
+
+
+def with_fixes(text: str, findings: Sequence[Finding]) -> tuple[str, int]:
+    """And how many were applied. A record so oddly laid out that one would alter it is left."""
+    before = Memory([read_memory_text("", text)])
+    fixed = _edited(text, findings)
+    records = read_memory_text("", fixed).records
+    if len(records) != len(before.records):
+        return text, 0
+    pairs = zip(before.records, records, strict=True)
+    altered = [old for old, new in pairs if rewritten_fields(old, new, before)]
+    safe = [f for f in findings if not any(r.line <= (f.line or 0) <= r.last_line for r in altered)]
+    return _edited(text, safe) if altered else fixed, len(safe)
+
+
+def _edited(text: str, findings: Sequence[Finding]) -> str:
+    editor = Editor(text)
+    for finding in findings:
+        match finding.fix:
+            case MarkSuperseded(record, successors):
+                editor.set_status(record, "superseded")
+                if successors:
+                    kept = (
+                        [record.field_lines["superseded_by"].text] if record.superseded_by else []
+                    )
+                    editor.set_field(record, "superseded_by", ", ".join([*kept, *successors]))
+            case ShortenHash(long, short) if finding.line:
+                editor.replace_in_line(finding.line, long, short)
+    return editor.text()
