@@ -73,8 +73,10 @@ class Change:
         for old in self.before.records:
             found = namesakes[old.key]
             if len(found) > 1 or old.key in shared:
-                found = [new for new in found if claim(new) == claim(old)] or found
-            if old.key in shared and claim(old) in renamed:
+                alike = [new for new in found if claim(new) == claim(old)] or found
+                found = [new for new in alike if new.digest == old.digest] or alike
+            is_kept = bool(found) and found[0].digest == old.digest
+            if old.key in shared and not is_kept and claim(old) in renamed:
                 found = [renamed[claim(old)]]
             pairs.append((old, found[0] if found else None))
         return pairs

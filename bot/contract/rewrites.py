@@ -54,8 +54,8 @@ def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
         kept = {record.key for record in before.named(was)}
         old_keys, new_keys = set(map(id_key, was)), set(map(id_key, now))
         return kept <= new_keys and (name == "superseded_by" or new_keys <= old_keys)
-    if name == "recorded_at" and was:
-        return bool(was == now)
+    if name == "recorded_at":
+        return was in (None, now)
     if name in old.invalid or (name == "sources" and was and not before.has_sources(old)):
         # To mend it is allowed. To strike it out would lose what little it told.
         return bool(new.text_of(name))

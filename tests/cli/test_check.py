@@ -179,7 +179,7 @@ def test_fix_changes_nothing_else(folder, check, end):
 
 
 def test_fix_leaves_a_record_alone_that_it_would_make_read_differently(folder, check):
-    bare = "## 2024-03-04 · decision · D-1 · current\n- one\n- superseded_bye: maybe\n\nA claim.\n\n"
+    bare = "## 2024-03-04 · decision · D-1 · current\n- caveat: only here\n\nA claim.\n\n"
     folder.write({MEMORY: bare + record("D-2") + record(supersedes="D-1, D-2")})
     assert check("--fix").err == "Fixed 1 finding.\n"
     text = (folder.root / MEMORY).read_text()

@@ -118,6 +118,16 @@ def test_a_duplicate_id_and_a_fused_record_can_be_mended():
     assert change_rules(one + other.partition("\n")[2], one + record("D-2", "Other.")) == []
 
 
+def test_twins_that_differ_only_in_a_field_are_each_compared_with_themselves():
+    twins = record(uncertainty="one") + record(uncertainty="other")
+    assert change_rules(twins, twins + record("D-1")) == []
+
+
+def test_a_record_whose_date_cannot_be_read_can_still_be_marked():
+    old = {"on": "2024-82-03", "evidence_date": "2024-03-04"}
+    assert change_rules(record(**old), record(**old, status="withdrawn", reason="wrong")) == []
+
+
 def test_a_file_that_stays_unreadable_is_reported_when_it_changes():
     assert change_rules(b"\xff one", b"\xff one") == []
     assert change_rules(b"\xff one", b"\xff two") == ["unreadable-file"]
