@@ -1,5 +1,6 @@
 """Running the git program in a local folder."""
 
+import hashlib
 import subprocess
 from pathlib import Path
 
@@ -27,14 +28,21 @@ def git_line(folder: Path, *arguments: str) -> str:
     return git(folder, *arguments).decode(errors="replace").strip()
 
 
+def blob_id(content: bytes, digits: int = 40) -> str:
+    """What git calls it, in a repository whose ids have so many digits."""
+    stored = b"blob %d\0%b" % (len(content), content)
+    algorithm = "sha1" if digits == 40 else "sha256"
+    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
+
+
 def read_blobs(folder: Path, ids: list[str]) -> dict[str, bytes]:
     output = git(folder, "cat-file", "--batch", stdin="".join(f"{id}\n" for id in ids).encode())
     blobs, at = {}, 0
-    for blob_id in ids:
+    for id in ids:
         start = output.index(b"\n", at) + 1
         size = output[at:start].split()[-1]
         if not size.isdigit():
-            raise GitFailed(f"git does not have the object {blob_id[:12]}. Fetch it first.")
-        blobs[blob_id] = output[start : start + int(size)]
+            raise GitFailed(f"git does not have the object {id[:12]}. Fetch it first.")
+        blobs[id] = output[start : start + int(size)]
         at = start + int(size) + 1
     return blobs

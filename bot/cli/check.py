@@ -1,6 +1,5 @@
 """`onrecord check` and `onrecord check-handoff`."""
 
-import gc
 import sys
 from enum import StrEnum
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.collector import without_collector
 from bot.cli.findings import print_annotations, print_text
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.contract.handoff import read_handoff
@@ -51,18 +51,14 @@ def check(
     today: TodayOption = None,
 ) -> None:
     """Check memory files against the contract."""
-    # Records make no reference cycles, and the collector would only walk them again and again.
-    gc.disable()
     checkout = Checkout.around(Path.cwd())
     facts = Facts(today_or(today), is_public=public)
     run = partial(check_checkout, checkout, paths or (), base, facts, strict=strict)
-    try:
+    with without_collector():
         checked = run()
         if fix and (fixed := apply_fixes(checkout, checked.report)):
             print(f"Fixed {counted(fixed, 'finding')}.", file=sys.stderr)
             checked = run()
-    finally:
-        gc.enable()
     problem = _nothing_found(checked, paths or [])
     _print(checked, format, is_empty=not checked.memory.files)
     if problem:

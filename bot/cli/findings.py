@@ -10,15 +10,12 @@ from bot.contract.findings import LEVELS, Finding
 from bot.contract.text import counted, printable
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_MOST_BESIDE_A_RESULT = 20
 
 
 def print_text(report: Report, summary: str) -> None:
     for finding in report.findings:
-        place = ":".join(str(part) for part in (finding.path, finding.line) if part)
-        level = f"{finding.level}[{finding.rule}]"
-        if sys.stdout.isatty():
-            level = typer.style(level, fg=_COLOURS[finding.level], bold=True)
-        print(f"{printable(place)}: {level}: {_unbolded(finding)}")
+        print(_line(finding, is_coloured=sys.stdout.isatty()))
     counts = [counted(len(found), level) for level in LEVELS if (found := report.at(level))]
     parts = [f"{summary}: {', '.join(counts) or 'nothing to mend'}."]
     if report.already_there:
@@ -26,6 +23,14 @@ def print_text(report: Report, summary: str) -> None:
     if fixable := sum(finding.fix is not None for finding in report.findings):
         parts.append(f"--fix mends {fixable}.")
     print(*parts)
+
+
+def print_findings(findings: Sequence[Finding]) -> None:
+    """Beside a command's result, so on stderr."""
+    for finding in findings[:_MOST_BESIDE_A_RESULT]:
+        print(_line(finding), file=sys.stderr)
+    if others := findings[_MOST_BESIDE_A_RESULT:]:
+        print(f"And {len(others):,} more.", file=sys.stderr)
 
 
 def print_annotations(findings: Sequence[Finding]) -> None:
@@ -38,6 +43,14 @@ def print_annotations(findings: Sequence[Finding]) -> None:
         )
         level = "notice" if finding.level == "note" else finding.level
         print(f"::{level} {listed}::{_escaped(_unbolded(finding))}")
+
+
+def _line(finding: Finding, *, is_coloured: bool = False) -> str:
+    place = ":".join(str(part) for part in (finding.path, finding.line) if part)
+    level = f"{finding.level}[{finding.rule}]"
+    if is_coloured:
+        level = typer.style(level, fg=_COLOURS[finding.level], bold=True)
+    return f"{printable(place)}: {level}: {_unbolded(finding)}"
 
 
 def _unbolded(finding: Finding) -> str:

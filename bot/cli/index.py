@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.collector import without_collector
 from bot.cli.options import TodayOption, today_or
-from bot.cli.read import Paths, Public, say_if_empty, without_collector
+from bot.cli.read import Paths, Public, say_if_empty
 from bot.cli.refusals import refusing
 from bot.local.checkout import Checkout
 from bot.local.files import replace_file

@@ -6,8 +6,7 @@ from contextlib import closing
 from bot.contract.handoff import NEXT_STEPS, Handoff, is_handoff, read_handoff
 from bot.contract.secrets import Redactor
 from bot.contract.text import unwrap
-from bot.errors import CannotRun
-from bot.forge.connect import connect
+from bot.forge.connect import connect, find_repository
 from bot.forge.values import Issue
 from bot.scanner import scan
 from bot.settings import load_settings
@@ -20,10 +19,8 @@ _NEW_STEP = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+(?:\[ \][ \t]+)?|\n[ \t]*
 
 def open_handoffs(full_name: str, snapshot: Snapshot) -> list[OpenHandoff]:
     """The latest first."""
-    if not re.fullmatch(r"[\w.-]+/[\w.-]+", full_name):
-        raise CannotRun("--repo takes OWNER/NAME.")
     with closing(connect(load_settings())) as forge:
-        repository = forge.find(full_name)
+        repository = find_repository(forge, full_name)
         repo = forge.open(repository.key, repository.full_name)
         issues = repo.issues(state="open") if repository.has_issues else []
         issues = [i for i in issues if not (marker_of(i.body) and i.author.id == forge.me().id)]

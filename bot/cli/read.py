@@ -1,9 +1,7 @@
 """`onrecord list` and `onrecord show`."""
 
-import gc
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
@@ -11,8 +9,10 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.collector import without_collector
+from bot.cli.findings import print_findings
 from bot.cli.options import Format, FormatOption, TodayOption, parse_date, print_json, today_or
-from bot.cli.refusals import print_findings, refusing
+from bot.cli.refusals import refusing
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
 from bot.local.checkout import Checkout
@@ -113,16 +113,6 @@ def show(
         print_json(**view.as_json())
     else:
         print(view.text())
-
-
-@contextmanager
-def without_collector() -> Iterator[None]:
-    """Records make no reference cycles, so the collector would only cost time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def say_if_empty(snapshot: Snapshot) -> None:

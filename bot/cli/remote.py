@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.errors import CannotRun
-from bot.forge.connect import connect
-from bot.forge.errors import NotFound
+from bot.forge.connect import connect, find_repository
 from bot.forge.protocol import Forge
 from bot.jobs.context import Bot, Visit
 from bot.jobs.inline import InlineQueue
@@ -28,16 +26,11 @@ def session(
     full_name: str, *, remembers: bool, wrap: Callable[[Forge], Forge] = lambda forge: forge
 ) -> Iterator[Session]:
     """Unless it `remembers`, its database and its clones are gone when it ends."""
-    if full_name.count("/") != 1 or not all(full_name.split("/")):
-        raise CannotRun(f"{full_name!r} is not a repository's name. Write it as OWNER/NAME.")
     settings = load_settings()
     configure_logs()
     with ExitStack() as stack:
         forge = stack.enter_context(closing(connect(settings)))
-        try:
-            repository = forge.find(full_name)
-        except NotFound:
-            raise CannotRun(f"{full_name} does not exist, or the bot may not see it.") from None
+        repository = find_repository(forge, full_name)
         if not remembers:
             scratch = Path(stack.enter_context(TemporaryDirectory(prefix="onrecord-")))
             settings = settings.model_copy(update={"data_dir": scratch, "database_url": None})

@@ -9,9 +9,10 @@ from typing import Annotated, Any
 
 import typer
 
+from bot.cli.findings import print_findings
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.cli.record_flags import IfMatch, ask, date_flag, request_from, with_record_flags
-from bot.cli.refusals import print_findings, refusing
+from bot.cli.refusals import refusing
 from bot.contract.text import printable
 from bot.local.checkout import Checkout
 from bot.writing import adding, marking

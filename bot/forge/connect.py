@@ -1,7 +1,9 @@
 from importlib import import_module
 
 from bot.errors import CannotRun
+from bot.forge.errors import NotFound
 from bot.forge.protocol import Forge, Observer
+from bot.forge.values import FULL_NAME, Repository
 from bot.settings import Settings
 
 
@@ -13,3 +15,13 @@ def connect(settings: Settings, observe: Observer = lambda call: None) -> Forge:
         )
     forge: Forge = import_module(f"bot.forge.{settings.forge}").connect(settings, observe)
     return forge
+
+
+def find_repository(forge: Forge, full_name: str) -> Repository:
+    """For a name that a person typed."""
+    if not FULL_NAME.fullmatch(full_name):
+        raise CannotRun(f"{full_name!r} is not a repository's name. Write it as OWNER/NAME.")
+    try:
+        return forge.find(full_name)
+    except NotFound:
+        raise CannotRun(f"{full_name} does not exist, or the bot may not see it.") from None

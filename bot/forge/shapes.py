@@ -148,25 +148,16 @@ def read_payload(shape: type[T], payload: Any) -> T:
     return value
 
 
-def user(answer: Any) -> User:
-    return GHOST if answer is None else read(UserShape, answer).value()
-
-
-def issue(answer: Any) -> Issue:
-    return read(IssueShape, answer).value()
-
-
-def comment(answer: Any) -> Comment:
-    return read(CommentShape, answer).value()
-
-
-def pull(answer: Any) -> PullRequest:
-    return read(PullShape, answer).value()
-
-
 def timestamp(when: datetime) -> str:
     """As both forges take it in a query."""
     return when.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def issue_changes(title: str | None, body: str | None, is_open: bool | None) -> dict[str, str]:
+    """As both forges take them in an edit."""
+    state = None if is_open is None else "open" if is_open else "closed"
+    fields = {"title": title, "body": body, "state": state}
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 @cache

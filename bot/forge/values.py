@@ -1,5 +1,6 @@
 """What the jobs know of a forge, the same for each. Times are timezone-aware."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -11,6 +12,7 @@ Permission = Literal["admin", "write", "read", "none"]
 Conclusion = Literal["success", "neutral", "failure"]
 
 CHECK_NAME = "onrecord"
+FULL_NAME = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
 MAX_BODY_BYTES = 65_000
 
 

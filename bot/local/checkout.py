@@ -37,6 +37,10 @@ class Checkout:
     def is_git(self) -> bool:
         return (self.root / ".git").exists()
 
+    @property
+    def is_shallow(self) -> bool:
+        return git_line(self.root, "rev-parse", "--is-shallow-repository") == "true"
+
     def read_config(self) -> Config:
         """Raises `Unreadable`."""
         path = self.root / CONFIG_PATH

@@ -46,8 +46,7 @@ def history_of(checkout: Checkout, record: Record) -> History:
         previous = version
     if change := _change(versions.at(head), record):
         events.append(Event(None, change))
-    is_shallow = git_line(checkout.root, "rev-parse", "--is-shallow-repository") == "true"
-    return History(events, is_partial=is_shallow)
+    return History(events, is_partial=checkout.is_shallow)
 
 
 def _commits(checkout: Checkout, record: Record, committed: Record | None) -> Iterator[list[str]]:

@@ -11,6 +11,7 @@ from bot.local.checkout import Checkout
 
 class LocalPins:
     def __init__(self, checkout: Checkout, base: str | None = None) -> None:
+        self._checkout = checkout
         self._root = checkout.root
         self._base = base
 
@@ -59,8 +60,7 @@ class LocalPins:
 
     @cached_property
     def _absent(self) -> Verdict:
-        is_shallow = git_line(self._root, "rev-parse", "--is-shallow-repository") == "true"
-        return "unchecked" if is_shallow else "missing"
+        return "unchecked" if self._checkout.is_shallow else "missing"
 
     @cached_property
     def _own_commits(self) -> set[str]:

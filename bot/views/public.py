@@ -96,12 +96,12 @@ def public_snapshots(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     """Read from the public texts, so that not even a gap in the line numbers is left."""
     memories = [snapshot.memory for snapshot in snapshots]
     return [
-        replace(s, memory=read_texts(public_texts(s.memory, Hidden(s.memory, memories))))
+        replace(s, memory=_read(public_texts(s.memory, Hidden(s.memory, memories))))
         for s in snapshots
     ]
 
 
-def read_texts(texts: dict[str, str]) -> Memory:
+def _read(texts: dict[str, str]) -> Memory:
     return Memory(read_memory_text(path, text) for path, text in texts.items())
 
 

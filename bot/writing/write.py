@@ -19,6 +19,7 @@ from bot.contract.records import Record
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code
 from bot.contract.values import Status
+from bot.git import blob_id
 from bot.local.checkout import Checkout
 from bot.local.files import replace_file
 from bot.local.pins import LocalPins
@@ -210,7 +211,7 @@ def _has_hash(path: str, data: bytes, given: str) -> bool:
     hashes = (
         read_memory_file(path, data).version,
         hashlib.sha256(data).hexdigest(),
-        hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest(),
+        blob_id(data),
     )
     start = given.strip().lower()
     return len(start) >= _SHORTEST_HASH and any(known.startswith(start) for known in hashes)

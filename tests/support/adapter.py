@@ -1,13 +1,13 @@
 """The adapter under test, connected to a world, with the calls that it makes."""
 
 import time
-from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from bot.forge.connect import connect
+from tests.support.calls import CountsCalls
 
 
-class Adapter:
+class Adapter(CountsCalls):
     def __init__(self, world):
         self.world = world
         self.calls = []
@@ -23,13 +23,6 @@ class Adapter:
     def events(self):
         deliveries = self.world.deliveries()
         return [event for it in deliveries for event in self.forge.read_event(it.event, it.payload)]
-
-    @contextmanager
-    def counting(self):
-        """Gives a list that, after the block, holds the method of each call made in it."""
-        methods, start = [], len(self.calls)
-        yield methods
-        methods += [call.method for call in self.calls[start:]]
 
     def close(self):
         self.forge.close()

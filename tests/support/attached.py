@@ -10,9 +10,10 @@ from bot.jobs.context import Bot
 from bot.jobs.inline import InlineQueue
 from bot.jobs.job import jobs_for
 from bot.store.notes import Store
+from tests.support.calls import CountsCalls
 
 
-class AttachedBot:
+class AttachedBot(CountsCalls):
     def __init__(self, world):
         self.world = world
         # The jobs that were given up. A test that expects some takes them with `given_up`.
@@ -88,13 +89,6 @@ class AttachedBot:
         if lose_data:
             shutil.rmtree(self.core.settings.data_dir)
         self._start()
-
-    @contextmanager
-    def counting(self):
-        """Gives a list that, after the block, holds the method of each call made in it."""
-        methods, start = [], len(self.calls)
-        yield methods
-        methods += [call.method for call in self.calls[start:]]
 
     def close(self):
         self.core.forge.close()

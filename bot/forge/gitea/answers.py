@@ -18,6 +18,8 @@ from bot.forge.shapes import (
 from bot.forge.values import RepoKey, Repository, Visibility
 
 ObjectId = Annotated[str, Field(pattern=r"^[0-9a-f]{40}([0-9a-f]{24})?$")]
+# Asks for commits without the details, which are slow to compute.
+BRIEF = {"files": False, "stat": False, "verification": False}
 
 
 class Owner(UserShape):

@@ -1,6 +1,5 @@
 """Branches, trees and blobs."""
 
-import hashlib
 from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -13,10 +12,11 @@ from pydantic import BeforeValidator
 
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused, Unavailable
-from bot.forge.gitea.answers import ObjectId
+from bot.forge.gitea.answers import BRIEF, ObjectId, Sha
 from bot.forge.gitea.routes import Routes
 from bot.forge.shapes import Many, Shape, read
 from bot.forge.values import TreeEntry
+from bot.git import blob_id
 
 T = TypeVar("T")
 
@@ -31,10 +31,6 @@ class Tip(Shape):
 
 class Branch(Shape):
     commit: Tip
-
-
-class Listed(Shape):
-    sha: ObjectId
 
 
 class Entry(Shape):
@@ -73,11 +69,8 @@ class Code:
             return None
 
     def commit_before(self, branch: str, when: datetime) -> str | None:
-        without_details = dict.fromkeys(("stat", "verification", "files"), False)
-        query = {"sha": branch, "until": when.isoformat(), "limit": 1, **without_details}
-        return next(
-            (each.sha for each in self._routes.get(list[Listed], "/commits", **query)), None
-        )
+        query = {"sha": branch, "until": when.isoformat(), "limit": 1, **BRIEF}
+        return next((each.sha for each in self._routes.get(list[Sha], "/commits", **query)), None)
 
     def tree(self, commit: str) -> Mapping[str, TreeEntry]:
         files = {
@@ -135,11 +128,11 @@ class Code:
         """The id is a hash of the content, so nothing cut short or converted gets through."""
         if content is None:
             content = self._object(Blob, f"/git/blobs/{blob}").content
-        if not _is_blob(blob, content):
+        if blob_id(content, len(blob)) != blob:
             url = f"{self._routes.client.root}{self._routes.web_path}/raw/blob/{blob}"
             with self._routes.client.download(url) as chunks:
                 content = b"".join(chunks)
-            if not _is_blob(blob, content):
+            if blob_id(content, len(blob)) != blob:
                 raise Unavailable(f"Blob {blob} did not arrive whole")
         return content
 
@@ -148,10 +141,3 @@ class Code:
         if response.status_code == 400:  # Gitea's answer for an object that it lacks.
             raise NotFound(f"{http.call_name(response.request)} answered 400")
         return read(shape, http.json_of(http.checked(response)))
-
-
-def _is_blob(blob: str, content: bytes) -> bool:
-    digest = hashlib.new("sha1" if len(blob) == 40 else "sha256", usedforsecurity=False)
-    digest.update(b"blob %d\0" % len(content))
-    digest.update(content)
-    return digest.hexdigest() == blob

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cached_property
@@ -12,9 +11,7 @@ from bot.forge.gitea.events import read_event
 from bot.forge.gitea.repo import GiteaRepo
 from bot.forge.protocol import Repo
 from bot.forge.shapes import UserShape
-from bot.forge.values import Event, RepoKey, Repository, User
-
-FULL_NAME = re.compile(r"\w[\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
+from bot.forge.values import FULL_NAME, Event, RepoKey, Repository, User
 
 
 class GiteaForge:

@@ -9,7 +9,7 @@ from bot.forge.errors import Refused
 from bot.forge.gitea.answers import CommentAnswer
 from bot.forge.gitea.feed import Feed
 from bot.forge.gitea.routes import Routes
-from bot.forge.shapes import CommentShape, IssueShape, LabelShape, Many, timestamp
+from bot.forge.shapes import CommentShape, IssueShape, LabelShape, Many, issue_changes, timestamp
 from bot.forge.values import Comment, Issue, Label, User
 
 
@@ -48,10 +48,8 @@ class Issues:
         body: str | None = None,
         is_open: bool | None = None,
     ) -> None:
-        state = None if is_open is None else "open" if is_open else "closed"
-        fields = {"title": title, "body": body, "state": state}
-        if given := {name: value for name, value in fields.items() if value is not None}:
-            self._routes.write("PATCH", f"/issues/{number}", **given)
+        if changes := issue_changes(title, body, is_open):
+            self._routes.write("PATCH", f"/issues/{number}", **changes)
 
     def add_labels(self, number: int, labels: Collection[Label]) -> None:
         if not labels:

@@ -5,9 +5,8 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from bot.forge.errors import ForgeError, NotFound, RateLimited
-from bot.forge.gitea.answers import PullAnswer, Sha
+from bot.forge.gitea.answers import BRIEF, PullAnswer, Sha
 from bot.forge.gitea.client import PAGE_SIZE
-from bot.forge.gitea.pulls import BRIEF
 from bot.forge.gitea.routes import Routes
 from bot.forge.shapes import IssueShape, Many, Shape
 from bot.forge.values import Answer, Found, Lookup

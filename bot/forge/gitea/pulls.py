@@ -1,14 +1,13 @@
 """Pull requests, their merge bases, and the commit status that stands in for a check."""
 
 from bot.forge.errors import NotFound, Refused, Unavailable
-from bot.forge.gitea.answers import Commit, PullAnswer
+from bot.forge.gitea.answers import BRIEF, Commit, PullAnswer
 from bot.forge.gitea.code import Code
 from bot.forge.gitea.routes import Routes
 from bot.forge.shapes import Many, Shape, Text
 from bot.forge.values import CHECK_NAME, CheckResult, Comparison, PullRequest
 
 STATES = {"success": "success", "neutral": "warning", "failure": "failure"}
-BRIEF = {"files": False, "stat": False, "verification": False}
 
 
 class Compared(Shape):

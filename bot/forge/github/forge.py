@@ -1,6 +1,5 @@
 """What concerns the whole App or token rather than one repository."""
 
-import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -19,9 +18,8 @@ from bot.forge.github.shapes import Identified, RepositoryShape
 from bot.forge.github.wire import Wire
 from bot.forge.protocol import Repo
 from bot.forge.shapes import Shape, Time
-from bot.forge.values import Event, RepoKey, Repository, User
+from bot.forge.values import FULL_NAME, Event, RepoKey, Repository, User
 
-FULL_NAME = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
 # The bot's own answers to a body that would be just as bad the next time.
 FINAL_ANSWERS = (400, 413)
 

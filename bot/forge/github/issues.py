@@ -10,7 +10,7 @@ from bot.forge.errors import ForgeError, NotFound
 from bot.forge.github.api import body_of
 from bot.forge.github.session import Session
 from bot.forge.github.shapes import Node, RestComment
-from bot.forge.shapes import IssueShape, Shape, Text, Time, read, timestamp
+from bot.forge.shapes import IssueShape, Shape, Text, Time, issue_changes, read, timestamp
 from bot.forge.values import Comment, Issue, Label, User
 
 # What GitHub gives a label that it creates because someone applied it.
@@ -76,9 +76,7 @@ class Issues:
         body: str | None = None,
         is_open: bool | None = None,
     ) -> None:
-        state = None if is_open is None else "open" if is_open else "closed"
-        fields = {"title": title, "body": body, "state": state}
-        if changes := {name: value for name, value in fields.items() if value is not None}:
+        if changes := issue_changes(title, body, is_open):
             self._session.api.write("PATCH", self._path(number), changes)
 
     def add_labels(self, number: int, labels: Collection[Label]) -> None:

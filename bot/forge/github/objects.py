@@ -1,17 +1,17 @@
 """Branches, trees and blobs, read through the API."""
 
 import base64
-import hashlib
 from collections.abc import Collection
-from datetime import UTC, datetime
+from datetime import datetime
 from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.github.api import body_of
 from bot.forge.github.session import Session
 from bot.forge.github.shapes import Node, Sha
-from bot.forge.shapes import Shape, read
+from bot.forge.shapes import Shape, read, timestamp
 from bot.forge.values import TreeEntry
+from bot.git import blob_id
 
 # GraphQL cuts a text at about half a megabyte, so this also bounds the size of an answer.
 BLOBS_A_QUERY = 50
@@ -58,8 +58,7 @@ def branch_tip(session: Session, branch: str) -> str | None:
 
 
 def commit_before(session: Session, branch: str, when: datetime) -> str | None:
-    until = when.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    query = {"sha": branch, "until": until, "per_page": 1}
+    query = {"sha": branch, "until": timestamp(when), "per_page": 1}
     response = session.api.send("GET", f"{session.path}/commits", params=query)
     return next((commit.sha for commit in body_of(list[Sha], response)), None)
 
@@ -114,7 +113,7 @@ def _intact_texts(session: Session, ids: list[str]) -> dict[str, bytes]:
     found = {}
     for name, blob in names.items():
         text = read(_BlobText, (answer.data or {}).get(name) or {}).text
-        if text is not None and _hashes_to(content := text.encode(errors="replace"), blob):
+        if text is not None and blob_id(content := text.encode(errors="replace")) == blob:
             found[blob] = content
     return found
 
@@ -125,8 +124,3 @@ def _blob(session: Session, blob: str) -> bytes:
         return base64.b64decode(answer.content)
     except ValueError:
         raise Unavailable("A blob did not come as base64") from None
-
-
-def _hashes_to(content: bytes, blob: str) -> bool:
-    stored = b"blob %d\0%b" % (len(content), content)
-    return hashlib.sha1(stored, usedforsecurity=False).hexdigest() == blob
