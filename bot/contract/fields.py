@@ -18,6 +18,7 @@ _ITEM = re.compile(r"[ \t]*+(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)")
 _KNOWN = frozenset(FIELD_NAMES)
 # Only prose is long enough to be wrapped without an indent.
 _PROSE = frozenset(("sources", "scope", "uncertainty", "reason", "descriptor", "statement"))
+_EVERYDAY = frozenset(("sources", "scope", "status", "reason", "kind", "id", "author"))
 
 
 @dataclass(slots=True)
@@ -155,6 +156,8 @@ def _accepted(candidates: list[_Candidate]) -> list[_Candidate]:
     known = [c for c in candidates if c.name in _KNOWN]
     if len(known) in (0, len(candidates)):
         return known
+    if prose := _blocks_of_prose(candidates):
+        return _accepted([c for c in candidates if c.block not in prose])
     runs = {c.run for c in known}
     first = {c.block: c.line for c in reversed(known)}
     last = {c.block: c.line for c in known}
@@ -167,6 +170,13 @@ def _accepted(candidates: list[_Candidate]) -> list[_Candidate]:
             and (first[c.block] < c.line < last[c.block] or nearest_field(c.name, 0.8))
         )
     ]
+
+
+def _blocks_of_prose(candidates: list[_Candidate]) -> set[int]:
+    """Lists such as `- Source: …`, `- Target: …`, with text between them and the fields."""
+    of_fields = {c.block for c in candidates if c.name in _KNOWN and c.name not in _EVERYDAY}
+    others = (c for c in candidates if of_fields and c.block not in of_fields)
+    return {c.block for c in others if c.name not in _KNOWN and not nearest_field(c.name, 0.8)}
 
 
 def _trimmed(lines: list[str]) -> str:

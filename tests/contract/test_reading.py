@@ -86,6 +86,19 @@ def test_a_list_in_a_statement_is_no_field():
     assert (read.unknown_fields, read.statement) == ((), "- Option A: keep it\n- Option B: drop it")
 
 
+@pytest.mark.parametrize("key", ["Source", "Status", "Reason", "Scope", "Author"])
+def test_a_list_in_a_statement_may_use_an_everyday_word_that_is_also_a_key(key):
+    statement = f"The export copies orders.\n\n- {key}: the orders table\n- Target: the warehouse"
+    assert only_record(record(statement=statement)).statement == statement
+    assert rules(record(statement=statement)) == []
+
+
+def test_a_second_visibility_counts_in_any_company():
+    text = record(statement="A claim.\n\n- Visibility: private\n- Team: ops", visibility="public")
+    assert not only_record(text).is_public
+    assert "duplicate-field" in rules(text)
+
+
 def test_a_mistyped_key_gets_the_nearest():
     unknown = findings(record(uncertainty=None, uncertanty="refunds"))[-1]
     assert (unknown.rule, unknown.line) == ("unknown-field", 7)

@@ -51,7 +51,8 @@ def _key_twice(subject: MemorySubject) -> Iterator[Finding]:
             names = list(dict.fromkeys(line.name for line in r.repeated_fields))
             says = (
                 f"has {listed([code(name) for name in names])} twice. If a merge fused two "
-                "records, give each its own heading and fields again; else keep one line."
+                "records, give each its own heading and fields again. If the line belongs to "
+                "the statement, reword it. Else keep one line."
             )
             finding = on(r, says, names[0], " ".join(names))
             finding.line = r.repeated_fields[0].line
