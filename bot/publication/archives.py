@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from bot.contract.limits import size
 from bot.publication import limits
@@ -37,6 +37,17 @@ _SLICE_BYTES = 2**19
 
 class _Unreadable(Exception):
     pass
+
+
+class _Header(tarfile.TarInfo):
+    """With `ignore_zeros`, tarfile would pass over a damaged header and its file in silence."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.InvalidHeaderError:  # type: ignore[attr-defined]
+            raise tarfile.ReadError from None
 
 
 def too_large() -> str:
@@ -109,7 +120,7 @@ class _Unpacking:
             yield stream().read()
             return
         # Archives that were joined end to end have blank blocks between them.
-        with tarfile.open(fileobj=stream(), mode="r|", ignore_zeros=True) as tar:
+        with tarfile.open(fileobj=stream(), mode="r|", ignore_zeros=True, tarinfo=_Header) as tar:
             for info in tar:
                 self._count(entries=1)
                 if info.isfile() and (file := tar.extractfile(info)):

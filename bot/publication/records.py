@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from textwrap import dedent
 
 from bot.contract.dates import DATE
@@ -23,8 +23,12 @@ from bot.scanner import scan
 Hit = tuple[Find, int]
 
 _QUOTE = re.compile(r"(?: {0,3}> ?)++")
-_WRAPPED = re.compile(r"^(?:[ \t]*>|[-+]#| {4}|\t)|<!--|```|~~~|\\n", re.MULTILINE)
-_ESCAPES = {"\\r": "", "\\n": "\n", "\\u00b7": "·", '\\"': '"'}
+_WRAPPED = re.compile(r"^(?:[ \t]*>|[-+]#| {4}|\t)|<!--|```|~~~|\\n|[^#\n]##", re.MULTILINE)
+_ESCAPES = {"r": "", "n": "\n", "t": "\t", "u00b7": "·", '"': '"'}
+# A string inside a string doubles the backslashes.
+_ESCAPE = re.compile(rf"\\{{1,8}}({'|'.join(_ESCAPES)})")
+_NEXT_LITERAL = re.compile(r"""(?<=\\n)["'],?\n *["']""")
+_BEHIND_A_MARGIN = re.compile(r"(.{1,200}?)(?<!#)#{2,4} (.*)")
 _RECORD_KEYS = TELLTALE_KEYS | {"author", "sources", "scope"}
 _MAX_DEPTH = 5
 _SHORTEST_CREDENTIAL = 20
@@ -85,7 +89,7 @@ def _in_layers(text: str, offset: int, fences_count: bool, depth: int) -> Iterat
 def _in_wrappings(text: str, offset: int, fences_count: bool, depth: int) -> Iterator[Hit]:
     page = outline(text)
     fenced = {
-        number
+        number: fence.line
         for fence in page.fences
         for number in range(fence.line, fence.line + fence.text.rstrip("\n").count("\n") + 1)
     }
@@ -93,11 +97,13 @@ def _in_wrappings(text: str, offset: int, fences_count: bool, depth: int) -> Ite
         lines = enumerate(text.split("\n"), 1)
         shown = "\n".join(line for number, line in lines if fences_count or number not in fenced)
         yield from ((quoted_find(item), 0) for item in marked_private(shown))
-    for line, inner in _unwrapped(page, fenced, fences_count):
+    for line, inner in chain(_unwrapped(page, fenced, fences_count), _in_margins(page, fenced)):
         yield from _in_layers(inner, offset + line - 1, fences_count, depth + 1)
 
 
-def _unwrapped(page: Outline, fenced: set[int], fences_count: bool) -> Iterator[tuple[int, str]]:
+def _unwrapped(
+    page: Outline, fenced: dict[int, int], fences_count: bool
+) -> Iterator[tuple[int, str]]:
     """What comments, fences, quotes, indents, patches and string literals hold, by first line."""
     for comment in page.comments:
         yield comment.line, comment.text.removesuffix("-->").replace("<!--", "").lstrip(" ")
@@ -108,7 +114,8 @@ def _unwrapped(page: Outline, fenced: set[int], fences_count: bool) -> Iterator[
 
     def wrapping(numbered: tuple[int, str]) -> str:
         number, line = numbered
-        if _QUOTE.match(line):
+        # A fence may stand in a quote, or show one.
+        if _QUOTE.match(page.lines[fenced.get(number, number) - 1]):
             return ">"
         if number in fenced:
             return ""
@@ -129,10 +136,39 @@ def _unwrapped(page: Outline, fenced: set[int], fences_count: bool) -> Iterator[
             yield first, "\n".join(line[1:] for line in lines)
 
 
+def _in_margins(page: Outline, fenced: dict[int, int]) -> Iterator[tuple[int, str]]:
+    """Records whose lines all start alike: with a line number, a log's time or a comment sign."""
+    lines, end = page.lines, 0
+    for start, line in enumerate(lines):
+        if start < end or "## " not in line or "\\n" in line or start + 1 in fenced:
+            continue
+        heading = _BEHIND_A_MARGIN.match(line)
+        if not (heading and is_meant_as_record(heading[2])):
+            continue
+        if not heading[1].strip(" \t>") or heading[1] in ("+", "-"):
+            continue  # Indents, quotes and patches have been undone already.
+        margin, inner, end = _margin_like(heading[1]), [], start
+        while end < len(lines) and (match := margin.match(lines[end])):
+            inner.append(lines[end][match.end() :])
+            end += 1
+        # A list of headings, as a search gives, holds no record.
+        fields = filter(None, map(FIELD_LINE.match, inner))
+        if any(field_name(field["key"]) in _RECORD_KEYS for field in fields):
+            yield start + 1, "\n".join(inner)
+
+
+def _margin_like(margin: str) -> re.Pattern[str]:
+    def loosely(part: str) -> str:
+        # Grep writes `:` beside the line that matches, and `-` beside those around it.
+        return r"\d++" if part.isdecimal() else "[:-]" if part in ":-" else re.escape(part)
+
+    parts = re.findall(r"\d+|\S", margin)
+    return re.compile("".join(rf"\s*+{loosely(part)}" for part in parts) + r"\s?|$")
+
+
 def _unescaped(text: str) -> str:
-    for escape, character in _ESCAPES.items():
-        text = text.replace(escape, character)
-    return re.sub(r"""["'](?=#{2,4} )""", "\n", text)
+    text = _ESCAPE.sub(lambda escape: _ESCAPES[escape[1]], _NEXT_LITERAL.sub("", text))
+    return re.sub(r"""["'](?=[\d \t]{0,12}#{2,4} )""", "\n", text)
 
 
 def _private_records(records: list[Record], offset: int) -> Iterator[Hit]:

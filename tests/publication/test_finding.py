@@ -26,6 +26,10 @@ def in_a_comment(text):
     return [find for find, _ in in_text(text, fences_count=True)]
 
 
+def numbered(text, margin):
+    return "".join(margin.format(n) + line for n, line in enumerate(text.splitlines(True), 8))
+
+
 WRAPPINGS = {
     "after prose": lambda text: f"# Notes\n\nSome prose.\n\n{text}",
     "CRLF and a BOM": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
@@ -35,6 +39,12 @@ WRAPPINGS = {
     "commented out": lambda text: f"<!--\n{text}-->\n",
     "in a patch": lambda text: "@@ -0,0 +1,9 @@\n" + indent(text, "+", bool),
     "under a fence that never closes": lambda text: f"```\n{text}",
+    "in a spaced patch": lambda text: indent(text, "+ ", bool),
+    "in a code comment": lambda text: indent(text, "// ", bool) + "main();\n",
+    "in a block comment": lambda text: "/*\n" + indent(text, " * ", bool),
+    "with line numbers": lambda text: numbered(text, "{:6}\t"),
+    "found by grep": lambda text: numbered(text, "a.md-{}-").replace("-8-", ":8:"),
+    "in a log": lambda text: numbered(text, "2026-01-02T10:00:{:02}Z "),
 }
 
 
@@ -49,6 +59,31 @@ def test_a_fence_holds_an_example_in_a_file_and_a_record_in_a_comment():
     fenced = f"Like so:\n\n```markdown\n{RECORD}{private_mark(['D-2'])}\n```\n"
     assert in_a_file(fenced) == []
     assert {find.id for find in in_a_comment(fenced)} == {"D-1", "D-2"}
+
+
+def test_a_quoted_record_keeps_the_fence_in_its_statement():
+    text = record("D-1", "Run:\n\n```\nmake\n```\n\nThen wait.")
+    assert in_a_file(indent(text, "> ", bool)) == in_a_file(text)
+
+
+def test_a_fenced_example_may_show_a_quoted_or_numbered_record():
+    for text in (indent(RECORD, "> ", bool), numbered(RECORD, "{} ")):
+        assert in_a_file(f"```\n{text}```\n") == []
+        assert [find.id for find in in_a_comment(f"```\n{text}```\n")] == ["D-1"]
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda text: json.dumps({"result": json.dumps({"body": text})}),
+        lambda text: json.dumps({"result": numbered(text, "{:6}\t")}),
+        lambda text: json.dumps({"source": text.splitlines(True)}, indent=1),
+    ],
+    ids=["twice", "with line numbers", "line by line"],
+)
+def test_a_record_in_json(encode):
+    assert [find.id for find in in_a_file(encode(RECORD))] == ["D-1"]
+    assert in_a_file(encode(record(visibility="public"))) == []
 
 
 @pytest.mark.parametrize(
@@ -84,8 +119,9 @@ def test_well_formed_or_not(content):
         "repository:\n  visibility: private\n",
         handoff(),
         record(visibility="public").replace(" · current", ""),
+        "3:## 2024-03-04 · fact · F-1 · current\n14:## 2024-03-05 · fact · F-2 · current\n",
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_only_resembles_a_private_record(text):
     assert in_a_file(text) == in_a_comment(text) == []
@@ -128,3 +164,9 @@ def test_past_a_limit_an_archive_is_unread(monkeypatch, pack, limit, value, caus
 def test_an_archive_that_was_cut_short_is_unread(pack):
     archive = pack({"a.txt": " ".join(map(str, range(9_000)))})
     assert [find.kind for find in in_a_file(archive[: len(archive) // 2])] == ["unread"]
+
+
+def test_a_tar_with_a_damaged_header_is_unread():
+    archive = tarred({"a.txt": "a", "b.md": RECORD}, "")
+    assert [find.id for find in in_a_file(archive + archive)] == ["D-1", "D-1"]
+    assert [find.kind for find in in_a_file(archive.replace(b"b.md", b"c.md"))] == ["unread"]

@@ -5,6 +5,7 @@ import pty
 import subprocess
 import sys
 from contextlib import suppress
+from textwrap import indent
 
 import pytest
 from inline_snapshot import snapshot
@@ -106,8 +107,9 @@ def test_a_path_that_a_config_once_named_even_a_faulty_one(history):
         (Symlink("elsewhere.md"), "unreadable-file"),
         (PRIVATE.replace("decision", "decree"), "malformed-record"),
         (f"<!-- {GENERATED} -->\n{PRIVATE}", "record"),
+        (record("D-2", indent(PRIVATE, "// ", bool), visibility="public"), "record"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_else_makes_a_memory_file_private(history, content, kind):
     history.commit({MEMORY: content})
