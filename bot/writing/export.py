@@ -1,6 +1,7 @@
 """Writing the public records to another folder."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from bot.contract.config import Config
 from bot.contract.findings import Finding
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_text
-from bot.contract.paths import CONFIG_PATH, DEFAULT_MEMORY, is_memory_path
+from bot.contract.paths import CONFIG_PATH, DEFAULT_MEMORY, is_memory_path, matches
 from bot.contract.records import Record
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code, listed
@@ -17,6 +18,7 @@ from bot.contract.values import LINKS, READERS
 from bot.local.checkout import Checkout
 from bot.local.files import replace_file
 from bot.local.read import refuse_damage
+from bot.publication.records import in_text
 from bot.refusal import Refusal
 from bot.scanner import scan
 from bot.views.public import Hidden, public_texts
@@ -38,9 +40,14 @@ def export(checkout: Checkout, snapshot: Snapshot, folder: Path, *, replace: boo
     if errors := report.at("error"):
         findings = [_at_source(snapshot.memory, memory, finding) for finding in errors]
         raise Refusal("The export would fail `onrecord check --public`.", findings)
+    if quoting := [code(it.id) for it in memory.records if _quotes_private(it)]:
+        raise Refusal(
+            f"The statement of {listed(quoting)} quotes a record that is not marked public. "
+            "Remove the quotation, or mark the record that holds it private."
+        )
     target = Checkout(folder.resolve())
     if not (target.root / CONFIG_PATH).exists():
-        texts |= _config_for(list(texts))
+        texts |= _config_for(list(texts), checkout.config.memory)
     _refuse_target(checkout, target, texts, replace=replace)
     for path, text in texts.items():
         place = target.root / path
@@ -48,6 +55,11 @@ def export(checkout: Checkout, snapshot: Snapshot, folder: Path, *, replace: boo
         replace_file(place, text.encode())
     pairs = ((record, snapshot.memory.get(record.id)) for record in memory.records)
     return Exported(memory, [new.id for new, old in pairs if old and _words(old) != _words(new)])
+
+
+def _quotes_private(record: Record) -> bool:
+    """As the audit of the new repository would judge it."""
+    return any(in_text(record.statement, fences_count=False))
 
 
 def _words(record: Record) -> list[str]:
@@ -66,12 +78,12 @@ def _at_source(source: Memory, exported: Memory, finding: Finding) -> Finding:
     return finding
 
 
-def _config_for(paths: list[str]) -> dict[str, str]:
+def _config_for(paths: list[str], own: Sequence[str]) -> dict[str, str]:
     """Only where `check` would not find the files. Our own config may name private ones."""
     if all(is_memory_path(path, [DEFAULT_MEMORY]) for path in paths):
         return {}
-    folders = (f"{path.rpartition('/')[0]}/*.md" if "/" in path else path for path in paths)
-    patterns = (f if p.endswith(".md") else p for f, p in zip(folders, paths, strict=True))
+    # A wider pattern would make memory files of the documents beside them.
+    patterns = (next((it for it in own if matches(path, it)), path) for path in paths)
     return {CONFIG_PATH: f"memory: {json.dumps(sorted(set(patterns)))}\n"}
 
 
