@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.contract.handoff import SECTIONS, Handoff, is_handoff, read_handoff
-from bot.contract.text import is_placeholder, keyword, normalise, unwrap
+from bot.contract.text import content_hash, is_placeholder, keyword, normalise, unwrap
 from bot.publication.finds import Find
 from bot.publication.traces import survives, trace_of
 
@@ -37,6 +37,7 @@ class HandoffReading:
     def private_versions(self) -> Iterator[tuple[Find, bool]]:
         """Each with whether it is an earlier one."""
         titles = [unwrap(normalise(title)) for title in self._issue.titles]
+        standing = None
         for body, version in zip(self._issue.bodies, self._versions, strict=True):
             if not version.is_public and self._counts(version):
                 find = Find(
@@ -48,7 +49,18 @@ class HandoffReading:
                     says_private=version.says_private,
                 )
                 if not self.makes_good(find):
+                    standing = find
                     yield find, version is not self._versions[-1]
+        if not standing:
+            return
+        # A version's hash is of its body alone, so a release must not pass for one of a new title,
+        # nor for one of every handoff that is nothing but a title.
+        has_text = any(map(_parts, self._issue.bodies))
+        for title in titles[1:] if has_text else titles:
+            digest = content_hash("handoff title", title)
+            find = replace(standing, digest=digest, trace=trace_of([title]))
+            if not self.makes_good(find):
+                yield find, title != titles[-1]
 
     def makes_good(self, earlier: Find) -> bool:
         if not self.is_public:

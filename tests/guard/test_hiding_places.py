@@ -207,6 +207,41 @@ def test_an_earlier_title_is_part_of_a_private_handoff(bot, repo):
     assert verdict(bot, repo) == "blocked"
 
 
+@pytest.mark.parametrize("body", [handoff(), ""], ids=["renamed", "only a title"])
+def test_a_release_does_not_cover_a_title_that_came_later(bot, repo, body):
+    issue = repo.open_issue("Handoff: invoices", body)
+    release(repo)
+    assert verdict(bot, repo) == "clear"
+    if body:
+        issue.edit(title="Handoff: the quokka deal")
+    else:
+        issue = repo.open_issue("Handoff: the quokka deal", body)
+    assert verdict(bot, repo) == "blocked"
+
+    issue.edit(handoff(visibility="public"))
+    assert verdict(bot, repo) == "clear"
+
+
+@on_github
+def test_a_web_page_in_place_of_an_attachment_is_unknown(bot, repo):
+    page = "\n<!DOCTYPE html>\n<title>Sign in</title>"
+    repo.open_issue("Coverage").attach("coverage.html", page)
+    assert verdict(bot, repo) == "clear"
+    repo.open_issue("Logs").attach("logs.zip", page)
+    assert verdict(bot, repo) == "unknown"
+
+
+@on_github
+def test_a_file_that_was_attached_under_an_earlier_name_of_the_repository(world, bot, repo):
+    repo.open_issue("Logs", f"[logs]({world.fake.url}/acme/old-name/files/77/logs.zip)")
+    # The fake serves no such address, so being sought shows as being unread.
+    assert "Not read: `attachment 77`" in ask_for_audit(repo)
+
+
+def test_the_report_names_what_stays_hidden_for_now(repo):
+    assert "- draft releases, and " in ask_for_audit(repo).partition("Not inspected")[2]
+
+
 def test_an_issue_that_is_no_handoff_after_all_can_be_exempted(bot, repo):
     issue = repo.open_issue("Handoff: checkout designs", "The mock-ups are done.")
     assert verdict(bot, repo) == "blocked"

@@ -29,6 +29,7 @@ class GiteaExposure:
         "the edit history of issues, pull requests and comments",
         "the logs and artifacts of Actions",
         "packages and project boards",
+        "draft releases, and the issues, pull requests, releases or wiki while switched off",
         "unreachable commits that neither the activity feed nor a pull request names",
     )
 

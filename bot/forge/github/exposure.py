@@ -59,6 +59,7 @@ class GitHubExposure:
         "images and videos attached to texts",
         "earlier titles of discussions",
         "projects and packages",
+        "draft releases, and the wiki or discussions while they are switched off",
         "unreachable commits that no API names",
     )
 
@@ -133,7 +134,8 @@ class GitHubExposure:
                 if statuses != [401] or not api.renew(token):
                     raise
                 chunks = stream(stack, api.token(), [])
-            yield chunks
+            is_page = attachment.name.lower().endswith((".htm", ".html"))
+            yield chunks if is_page or attachment.size is not None else _no_web_page(chunks)
 
     def forks(self, since: datetime) -> list[Fork]:
         api, path = self._session.api, self._session.path
@@ -174,6 +176,15 @@ class GitHubExposure:
                 push = read(_ForcePush, node)
                 if push.before_commit and (since is None or push.created_at >= since):
                     yield push.before_commit.oid
+
+
+def _no_web_page(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The site may answer a token with a sign-in page, which must not pass for the file."""
+    first = next(chunks, b"")
+    if first[:200].lstrip().lower().startswith(b"<!doctype html"):
+        raise Refused("A web page arrived in place of the attachment")
+    yield first
+    yield from chunks
 
 
 def _basic(token: str) -> str:

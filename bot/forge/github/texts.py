@@ -249,7 +249,8 @@ class TextReader:
     def _linked_files(self, text: ForgeText) -> tuple[Attachment, ...]:
         """No API lists the files dropped into a text. Each leaves its address there."""
         root = re.escape(self._session.api.wire.web_url)
-        places = f"user-attachments|{re.escape(self._session.name)}"
+        # The older form of address keeps the name that the repository had then.
+        places = r"user-attachments|[\w.-]+/[\w.-]+"
         link = re.compile(rf"{root}/(?:{places})/files/(\d+)/([^\s()<>\[\]\"'`?#]*\w)", re.I)
         files = {
             match[1]: Attachment(f"file/{match[1]}", match[0], unquote(match[2]))
