@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -128,9 +128,19 @@ def find_covers(
                 record = found.pop()
                 covers[entry] = Cover(record, differs=records.pop(record).words != likeness.words)
 
+    def whose_file_moved() -> list[Record]:
+        return [record for record, likeness in records.items() if likeness.file in moved]
+
     match(lambda it: (it.file, it.words, it.day), records)
     match(lambda it: (it.file, it.words), records)
-    match(lambda it: (it.words, it.day), [r for r in records if records[r].file in moved])
+    match(lambda it: (it.words, it.day), whose_file_moved())
+    match(
+        lambda it: (it.key, it.title, it.day) if it.key and it.title else None, whose_file_moved()
+    )
+    # The entries that were found again show where the edited ones of a moved file are.
+    now_at = {cover.record.source_file: entries[entry].file for entry, cover in covers.items()}
+    for record, likeness in records.items():
+        records[record] = replace(likeness, file=now_at.get(likeness.file, likeness.file))
     match(lambda it: (it.file, it.key, it.day) if it.key else None, records)
     match(lambda it: (it.file, it.title, it.day) if it.title else None, records)
     match(lambda it: (it.file, it.title, it.key) if it.title and it.key else None, records)

@@ -93,6 +93,22 @@ def test_only_what_the_log_says_is_carried_over(folder, onrecord, records, saved
     assert folder.git("status", "--porcelain", "-uall") == f"?? {IMPORTED}"
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("log.md", LOG),
+        ("0003-weekly.md", "# Weekly\n\nDate: 2026-03-01\nStatus: Final\n\ntoo coarse\n"),
+    ],
+    ids=["log", "adr"],
+)
+def test_an_entry_that_was_moved_and_edited_is_not_imported_again(folder, onrecord, name, text):
+    folder.write({name: text})
+    assert "Wrote" in onrecord("import", name, "--apply").out
+    folder.write({name: None, f"old/{name}": text.replace("too coarse", "far too coarse")})
+    again = onrecord("import", "old", "--apply").out
+    assert "edited since it became" in again and "Nothing to add" in again
+
+
 def test_a_second_run_adds_only_what_is_new(folder, onrecord, records):
     folder.write({"log.md": LOG + "\n## Twins\n\nSame.\n" * 2})
     onrecord("import", "log.md", "--apply", "--date=2026-01-01", "--status=current")
