@@ -51,8 +51,8 @@ class Tools:
         with self._checkout() as checkout:
             snapshot = self._snapshot(checkout)
             refuse_damage([snapshot])
-            index = build_index([snapshot], None, code_paths(checkout, [path] if path else []))
-            return within(index, budget, as_markdown)
+            index = build_index([snapshot], None, _paths(checkout, path))
+            return f"{snapshot.absence}\n\n{within(index, budget, as_markdown)}".lstrip()
 
     def memory_read(
         self,
@@ -76,11 +76,11 @@ class Tools:
                 kinds=[kind] if kind else [],
                 statuses=[status] if status else [],
                 authors=[author] if author else [],
-                paths=code_paths(checkout, [path] if path else []),
+                paths=_paths(checkout, path),
                 words=[words],
             )
             page = page_of(snapshot, select(snapshot, query), limit, after)
-            return _labelled(page.as_json() | {"findings": problems})
+            return _labelled(page.as_json() | {"findings": problems}, snapshot.absence)
 
     def memory_append(
         self,
@@ -159,9 +159,14 @@ class Tools:
         return only_public([snapshot])[0] if self._public else snapshot
 
 
-def _labelled(keys: dict[str, object]) -> dict[str, Any]:
+def _paths(checkout: Checkout, path: str | None) -> list[str]:
+    """An agent does not know where its client started the server."""
+    return code_paths(checkout, [path] if path else [], checkout.root)
+
+
+def _labelled(keys: dict[str, object], remark: str = "") -> dict[str, Any]:
     plain: dict[str, Any] = json.loads(json.dumps(keys, default=str))
-    return {"version": 1, "notice": EVIDENCE_NOTICE, **plain}
+    return {"version": 1, "notice": f"{EVIDENCE_NOTICE} {remark}".strip(), **plain}
 
 
 def build_server(root: Path, today: Callable[[], date], *, public: bool) -> MCPServer:

@@ -82,6 +82,8 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # A supervisor or an agent's harness may have closed it.
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
     # Records hold any script, and on Windows a pipe would be given a legacy code page.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

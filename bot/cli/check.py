@@ -1,6 +1,7 @@
 """`onrecord check` and `onrecord check-handoff`."""
 
 import sys
+from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -55,15 +56,23 @@ def check(
     facts = Facts(today_or(today), is_public=public)
     run = partial(check_checkout, checkout, paths or (), base, facts, strict=strict)
     with without_collector():
-        checked = run()
-        if fix and (fixed := apply_fixes(checkout, checked.report)):
-            print(f"Fixed {counted(fixed, 'finding')}.", file=sys.stderr)
-            checked = run()
+        checked = _fixed(checkout, run) if fix else run()
     problem = _nothing_found(checked, paths or [])
     _print(checked, format, is_empty=not checked.memory.files)
     if problem:
         print(f"onrecord: {problem}", file=sys.stderr)
     raise typer.Exit(1 if checked.report.at("error") else NOTHING_FOUND if problem else 0)
+
+
+def _fixed(checkout: Checkout, run: Callable[[], Checked]) -> Checked:
+    # The lock's library is slow to load, and a plain check does not need it.
+    from bot.writing.state import locked
+
+    with locked(checkout):
+        checked = run()
+        if fixed := apply_fixes(checkout, checked.report):
+            print(f"Fixed {counted(fixed, 'finding')}.", file=sys.stderr)
+        return run() if fixed else checked
 
 
 def _print(checked: Checked, format: CheckFormat, *, is_empty: bool) -> None:

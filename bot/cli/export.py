@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.notices import say_if_empty
 from bot.cli.options import Format, FormatOption, print_json, today_or
-from bot.cli.read import say_if_empty
 from bot.cli.refusals import refusing
 from bot.contract.text import counted, listed
 from bot.local.checkout import Checkout

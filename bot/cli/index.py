@@ -10,9 +10,11 @@ from typing import Annotated
 import typer
 
 from bot.cli.collector import without_collector
+from bot.cli.notices import say_if_empty
 from bot.cli.options import TodayOption, today_or
-from bot.cli.read import Paths, Public, say_if_empty
+from bot.cli.read import Paths, Public
 from bot.cli.refusals import refusing
+from bot.contract.paths import is_memory_path
 from bot.local.checkout import Checkout
 from bot.local.files import replace_file
 from bot.local.read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
@@ -61,13 +63,15 @@ def index(
     checkout, day = Checkout.around(Path.cwd()), today_or(today)
     with refusing(format), without_collector():
         if output:
-            _refuse_to_replace(checkout, output)
-        snapshots = [snapshot_of_other(folder, day) for folder in also or ()]
+            _refuse_output(checkout, output, format)
+        others = {folder.resolve(): folder for folder in also or ()}
+        others.pop(checkout.root, None)
+        snapshots = [snapshot_of_other(folder, day) for folder in others.values()]
         snapshots.append(snapshot_of(checkout, day))
         say_if_empty(snapshots[-1])
         refuse_damage(snapshots)
         handoffs = None
-        if repo:
+        if repo is not None:
             # The forges' libraries are slow to load, and nothing else here needs them.
             from bot.cli.open_handoffs import open_handoffs
 
@@ -75,7 +79,7 @@ def index(
         if public:
             handoffs = handoffs and _public_handoffs(handoffs, snapshots)
             snapshots = public_snapshots(snapshots)
-        paths = code_paths(checkout, path or ())
+        paths = code_paths(checkout, path or (), Path.cwd())
         chosen = build_index(snapshots, handoffs, paths, with_past=format == IndexFormat.HTML)
         draw = partial(_DRAW.get(format, index_formats.as_markdown), is_file=output is not None)
         text = within(chosen, budget, draw) if budget else draw(chosen)
@@ -85,12 +89,15 @@ def index(
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)
         replace_file(output, f"{text}\n".encode(errors="replace"))
-        print(f"Wrote {output}.", file=sys.stderr)
+        print(f"Wrote {output} with --format {format}.", file=sys.stderr)
     else:
         print(text)
 
 
-def _refuse_to_replace(checkout: Checkout, output: Path) -> None:
+def _refuse_output(checkout: Checkout, output: Path, format: IndexFormat) -> None:
+    is_among_memory = is_memory_path(checkout.name_of(output), checkout.config.memory)
+    if is_among_memory and format == IndexFormat.JSON:
+        raise Refusal(f"{output} would be read as a memory file. Give JSON another name.")
     if output.is_symlink() or (output.exists() and not output.is_file()):
         raise Refusal(f"{output} is not a plain file.")
     if not output.exists():

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.notices import say_if_unmarked
 from bot.contract.handoff import SECTIONS
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import Unreadable, decode
@@ -35,6 +36,7 @@ def init(
     if action is not None and not _ACTION.fullmatch(action):
         raise CannotRun(f"--action should look like {_PLACEHOLDER}.")
     checkout = Checkout.around(Path.cwd())
+    say_if_unmarked(checkout)
     config, root = checkout.config, checkout.root
     form = resource(FORM_PATH).read_text("utf-8").rstrip()
     files = {

@@ -89,13 +89,17 @@ def _print_plan(plan: Plan, written: Written, *, is_applied: bool) -> None:
     for item in plan.items:
         if verdict := _verdict(item):
             title = shortened(plan.redactor.word(item.entry.title.text))
-            print(printable(f"{item.entry.path}:{item.entry.line}: {verdict}: {title}"))
+            print(
+                printable(f"{item.entry.path}:{item.entry.line}: {verdict}: {title}").removesuffix(
+                    ": "
+                )
+            )
     files = listed([printable(path) for path in dict.fromkeys(r.path for r in written.added)])
     count = counted(len(written.added), "record")
     if not written.added:
         print("Nothing to add.")
     elif is_applied:
-        print(f"Wrote {count} to {files}. `onrecord list --incomplete` shows what they lack.")
+        print(f"Wrote {count} to {files}. `onrecord check` says what each lacks.")
     else:
         print(f"Would write {count} to {files}. Add --apply to do so.")
     if done := sum(item.cover is not None for item in plan.items):

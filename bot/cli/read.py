@@ -11,6 +11,7 @@ import typer
 
 from bot.cli.collector import without_collector
 from bot.cli.findings import print_findings
+from bot.cli.notices import say_if_empty
 from bot.cli.options import Format, FormatOption, TodayOption, parse_date, print_json, today_or
 from bot.cli.refusals import refusing
 from bot.contract.text import keyword
@@ -82,7 +83,7 @@ def list_records(
         statuses=_among("--status", status, STATUSES),
         all=all,
         authors=author or (),
-        paths=code_paths(checkout, path or ()),
+        paths=code_paths(checkout, path or (), Path.cwd()),
         since=since,
         until=until,
         words=words or (),
@@ -113,12 +114,6 @@ def show(
         print_json(**view.as_json())
     else:
         print(view.text())
-
-
-def say_if_empty(snapshot: Snapshot) -> None:
-    if not snapshot.memory.files:
-        patterns = ", ".join(snapshot.config.memory)
-        print(f"onrecord: No memory file was found at {patterns}.", file=sys.stderr)
 
 
 def _snapshot(checkout: Checkout, today: date | None, *, public: bool) -> Snapshot:

@@ -1,18 +1,20 @@
-"""A new record's fields as flags, and as prompts for those that are missing."""
+"""A new record's fields as flags."""
 
 import inspect
+import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from typing import Annotated, Any
 
 import typer
 
 from bot.cli.options import Format, FormatOption, TodayOption, parse_date
+from bot.cli.prompts import ask_for_missing
 from bot.contract.text import Unreadable, decode, keyword
 from bot.contract.values import KINDS, STATUSES, Kind, Status, as_kind
 from bot.errors import CannotRun
-from bot.writing.adding import Request, has_kind
+from bot.writing.adding import Request
 
 _MAX_STATEMENT_BYTES = 2**20
 
@@ -87,10 +89,10 @@ def with_record_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def request_from(flags: dict[str, Any]) -> Request:
-    supersedes, disputes = flags.pop("supersedes") or (), flags.pop("disputes") or ()
+    supersedes, disputes = (split_ids(flags.pop(name) or ()) for name in ("supersedes", "disputes"))
     if flags["statement"] == "-":
         flags["statement"] = _standard_input()
-    _ask_for_missing(flags, inherits=bool(supersedes or disputes))
+    ask_for_missing(flags, supersedes, disputes)
     kind: Kind | None = flags.pop("kind")
     status: Status = flags.pop("status") or "current"
     own = {name: flags.pop(name) for name in ("id", "recorded_at", "author_kind", "file")}
@@ -109,6 +111,10 @@ def request_from(flags: dict[str, Any]) -> Request:
     )
 
 
+def split_ids(ids: Iterable[str]) -> list[str]:
+    return [word for given in ids for word in re.split(r"[,\s]+", given.strip(", "))]
+
+
 def _standard_input() -> str:
     data = sys.stdin.buffer.read(_MAX_STATEMENT_BYTES + 1)
     try:
@@ -117,33 +123,3 @@ def _standard_input() -> str:
         return decode(data)
     except Unreadable as error:
         raise CannotRun(f"The statement {error}.") from None
-
-
-def _ask_for_missing(flags: dict[str, Any], *, inherits: bool) -> None:
-    if not (flags["kind"] or inherits):
-        flags["kind"] = _ask_for_one_of("Kind", KINDS)
-    flags["statement"] = flags["statement"] or ask("Statement:")
-    if not (flags["author_kind"] or has_kind(flags["author"] or "")):
-        flags["author_kind"] = _ask_for_one_of("The author is", ("human", "agent"))
-    flags["sources"] = flags["sources"] or ask("Sources (a PR, issue, commit, path or URL):")
-    if not inherits:
-        flags["scope"] = flags["scope"] or ask("Scope (a project, path or component):")
-    flags["uncertainty"] = flags["uncertainty"] or ask("What was not verified?")
-
-
-def _ask_for_one_of(question: str, choices: Sequence[str]) -> str | None:
-    while answer := ask(f"{question} ({', '.join(choices)}):"):
-        if (word := as_kind(answer) or keyword(answer)) in choices:
-            return word
-    return None
-
-
-def ask(question: str) -> str:
-    """Nothing, unless a person is there to answer."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-        return ""
-    print(question, end=" ", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline()
-    if not answer:
-        raise typer.Abort
-    return answer.strip()

@@ -1,8 +1,6 @@
 """`onrecord add`, `supersede`, `dispute`, `withdraw`, `verify` and `reinforce`."""
 
-import re
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,11 +8,16 @@ from typing import Annotated, Any
 import typer
 
 from bot.cli.findings import print_findings
+from bot.cli.notices import say_if_unmarked
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
-from bot.cli.record_flags import IfMatch, ask, date_flag, request_from, with_record_flags
+from bot.cli.prompts import ask_for_reason
+from bot.cli.record_flags import IfMatch, date_flag, request_from, split_ids, with_record_flags
 from bot.cli.refusals import refusing
-from bot.contract.text import printable
+from bot.contract.findings import Finding
+from bot.contract.rules import RULES
+from bot.contract.text import listed, printable
 from bot.local.checkout import Checkout
+from bot.refusal import Refusal
 from bot.writing import adding, marking
 from bot.writing.write import Write, writing
 
@@ -47,8 +50,9 @@ def withdraw(
     today: TodayOption = None,
 ) -> None:
     """Mark records as withdrawn, when nothing replaces them."""
-    reason = reason or ask("Why is it withdrawn?")
-    _run(lambda write: marking.withdraw(write, _split(ids), reason), if_match, format, today)
+    with refusing(format):
+        reason = reason or ask_for_reason(split_ids(ids))
+    _run(lambda write: marking.withdraw(write, split_ids(ids), reason), if_match, format, today)
 
 
 def verify(
@@ -62,7 +66,7 @@ def verify(
     """Say that records were checked again, and still hold."""
 
     def act(write: Write) -> None:
-        marking.verify(write, _split(ids), verified or write.today, review_by)
+        marking.verify(write, split_ids(ids), verified or write.today, review_by)
 
     _run(act, if_match, format, today, "verified")
 
@@ -77,20 +81,17 @@ def reinforce(
     """Say that records were of use."""
 
     def act(write: Write) -> None:
-        marking.reinforce(write, _split(ids), reinforced or write.today)
+        marking.reinforce(write, split_ids(ids), reinforced or write.today)
 
     _run(act, if_match, format, today, "reinforced")
 
 
 def _add(flags: dict[str, Any]) -> None:
     if_match, format, today = (flags.pop(name) for name in ("if_match", "format", "today"))
-    given = request_from(flags)
-    request = replace(given, supersedes=_split(given.supersedes), disputes=_split(given.disputes))
+    say_if_unmarked(Checkout.around(Path.cwd()))
+    with refusing(format):
+        request = request_from(flags)
     _run(lambda write: adding.add(write, request), if_match, format, today)
-
-
-def _split(ids: Iterable[str]) -> list[str]:
-    return [word for given in ids for word in re.split(r"[,\s]+", given.strip(", "))]
 
 
 def _run(
@@ -102,7 +103,10 @@ def _run(
 ) -> None:
     with refusing(format), writing(Checkout.around(Path.cwd()), today_or(today)) as write:
         act(write)
-        written = write.finish(if_match)
+        try:
+            written = write.finish(if_match)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal}{_advice(refusal.findings)}", refusal.findings) from None
     if format == Format.JSON:
         print_json(**written.as_json())
         return
@@ -112,3 +116,14 @@ def _run(
         place = f"{printable(record.path)}:{record.line}"
         print(f"Marked {record.id} as {marks_as or record.written_status} at {place}.")
     print_findings(written.findings)
+
+
+def _advice(findings: list[Finding]) -> str:
+    """Findings speak of a record's lines, and a record that was refused has none."""
+    names = (
+        "author_kind" if (f.rule, f.field) == ("invalid-field", "author") else f.field
+        for f in findings
+        if RULES[f.rule].is_gap
+    )
+    flags = [f"--{name.replace('_', '-')}" for name in dict.fromkeys(names) if name]
+    return f" Mend it with {listed(flags, len(flags))}." if flags else ""

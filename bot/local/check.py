@@ -39,7 +39,7 @@ def check_checkout(
         config = checkout.read_config()
     except Unreadable as error:
         return _broken_config(replace(facts, config_problem=(str(error), "")))
-    tip = checkout.commit(base) if base else None
+    tip = None if base is None else checkout.commit(base)
     if tip:
         config = _config_at(checkout, tip) or config
     config = config.made_strict(strict)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,8 @@ from bot.contract.tree import Tree, TreeEntry, load_memory, memory_entries
 from bot.errors import CannotRun
 from bot.git import GitFailed, git, git_line, read_blobs
 
+_MARKERS = (".git", CONFIG_PATH, ".oss-oo")
+
 
 @dataclass(frozen=True)
 class Checkout:
@@ -27,11 +30,16 @@ class Checkout:
     @classmethod
     def around(cls, folder: Path) -> "Checkout":
         folder = folder.resolve()
-        for marker in (".git", CONFIG_PATH, ".oss-oo"):
+        for marker in _MARKERS:
             for candidate in (folder, *folder.parents):
                 if (candidate / marker).exists():
                     return cls(candidate)
         return cls(folder)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether anything shows that this is a project's root."""
+        return any((self.root / marker).exists() for marker in _MARKERS)
 
     @property
     def is_git(self) -> bool:
@@ -96,20 +104,14 @@ class Checkout:
             return MemoryFile(name, unreadable=f"cannot be opened: {error.strerror}")
 
     def commit(self, ref: str) -> str:
-        try:
-            return git_line(
-                self.root,
-                "rev-parse",
-                "--verify",
-                "--quiet",
-                "--end-of-options",
-                f"{ref}^{{commit}}",
-            )
-        except GitFailed:
-            cause = (
-                "names no commit here. Fetch it first" if self.is_git else "needs a git checkout"
-            )
-            raise CannotRun(f"{ref!r} {cause}.") from None
+        if not self.is_git:
+            raise CannotRun(f"{ref!r} needs a git checkout.")
+        with suppress(GitFailed):
+            options = ("--verify", "--quiet", "--end-of-options")
+            return git_line(self.root, "rev-parse", *options, f"{ref}^{{commit}}")
+        if git_line(self.root, "rev-list", "-1", "--all"):
+            raise CannotRun(f"{ref!r} names no commit here. Check the name, or fetch it.")
+        raise CannotRun(f"{ref!r} names no commit: the repository has none yet. Leave out --base.")
 
     def tree_at(self, commit: str) -> dict[str, TreeEntry]:
         tree = {}

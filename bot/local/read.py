@@ -74,10 +74,12 @@ def shown(checkout: Checkout, snapshot: Snapshot, record_id: str, *, public: boo
     return Shown(snapshot, record, None if public else history_of(checkout, record))
 
 
-def code_paths(checkout: Checkout, given: Iterable[str]) -> list[str]:
-    """From the root, as scopes are. One that exists from here is taken from here."""
+def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:
+    """From the root, as scopes are. One that exists from `here` is taken from there."""
     names = []
-    for path in (Path(text.replace("\\", "/")) for text in given):
-        place = path.absolute() if path.exists() else checkout.root / path
+    for path in (text.replace("\\", "/") for text in given):
+        place = here / path if (here / path).exists() else checkout.root / path
+        # The root has no link in it, and the path by which a user came may have.
+        place = place if place.is_relative_to(checkout.root) else place.resolve()
         names.append(Path(os.path.relpath(place, checkout.root)).as_posix())
     return names

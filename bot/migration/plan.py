@@ -16,7 +16,7 @@ from bot.migration.sources import Cover, Source, date_of, find_covers, imported_
 from bot.refusal import Refusal
 from bot.scanner import scan
 from bot.views.drafts import Draft
-from bot.writing.marking import mark_superseded
+from bot.writing.marking import mark_superseded, refuse_future
 from bot.writing.naming import file_named, new_file
 from bot.writing.write import Write
 
@@ -73,6 +73,7 @@ class Plan:
 
 def plan_import(write: Write, sources: Sequence[Source], answers: Answers) -> Plan:
     """Gathers the records in `write`, for its `finish`."""
+    refuse_future(write, answers.day)
     neighbours = imported_beside(write.checkout, write.memory, sources)
     covers = find_covers(write.checkout, write.memory, [*sources, *neighbours])
     items = [_item(e, covers.get(e), answers) for source in sources for e in source.entries]

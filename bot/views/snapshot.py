@@ -38,6 +38,12 @@ class Snapshot:
             return "files that are in no commit"
         return f"commit {self.commit[:12]}" + " with uncommitted changes" * self.is_modified
 
+    @property
+    def absence(self) -> str:
+        """What to say if there is no memory file, which may be because this is the wrong folder."""
+        patterns = ", ".join(self.config.memory)
+        return "" if self.memory.files else f"No memory file was found at {patterns}."
+
     def origin_json(self) -> dict[str, object]:
         return {"commit": self.commit, "uncommitted": self.is_modified or self.commit is None}
 

@@ -15,7 +15,7 @@ from bot.git import GitFailed, git_line
 from bot.local.checkout import Checkout
 from bot.refusal import Refusal
 from bot.views.drafts import Draft
-from bot.writing.marking import mark_superseded, refuse_non_text, standing
+from bot.writing.marking import mark_superseded, refuse_future, refuse_non_text, standing
 from bot.writing.naming import file_named, usual_file
 from bot.writing.write import Write
 
@@ -40,14 +40,18 @@ class Request:
 def add(write: Write, request: Request) -> None:
     refuse_non_text(request.statement, *request.values.values())
     if is_placeholder(request.statement):
-        raise Refusal("A record needs a statement: one claim, in plain language.")
+        raise Refusal("A record needs a statement: one claim, in plain language. Give --statement.")
     old, sides = standing(write.memory, request.supersedes), _sides(write.memory, request)
-    kind = request.kind or _kind_after(old, sides)
+    kind = request.kind or kind_after(old, sides)
+    if kind is None:
+        raise Refusal(f"A record needs a kind. Give --kind with one of {', '.join(KINDS)}.")
     _refuse_misfit(kind, old, sides)
     if kind == "decision":
         old = _with_rest_of_dispute(write.memory, old)
     related = [*old, *sides]
     day = request.recorded_at or write.today
+    checked = filter(None, map(request.values.get, ("verified", "reinforced")))
+    refuse_future(write, max([day, *map(date.fromisoformat, checked)]))
     defaults = {
         "scope": ", ".join(dict.fromkeys(str(scope) for r in related for scope in r.scope)),
         "evidence_date": str(day),
@@ -87,16 +91,14 @@ def _sides(memory: Memory, request: Request) -> list[Record]:
     return sides
 
 
-def _kind_after(old: list[Record], sides: list[Record]) -> Kind:
+def kind_after(old: list[Record], sides: list[Record]) -> Kind | None:
     kinds = {record.kind for record in old}
     if sides:
         return "open-question"
     if any(record.disputes or record.written_status == "disputed" for record in old):
         return "decision"
     # What answers a question may be a fact as well as a decision.
-    if len(kinds) == 1 and kinds != {"open-question"}:
-        return kinds.pop()
-    raise Refusal(f"A record needs a kind: {', '.join(KINDS)}.")
+    return kinds.pop() if len(kinds) == 1 and kinds != {"open-question"} else None
 
 
 def _refuse_misfit(kind: Kind, old: list[Record], sides: list[Record]) -> None:

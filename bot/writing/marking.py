@@ -23,12 +23,15 @@ def withdraw(write: Write, record_ids: Iterable[str], reason: str) -> None:
         if record.reason and is_given and unwrap(reason) != record.reason:
             raise Refusal(f"{code(record.id)} has a reason already. It stays, so give none.")
         if not (record.reason or is_given):
-            raise Refusal("A withdrawal needs a reason, or the next reader makes the claim again.")
+            raise Refusal(
+                "A withdrawal needs a reason, or the next reader makes the claim again. "
+                "Give --reason."
+            )
         write.mark(record, "withdrawn", **({} if record.reason else {"reason": reason}))
 
 
 def verify(write: Write, record_ids: Iterable[str], day: date, review_by: date | None) -> None:
-    _refuse_future(write, day)
+    refuse_future(write, day)
     for record in standing(write.memory, record_ids):
         if record.last_checked and day < record.last_checked:
             raise Refusal(f"{code(record.id)} was checked later than that, {record.last_checked}.")
@@ -38,7 +41,7 @@ def verify(write: Write, record_ids: Iterable[str], day: date, review_by: date |
 
 
 def reinforce(write: Write, record_ids: Iterable[str], day: date) -> None:
-    _refuse_future(write, day)
+    refuse_future(write, day)
     for record in standing(write.memory, record_ids):
         if problem := record.invalid.get("reinforced"):
             raise Refusal(f"{code(record.id)} has a value for `reinforced` that {problem}.")
@@ -77,6 +80,7 @@ def refuse_non_text(*values: str) -> None:
         raise Refusal("A value is not UTF-8 text.")
 
 
-def _refuse_future(write: Write, day: date) -> None:
-    if day > write.today:
+def refuse_future(write: Write, day: date | None) -> None:
+    """No later change may move such a date back."""
+    if day and day > write.today:
         raise Refusal(f"{day} has not come yet.")

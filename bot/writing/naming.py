@@ -65,6 +65,15 @@ def _ids_of_records(memory: Memory) -> Iterator[str]:
 
 def file_named(checkout: Checkout, given: str) -> str:
     """A path from here or from the root, or a name in the memory folder."""
+    if name := _memory_name(checkout, given):
+        return name
+    patterns = listed([code(pattern) for pattern in checkout.config.memory])
+    lacks_suffix = not Path(given).suffix and _memory_name(checkout, f"{given}.md")
+    hint = f" Did you mean {code(f'{given}.md')}?" if lacks_suffix else ""
+    raise Refusal(f"{code(given)} is not a memory file. Those are {patterns}.{hint}")
+
+
+def _memory_name(checkout: Checkout, given: str) -> str | None:
     patterns = checkout.config.memory
     starts = [Path.cwd(), checkout.root]
     if "/" not in given:
@@ -74,9 +83,7 @@ def file_named(checkout: Checkout, given: str) -> str:
         name = Path(os.path.relpath(path, checkout.root)).as_posix()
         if _is_writable_name(name) and is_memory_path(name, patterns):
             return name
-    raise Refusal(
-        f"{code(given)} is not a memory file. Those are {listed([code(p) for p in patterns])}."
-    )
+    return None
 
 
 def _is_writable_name(name: str) -> bool:

@@ -30,7 +30,7 @@ from bot.writing.naming import Ids
 from bot.writing.state import ids_in_history, locked
 
 _LINE_END = re.compile(r"\r\n?|\n")
-_SHORTEST_HASH = 7
+_HASH = re.compile(r"[0-9a-f]{7,}")
 
 
 @dataclass(frozen=True)
@@ -214,4 +214,6 @@ def _has_hash(path: str, data: bytes, given: str) -> bool:
         blob_id(data),
     )
     start = given.strip().lower()
-    return len(start) >= _SHORTEST_HASH and any(known.startswith(start) for known in hashes)
+    if not _HASH.fullmatch(start):
+        raise Refusal("That is not a file's hash, which has 7 or more hex digits.")
+    return any(known.startswith(start) for known in hashes)

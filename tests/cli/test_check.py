@@ -134,7 +134,7 @@ def test_a_base_that_does_not_exist(folder, check):
     outcome = check("--base", "--output=x")
     assert (outcome.code, outcome.err) == (
         2,
-        snapshot("onrecord: '--output=x' names no commit here. Fetch it first.\n"),
+        snapshot("onrecord: '--output=x' names no commit here. Check the name, or fetch it.\n"),
     )
 
 

@@ -149,6 +149,9 @@ def test_open_handoffs_come_with_their_steps_as_proposals(folder, onrecord, repo
     assert [item for item in marked_private(out) if "#" in item] == [f"#{private.number}"]
     public = onrecord("index", "--repo", repo.full_name, "--public", "--format=json").json
     assert [h["proposals"] for h in public["handoffs"]] == [["Revisit […]"]]
+    mistyped = onrecord("index", "--repo", f"{repo.full_name}x")
+    assert (mistyped.code, mistyped.out) == (2, "")
+    assert "does not exist, or the bot may not see it" in mistyped.err
 
 
 def test_a_forge_that_cannot_be_reached_is_not_an_empty_list(folder, onrecord, monkeypatch):

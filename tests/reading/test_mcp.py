@@ -16,10 +16,10 @@ NEW = {
 }
 
 
-def converse(folder, conversation, *flags):
+def converse(folder, conversation, *flags, cwd=None):
     arguments = ["-m", "bot", "mcp", *flags]
     server = StdioServerParameters(
-        command=sys.executable, args=arguments, cwd=folder.root, env=dict(os.environ)
+        command=sys.executable, args=arguments, cwd=cwd or folder.root, env=dict(os.environ)
     )
 
     async def run():
@@ -73,3 +73,26 @@ def test_a_public_server_only_reads_public_records(folder):
         assert [r["id"] for r in read["records"]] == ["D-2"]
 
     converse(folder, conversation, "--public")
+
+
+def test_paths_are_the_checkouts_wherever_the_server_was_started(folder, tmp_path):
+    folder.write({MEMORY: record("D-1")})
+    (tmp_path / "services").mkdir()
+
+    async def conversation(client):
+        read = await client.call_tool("memory_read", {"path": "services"})
+        assert read.structured_content["total"] == 1
+        index = await client.call_tool("memory_index", {"path": "services"})
+        assert marked_private(index.content[0].text) == ["D-1"]
+
+    converse(folder, conversation, str(folder.root), cwd=tmp_path)
+
+
+def test_the_wrong_folder_does_not_pass_for_an_empty_memory(folder):
+    async def conversation(client):
+        index = (await client.call_tool("memory_index", {})).content[0].text
+        assert index.startswith("No memory file was found at .oss-oo/memory/")
+        read = (await client.call_tool("memory_read", {})).structured_content
+        assert "No memory file was found" in read["notice"]
+
+    converse(folder, conversation)

@@ -1,5 +1,4 @@
 import hashlib
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -62,7 +61,7 @@ def test_sources_uncertainty_and_the_authors_kind_are_never_made_up(folder, onre
         ("", ("--file", "README.md"), "not a memory file"),
         ("memory: '**/*.md'", ("--file", "../outside.md"), "not a memory file"),
         ("", ("--if-match", "0" * 32), "has changed"),
-        ("", ("--if-match", ""), "has changed"),
+        ("", ("--if-match", ""), "not a file's hash"),
     ],
 )
 def test_a_refused_write_changes_nothing(folder, onrecord, config, flags, cause):
@@ -153,17 +152,3 @@ def test_twenty_at_once_lose_nothing(folder, listed):
     assert set(records) == {f"D-{n}" for n in range(31, 52)}
     assert {r["statement"] for r in records.values()} >= {f"Claim {n}." for n in range(20)}
     assert folder.git("status", "--porcelain", "--ignored") == f"M {MEMORY}"
-
-
-@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
-def test_a_terminal_is_asked_for_what_is_missing(folder, listed):
-    folder.git("config", "user.name", "Mira")
-    ours, theirs = os.openpty()
-    os.write(ours, b"rule\nfact\nIt is slow.\nhuman\nPR 4\nsrc/\nonly one run\n")
-    command = [sys.executable, "-m", "bot", "add"]
-    subprocess.run(command, stdin=theirs, stderr=theirs, check=True, timeout=60)
-    os.close(ours)
-    os.close(theirs)
-    added = listed()["F-1"]
-    assert (added["author"], added["uncertainty"]) == ("Mira (human)", "only one run")
-    assert added["complete"]
