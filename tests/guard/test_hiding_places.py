@@ -143,6 +143,12 @@ def test_the_source_of_an_import_is_found_in_commits_that_were_read_before(repo)
     assert "Source of a private record `NOTES.md`" in ask_for_audit(repo)
 
 
+def test_the_source_of_a_record_in_the_wiki(repo):
+    repo.push({"NOTES.md": "Free text."})
+    repo.write_wiki("Home", record("D-2", source_file="NOTES.md"))
+    assert "Source of a private record `NOTES.md`" in ask_for_audit(repo)
+
+
 def test_an_asset_that_is_too_large_is_unknown_until_released(bot, repo, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 2**12)
     repo.release(assets={"build.bin": b"x" * 2**13})

@@ -93,7 +93,7 @@ class Auditor:
         shows_revisions = self._visit.repo.exposure.shows_revisions
         what = _TEXTS + ", with their edit history" * shows_revisions
         self._attempt("the issues, comments and releases", read, what)
-        sources = {find.source_file for find in self._text_finds()}
+        sources = {find.source_file for find in self._text_finds()} | {*cursor.wiki.source_files}
         self._attempt("the git history", partial(self._git.read_source_files, sources))
 
     def result(self) -> Audit:
