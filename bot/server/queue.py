@@ -24,6 +24,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import CannotRun
 from bot.logs import describe
+from bot.server import precedence
 from bot.server.task import WORKERS, Task
 from bot.store.notes import Store
 
@@ -178,6 +179,7 @@ class Queue:
             # dbos would hold the id to the end, and swallow an event that this run comes too
             # early to see. So it is freed before the job reads anything.
             if not id.startswith(_DIRECT):
+                precedence.give_way()
                 line = persistently(lambda: self._free(id))
             return self._handle(stored)
         finally:
@@ -201,6 +203,7 @@ class Queue:
             while busy := [
                 line for line, end in self._busy_until.items() if end > time.monotonic()
             ]:
+                precedence.give_way()
                 for line in busy:
                     with suppress(dbos_errors.DBOSException):  # It is closing.
                         DBOS.wake_queue(line)

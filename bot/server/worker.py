@@ -28,7 +28,7 @@ _REVERT_SECONDS = 0.1
 
 
 def give_way() -> None:
-    """Before a job, and after each of its calls."""
+    """After each of a job's calls."""
     if get_contextvars().get("job") not in (None, "flip"):
         precedence.give_way()
 
@@ -103,7 +103,6 @@ class Worker:
         if held := self._held_for(task.job):
             self._again(task, held)
             return "postponed"
-        give_way()
         started = time.monotonic()
         try:
             runner.run(self.bot, task.job, is_last_try=task.failures >= len(runner.BACKOFF))

@@ -58,7 +58,7 @@ def objection(visit: Visit, flip: Flip) -> Mode | None:
 
 def is_being_released(visit: Visit, standing: Standing) -> bool:
     """Costs no call unless the bot has shown this very fingerprint."""
-    if standing.offered != standing.fingerprint:
+    if not standing.was_offered:
         return False
     with suppress(Refused, Unavailable):
         return any(

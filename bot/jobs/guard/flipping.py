@@ -30,15 +30,21 @@ def flip(visit: Visit, job: Job) -> None:
     if not visit.bot.may_change_visibility:
         _only_look(visit, job)
         return
-    state = State.of(visit.notes)
-    is_doubtful = state.phase in ("unseen", "closed") and not _is_believed(visit, job, state)
+    state, standing = State.of(visit.notes), Standing.of(visit.notes)
+    is_unclaimed = state.phase in ("unseen", "closed")
+    is_doubtful = is_unclaimed and not _is_believed(visit, job, state, standing)
+    # All in one write, since a revert waits for it.
     with State.changing(visit.notes) as state:
         if job.is_signed and not is_doubtful:
             state.claim(visit.bot.now())
         if job.sender and state.flip and not state.flip.by:
             _note_sender(visit, state.flip, job.sender.login)
-    if state.flip and (state.phase == "flipping" or state.flip.outcome == "failing"):
-        _deal_with(visit, state, state.flip)
+        if due := state.unfinished_flip:
+            due.tries += 1
+            if due.tries == 1 and not standing.was_offered:
+                due.must_revert = _is_known_blocked(visit, standing, due.closed_at)
+    if due:
+        _deal_with(visit, state, standing, due)
     _report(visit)
     if is_doubtful and job.is_signed:
         _look_again_soon(visit)
@@ -52,19 +58,17 @@ def _note_sender(visit: Visit, flip: Flip, login: str) -> None:
         flip.by, flip.is_reported = login, False
 
 
-def _is_believed(visit: Visit, job: Job, state: State) -> bool:
+def _is_believed(visit: Visit, job: Job, state: State, standing: Standing) -> bool:
     """A poll or a job that saw the flip has claimed it. An event may be an old one."""
     if not job.is_signed:
         return False
     last = state.flip
     may_be_old = last is not None and visit.bot.now() - last.noticed_at < _REDELIVERED_WITHIN
-    if state.phase == "closed" and not may_be_old and _is_known_blocked(visit, state.closed_at):
-        return True
-    return visit.is_public
+    is_blocked = state.phase == "closed" and _is_known_blocked(visit, standing, state.closed_at)
+    return (is_blocked and not may_be_old) or visit.is_public
 
 
-def _is_known_blocked(visit: Visit, closed_at: datetime | None) -> bool:
-    standing = Standing.of(visit.notes)
+def _is_known_blocked(visit: Visit, standing: Standing, closed_at: datetime | None) -> bool:
     holds = _VERDICT_HOLDS + timedelta(seconds=visit.bot.settings.poll_interval)
     is_fresh = closed_at is not None and visit.bot.now() - closed_at < holds
     return is_fresh and standing.verdict == "blocked" and standing.mode == "revert"
@@ -78,12 +82,10 @@ def _look_again_soon(visit: Visit) -> None:
         raise Postponed("An event says public, and the API does not.", _DOUBTS[doubts])
 
 
-def _deal_with(visit: Visit, state: State, flip: Flip) -> None:
-    with State.changing(visit.notes) as stored:
-        stored.flip = flip = (stored.flip or flip).model_copy(update={"tries": flip.tries + 1})
-    is_blocked = _is_known_blocked(visit, flip.closed_at)
-    if flip.tries == 1 and is_blocked and not is_being_released(visit, Standing.of(visit.notes)):
-        _revert(visit, state.closed_as)
+def _deal_with(visit: Visit, state: State, standing: Standing, flip: Flip) -> None:
+    is_blocked = _is_known_blocked(visit, standing, flip.closed_at)
+    if flip.tries == 1 and is_blocked and not is_being_released(visit, standing):
+        _revert(visit, state, flip)
     elif not visit.is_public:
         outcome: Outcome = "reverted" if flip.must_revert else "closed"
         _end(visit, outcome, visit.repository.visibility, is_told=flip.must_revert or is_blocked)
@@ -98,16 +100,16 @@ def _deal_with(visit: Visit, state: State, flip: Flip) -> None:
     elif state.closed_as == "internal" and visit.repo.describe().visibility == "private":
         _end(visit, "closed", "private")  # Restoring it now would open it up.
     else:
-        _revert(visit, state.closed_as)
+        _revert(visit, state, flip)
 
 
-def _revert(visit: Visit, earlier: Visibility) -> None:
-    with State.changing(visit.notes) as state:
-        if state.flip:
-            state.flip.must_revert = True
+def _revert(visit: Visit, state: State, flip: Flip) -> None:
+    if not flip.must_revert:
+        with State.changing(visit.notes) as stored:
+            (stored.flip or flip).must_revert = True
     failure: Refused | Unavailable | None = None
     try:
-        visit.repo.set_visibility(earlier)
+        visit.repo.set_visibility(state.closed_as)
     except RepositoryGone:
         raise
     except (Refused, Unavailable) as error:

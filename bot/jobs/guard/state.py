@@ -97,6 +97,11 @@ class State(Note):
         flip = self.flip
         return flip is not None and (not flip.is_reported or flip.outcome == "failing")
 
+    @property
+    def unfinished_flip(self) -> Flip | None:
+        is_failing = self.flip is not None and self.flip.outcome == "failing"
+        return self.flip if self.phase == "flipping" or is_failing else None
+
     def new_flip(self, now: datetime) -> Flip:
         spell = self.since.isoformat() if self.since else now.date().isoformat()
         return Flip(id=content_hash(spell)[:12], noticed_at=now, closed_at=self.closed_at)
@@ -127,6 +132,10 @@ class Standing(Note):
     basis: str = ""
     # The fingerprint that the audit issue last showed, and so that an admin may be releasing.
     offered: str = ""
+
+    @property
+    def was_offered(self) -> bool:
+        return self.offered == self.fingerprint
 
 
 class Openness(Note):
