@@ -35,13 +35,33 @@ def test_no_clone_for_a_public_or_an_unrelated_repository(world, bot):
 def test_only_what_is_new_is_read(world, bot, monkeypatch):
     records = [record(f"D-{number}") for number in range(1, 51)]
     repo = world.create_repo(files={MEMORY: "".join(records[:-1])})
-    repo.release(assets={"a.zip": zipped({"a.txt": "a"})})
+    with world.counting() as calls:
+        repo.release(assets={"a.zip": zipped({"a.txt": "a"})})
+        repo.push({"a.txt": "a"})
+    assert [call for call in calls if "assets/" in call.path and call.method == "GET"]
     parsed, parse = [], versions.in_memory
     monkeypatch.setattr(versions, "in_memory", lambda text: parsed.append(text) or parse(text))
     with world.counting() as calls:
         repo.push({MEMORY: "".join(records)})
     assert parsed == records[-1:]
     assert not [call for call in calls if "assets" in call.path or call.is_write]
+
+
+@on_github
+def test_an_event_that_cannot_clear_a_repository_costs_no_audit(world, bot):
+    repo = world.create_repo(files=PRIVATE)
+    job = audit_job(bot, repo)
+    with world.counting() as calls:
+        bot.run(job)
+    assert list(map(str, calls)) == ["GET ~", "GET ~/git/ref/heads/main"]
+
+    bot.advance(days=1)
+    with world.counting() as calls:
+        bot.run(job)
+    assert "GET ~/releases" in map(str, calls)
+
+    repo.push({MEMORY: PRIVATE[MEMORY].replace("visibility: private", "visibility: public")})
+    assert verdict(bot, repo) == "clear"
 
 
 @on_github

@@ -157,6 +157,7 @@ class Auditor:
             standing.verdict = audit.verdict if self.uses_contract else None
             standing.fingerprint = audit.fingerprint
             standing.basis = self.basis if is_firm else ""
+            standing.tip = self._git.default[1] if self._git.default else ""
             standing.mode = self.config.guard.mode if self.config else standing.mode
         self.ledger.save()
         if self.uses_contract:

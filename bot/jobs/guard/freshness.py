@@ -1,5 +1,7 @@
 """Keeping the verdict ready for a flip."""
 
+from datetime import timedelta
+
 import structlog
 
 from bot.forge.errors import Refused, RepositoryGone
@@ -7,12 +9,16 @@ from bot.jobs.context import Visit
 from bot.jobs.guard.auditor import auditing
 from bot.jobs.guard.flipping import flip
 from bot.jobs.guard.gits import forget
+from bot.jobs.guard.ledger import Cursor
 from bot.jobs.guard.reports import report_public_access
 from bot.jobs.guard.state import Openness, Standing, State
 from bot.jobs.job import Job
 from bot.publication.verdict import Verdict
 
 log = structlog.get_logger()
+
+# Often enough that the audit behind a flip's report has little left to read.
+_BLOCKED_READ_EVERY = timedelta(days=1)
 
 
 def refresh(visit: Visit, job: Job) -> None:
@@ -35,7 +41,8 @@ def refresh(visit: Visit, job: Job) -> None:
         with visit.notes.lock("guard-audit"):
             forget(visit.bot, visit.key)
         return
-    verdict, failure = _brought_up_to_date(visit)
+    is_sure = _stays_blocked(visit, standing)
+    verdict, failure = ("blocked", None) if is_sure else _brought_up_to_date(visit)
     if guard.property:
         _keep_property(visit, guard.property, verdict)
     if failure:
@@ -47,6 +54,19 @@ def fresh_verdict(visit: Visit) -> str:
     if failure and verdict != "blocked" and not visit.is_last_try:
         raise failure
     return verdict
+
+
+def _stays_blocked(visit: Visit, standing: Standing) -> bool:
+    """What git holds is cleared only by the default branch or a release, which audits by itself.
+
+    An audit for every event would use up a busy installation's rate limit, and a revert needs it.
+    """
+    if not (standing.verdict == "blocked" and standing.basis and standing.tip == visit.default_tip):
+        return False
+    read_at = Cursor.of(visit.notes).texts_at
+    is_recent = read_at is not None and visit.bot.now() - read_at < _BLOCKED_READ_EVERY
+    # Where edits leave no revisions, a private handoff must be seen while it is there.
+    return is_recent and visit.repo.exposure.shows_revisions
 
 
 def _brought_up_to_date(visit: Visit) -> tuple[Verdict, Exception | None]:
@@ -64,7 +84,7 @@ def _brought_up_to_date(visit: Visit) -> tuple[Verdict, Exception | None]:
         return audit.verdict, auditor.passing_failure
 
 
-def _keep_property(visit: Visit, name: str, verdict: Verdict) -> None:
+def _keep_property(visit: Visit, name: str, verdict: str) -> None:
     try:
         visit.repo.set_property(name, verdict)
     except RepositoryGone:

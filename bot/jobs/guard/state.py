@@ -130,6 +130,8 @@ class Standing(Note):
     mode: Mode = "revert"
     # A hash of all that it was judged from. Empty if a deletion on the forge could change it.
     basis: str = ""
+    # The default branch's commit at the time.
+    tip: str = ""
     # The fingerprint that the audit issue last showed, and so that an admin may be releasing.
     offered: str = ""
 
