@@ -6,6 +6,9 @@ from fnmatch import fnmatchcase
 from bot.contract.records import Record
 
 CONFIG_PATH = ".github/onrecord.yml"
+# Were it ignored, nobody would learn that their settings do not count.
+MISNAMED_CONFIG_PATH = ".github/onrecord.yaml"
+MISNAMED = f"is misnamed: rename `{MISNAMED_CONFIG_PATH}` so that it ends in `.yml`"
 SETTINGS_PATH = ".github/settings.yml"
 DEFAULT_MEMORY = ".oss-oo/memory/**/*.md"
 

@@ -1,6 +1,5 @@
 """Checks on commits that belong to no one pull request: merge groups, pushes and re-runs."""
 
-from bot.contract.paths import CONFIG_PATH
 from bot.forge.errors import NotFound, RepositoryGone, Unavailable
 from bot.jobs import acceptance, handoff, pull
 from bot.jobs.context import Visit
@@ -44,7 +43,7 @@ def reconcile_push(visit: Visit, job: Job) -> None:
     before = job.before if job.before.strip("0") else None
     judgement = Judgement(visit, before, job.commit, before, before)
     try:
-        matters = judgement.touches_memory or CONFIG_PATH in judgement.changed_paths
+        matters = judgement.touches_memory or judgement.touches_config
     except RepositoryGone:
         raise
     except NotFound:

@@ -11,7 +11,7 @@ from bot.contract.handoff import Handoff, is_handoff, read_handoff
 from bot.contract.limits import MAX_CONFIG_BYTES, size
 from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile, read_memory_file
-from bot.contract.paths import CONFIG_PATH
+from bot.contract.paths import CONFIG_PATH, MISNAMED, MISNAMED_CONFIG_PATH
 from bot.contract.text import Unreadable
 from bot.contract.tree import Tree, TreeEntry, load_memory, memory_entries
 from bot.forge.protocol import Forge, Repo
@@ -106,7 +106,7 @@ class Visit:
         """Or else why it cannot be read."""
         entry = self.tree(commit).get(CONFIG_PATH)
         if entry is None:
-            return Config()
+            return MISNAMED if MISNAMED_CONFIG_PATH in self.tree(commit) else Config()
         key = (self.key.id, entry.blob)
         return self.bot.configs.get(key) or self.bot.configs.put(key, self._read_config(entry))
 
@@ -134,8 +134,9 @@ class Visit:
     @property
     def circumstances(self) -> str:
         """Changes when every result in the repository may have."""
-        entry = self.tree(self.default_tip).get(CONFIG_PATH)
-        return f"{self.is_public} {entry.blob if entry else ''}"
+        tree = self.tree(self.default_tip)
+        entry = tree.get(CONFIG_PATH) or tree.get(MISNAMED_CONFIG_PATH)
+        return f"{self.is_public} {entry.blob if entry else ''} {CONFIG_PATH in tree}"
 
     @cached_property
     def today(self) -> date:

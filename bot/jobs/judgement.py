@@ -10,7 +10,7 @@ from bot.contract.checker import Report, check_change
 from bot.contract.config import Config
 from bot.contract.limits import MAX_CONFIG_BYTES
 from bot.contract.memory import Memory
-from bot.contract.paths import CONFIG_PATH, SETTINGS_PATH
+from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH, SETTINGS_PATH
 from bot.contract.records import Record
 from bot.contract.rules.privacy import asks_for_public
 from bot.contract.rules.subjects import Facts
@@ -44,11 +44,15 @@ class Judgement:
             path for path in before.keys() | after.keys() if before.get(path) != after.get(path)
         ]
 
+    @property
+    def touches_config(self) -> bool:
+        return not {CONFIG_PATH, MISNAMED_CONFIG_PATH}.isdisjoint(self.changed_paths)
+
     @cached_property
     def _reading(self) -> tuple[Config, str | None]:
         """The config to go by, and what is wrong with the one that the merge would leave."""
         standing = self.visit.config_at(self.ruled_by)
-        is_changed = CONFIG_PATH in self.changed_paths
+        is_changed = self.touches_config
         resulting = self.visit.config_at(self.head) if is_changed else standing
         if isinstance(resulting, str):
             problem = resulting if is_changed else f"on the default branch {resulting}"

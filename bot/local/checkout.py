@@ -11,7 +11,14 @@ from bot.contract.config import Config, read_config
 from bot.contract.limits import MAX_CONFIG_BYTES
 from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile, read_memory_file
-from bot.contract.paths import CONFIG_PATH, fixed_folder, is_pattern, is_readme
+from bot.contract.paths import (
+    CONFIG_PATH,
+    MISNAMED,
+    MISNAMED_CONFIG_PATH,
+    fixed_folder,
+    is_pattern,
+    is_readme,
+)
 from bot.contract.secrets import Scan, no_scan
 from bot.contract.text import Unreadable
 from bot.contract.tree import Tree, TreeEntry, load_memory, memory_entries
@@ -53,6 +60,8 @@ class Checkout:
         """Raises `Unreadable`."""
         path = self.root / CONFIG_PATH
         if not path.exists():
+            if (self.root / MISNAMED_CONFIG_PATH).exists():
+                raise Unreadable(MISNAMED)
             return Config()
         with path.open("rb") as file:
             return read_config(file.read(MAX_CONFIG_BYTES + 1))

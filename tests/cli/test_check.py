@@ -110,6 +110,12 @@ def test_a_broken_config_is_an_error_that_names_the_cause(folder, check):
     )
 
 
+def test_a_misnamed_config_is_not_ignored(folder, check):
+    folder.write({MEMORY: record(), ".github/onrecord.yaml": "strict: true\n"})
+    outcome = check()
+    assert (outcome.code, "The config is misnamed" in outcome.out) == (1, True)
+
+
 def test_base_compares_the_work_tree_with_the_merge_base(folder, check):
     folder.commit({MEMORY: record("D-1", uncertainty=None) + record("D-2")})
     folder.git("switch", "--quiet", "--create", "change")

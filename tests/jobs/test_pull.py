@@ -224,6 +224,15 @@ def test_a_broken_config_on_main_is_no_pass_until_it_is_mended(world):
     assert bystander.check.conclusion == "success"
 
 
+def test_a_misnamed_config_is_not_ignored(world):
+    repo = world.create_repo(files={MEMORY: record()})
+    pull = repo.open_pull({".github/onrecord.yaml": "strict: true\n"})
+    assert pull.check.conclusion == "failure"
+    assert "The config is misnamed" in pull.bot_comment
+    pull.push({".github/onrecord.yaml": None, CONFIG: "strict: true\n"})
+    assert pull.check.conclusion == "success"
+
+
 def test_a_direct_push_that_breaks_the_contract_fails_its_commit(repo, bot):
     assert repo.check(repo.push({OTHER: record(uncertainty=None)})) is None
     assert repo.check(repo.push({MEMORY: ""})).conclusion == "failure"
