@@ -1,6 +1,5 @@
 """`onrecord audit`."""
 
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.collector import without_collector
 from bot.cli.options import Format, FormatOption, print_json
 from bot.contract.text import counted, printable
 from bot.errors import CannotRun
@@ -51,12 +51,8 @@ def audit(
 
 
 def _of_clone(folder: Path | None, progress: Progress | None) -> Audit:
-    # The collector would walk the list of all objects again and again.
-    gc.disable()
-    try:
+    with without_collector():
         return audit_clone(folder or Path.cwd(), progress)
-    finally:
-        gc.enable()
 
 
 def _through_forge(name: str, progress: Progress | None) -> Audit:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from structlog.testing import capture_logs
 
 from tests.support.publication import PRIVATE, PUBLIC, on_github, posts, verdict, zipped
 from tests.support.samples import CONFIG, MEMORY, handoff, record
@@ -139,3 +140,11 @@ def test_a_record_that_was_published_through_review(world, bot):
     assert pull.merge()
     repo.make_public()
     assert repo.visibility == "public"
+
+
+@on_github
+def test_a_bystander_whose_history_cannot_be_read_is_only_logged(bot, repo, failing_fetch):
+    with failing_fetch(), capture_logs() as logs:
+        repo.make_public()
+    assert (repo.visibility, posts(repo)) == ("public", [])
+    assert "PUBLIC with its history unread" in [line["event"] for line in logs]

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from datetime import timedelta
 
+import structlog
+
 from bot.forge.errors import Refused, Unavailable
 from bot.jobs.context import OVERLAP, Visit
 from bot.jobs.guard import releases
@@ -11,6 +13,8 @@ from bot.jobs.guard.outsiders import Outsiders
 from bot.jobs.guard.state import Flip, Mode, Standing
 from bot.publication.handoffs import HandoffReading, IssueHistory
 from bot.publication.verdict import Audit, judge
+
+log = structlog.get_logger()
 
 # For so long an audit that fails is tried again. After that, `unknown` is reason enough.
 _PATIENCE = timedelta(seconds=20)
@@ -38,6 +42,9 @@ def objection(visit: Visit, flip: Flip) -> Mode | None:
         if not (has_the_form or auditor.uses_contract):
             if auditor.passing_failure and (is_early or not auditor.config):
                 raise auditor.passing_failure
+            if auditor.passing_failure:
+                # With no sign of the contract, a revert or an issue would hit a bystander.
+                log.error("PUBLIC with its history unread", repository=visit.key.id)
             return None
         if may_stop_early and _has_private(auditor.judged([])):
             return mode
