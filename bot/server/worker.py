@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 import structlog
@@ -20,6 +21,7 @@ from bot.server.queue import Queue, persistently
 from bot.server.task import AUDIT_DELAY, Task, read_task
 from bot.settings import Settings
 from bot.store.notes import Store
+from bot.store.turns import ahead_of_others
 
 log = structlog.get_logger()
 
@@ -69,7 +71,8 @@ class Worker:
             self._flipping.add(repository)
         precedence.claim(_REVERT_SECONDS)
         try:
-            self.queue.start(task)
+            with ahead_of_others(_REVERT_SECONDS):
+                self.queue.start(task)
         except BaseException:
             self._flipping.discard(repository)
             raise
@@ -91,7 +94,10 @@ class Worker:
         named = {"repository": job.repository.id, "number": job.number, "delivery": task.delivery}
         with bound_contextvars(job=job.kind, **{key: at for key, at in named.items() if at}):
             try:
-                with self._metrics.running.labels(job.kind).track_inprogress():
+                with (
+                    self._metrics.running.labels(job.kind).track_inprogress(),
+                    ahead_of_others(0) if job.kind == "flip" else nullcontext(),
+                ):
                     outcome = self._try(task)
             finally:
                 if job.kind == "flip":
