@@ -4,6 +4,7 @@ import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -50,6 +51,13 @@ def scan(text: str) -> list[Secret]:
             by_line[extra.line].append(extra.value)
             found.append(extra)
     return sorted({(s.line, s.value): s for s in found}.values(), key=lambda secret: secret.line)
+
+
+def load_meanwhile() -> None:
+    """Loading does not hold the interpreter, so the caller can parse until its first scan."""
+    pool = ThreadPoolExecutor(1)
+    pool.submit(scan, "ready")
+    pool.shutdown(wait=False)
 
 
 @cache

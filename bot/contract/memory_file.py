@@ -78,8 +78,9 @@ def read_memory_text(path: str, text: str, scan: Scan = no_scan) -> MemoryFile:
             f"after line {page.gave_up_at}. Link to logs and data, and do not paste them"
         )
         return MemoryFile(path, content_hash(text), problem)
-    file = MemoryFile(path, content_hash(text), secrets=scan(text))
+    file = MemoryFile(path, content_hash(text))
     _read_sections(file, page)
+    file.secrets = scan(text)
     file.malformed += _swallowed(path, page)
     for comment in page.comments:
         if comment.is_closed and "##" in comment.text:

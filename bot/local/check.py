@@ -21,7 +21,7 @@ from bot.git import GitFailed, git_line
 from bot.local.checkout import Checkout
 from bot.local.files import replace_file
 from bot.local.pins import LocalPins
-from bot.scanner import scan
+from bot.scanner import load_meanwhile, scan
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ def check_checkout(
     asked = checkout.entries_under(paths) if paths else entries
     # Some of the memory's files are judged with the rest, which their links may name.
     is_part = not asked.keys().isdisjoint(entries) or tip is not None
+    if asked:
+        load_meanwhile()
     memory = checkout.load(entries | asked if is_part else asked, scan)
     pins = LocalPins(checkout, tip)
     if tip:

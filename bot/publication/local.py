@@ -1,6 +1,5 @@
 """Auditing a clone on this machine."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bot.contract.paths import DEFAULT_MEMORY, fixed_folder
@@ -12,7 +11,7 @@ from bot.publication.history import History, HistoryAudit, Progress
 from bot.publication.memory_paths import records_at
 from bot.publication.objects import GitFolder
 from bot.publication.verdict import NEVER_JUDGED, Audit, judge, record_keys
-from bot.scanner import scan
+from bot.scanner import load_meanwhile
 
 INSPECTED = (
     "every git object in this clone, on a ref or not: files, commit messages and tag messages",
@@ -41,11 +40,9 @@ def audit_clone(folder: Path, progress: Progress | None = None) -> Audit:
             finds.append(unread("the older history", "this clone is shallow"))
     except GitFailed as error:
         finds.append(unread("the refs", str(error)))
-    with ThreadPoolExecutor(1) as pool:
-        # Loading the secret scanner takes as long as git does to list what there is.
-        if default and _has_memory(git, default):
-            pool.submit(scan, "ready")
-        finds += HistoryAudit(git, history, refs, progress).of_every_object()
+    if default and _has_memory(git, default):
+        load_meanwhile()
+    finds += HistoryAudit(git, history, refs, progress).of_every_object()
     if default and (keys := record_keys(finds)):
         try:
             public = list(records_at(git, default, history.patterns, keys))
