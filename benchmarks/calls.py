@@ -1,10 +1,12 @@
 """Forge calls for each job, with warm caches, in a small repository and in a crowded one."""
 
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import report
+from bot.jobs.context import OVERLAP
 from bot.jobs.job import Job
 from bot.logs import configure_logs
 from tests.support.attached import AttachedBot
@@ -52,9 +54,12 @@ def count_calls(world, bot, files, records, pulls):
         with bot.counting() as calls:
             bot.run(job)
         counts.append(len(calls))
+    # What changed in the last few minutes is read again, in case the forge's clock differs.
+    bot.set_clock(bot.now() + 2 * OVERLAP)
     bot.sweep()
     with bot.counting() as swept:
         bot.run(Job("sweep", key))
+    bot.set_clock(datetime.now(UTC))
     assert not bot.failures, bot.failures
     return counts, len(swept)
 
