@@ -15,7 +15,7 @@ from bot.contract.values import declares_opinion
 
 _A_PIN = "the pull request, issue, commit, run, file, record or URL that shows it"
 _MERGE_DAMAGE = (
-    " It has no fields at all, as happens when a merge fuses two new records: compare it with "
+    " It lacks fields too, as happens when a merge fuses two new records: compare it with "
     "the branch that added it."
 )
 
@@ -114,7 +114,8 @@ def _record_without_field(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         for name in r.absent:
             if name == "statement":
-                hint = "" if r.field_lines else _MERGE_DAMAGE
+                # Git cuts a record off after the last line in which it differs from the next.
+                hint = _MERGE_DAMAGE if len(r.absent) > 1 else ""
                 yield on(r, f"claims nothing. Write the claim under its fields.{hint}", name)
             elif name in _FIELD_HOLDS:
                 yield on(r, f"has no {name}. {_state(r, name)} {_FIELD_HOLDS[name]}.", name)
