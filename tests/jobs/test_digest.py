@@ -1,5 +1,5 @@
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from inline_snapshot import snapshot
@@ -153,6 +153,19 @@ def test_months_follow_the_configured_zone(world, bot):
     bot.sweep()
     [digest] = digests(repo)
     assert (digest.title, ", 31 Oct" in digest.body) == (TITLE, True)
+
+
+def test_a_withdrawal_is_told_in_the_month_of_its_commit_alone(world, bot):
+    today = datetime.now(UTC)
+    next_month = today.replace(day=1) + timedelta(days=33)
+    repo = world.create_repo(files={MEMORY: record("F-1")})
+    repo.push({MEMORY: record("F-1", status="withdrawn", reason="a fluke")})
+    for when in (today, next_month):
+        file_handoff(repo, when=when)
+    bot.set_clock(next_month + timedelta(days=33))
+    bot.sweep()
+    told = ["### Records withdrawn\n\n- [`F-1`]" in digest.body for digest in digests(repo)]
+    assert told == [True, False]
 
 
 @pytest.mark.parametrize("config", ["digest: {enabled: false}\n", "digest: {timezone: Mars}\n"])

@@ -2,6 +2,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from tests.support.driver import Symlink
+from tests.support.publication import on_gitea
 from tests.support.samples import CONFIG, MEMORY, findings_in, handoff, record, rules_in, visible
 
 pytestmark = pytest.mark.usefixtures("bot")
@@ -154,9 +155,15 @@ def test_a_changed_base_is_checked(repo):
     assert rules_in(pull.bot_comment) == ["duplicate-id"]
 
 
-def test_a_forks_pull_request_is_checked(repo):
+def test_a_forks_pull_request_is_checked_and_checked_again_on_request(repo):
     pull = repo.open_pull({MEMORY: ""}, fork=True)
     assert (pull.check.conclusion, rules_in(pull.bot_comment)) == ("failure", ["record-deleted"])
+
+    pull.push({MEMORY: OLD + record(sources="issue 2")})
+    repo.open_issue("The second issue")
+    assert rules_in(pull.bot_comment) == ["source-not-found"]
+    pull.comment("/onrecord recheck", by=repo.world.reader)
+    assert (pull.check.conclusion, rules_in(pull.bot_comment)) == ("success", [])
 
 
 def test_one_open_before_the_install_is_checked_and_not_commented_on(repo, bot):
@@ -252,3 +259,14 @@ def test_what_is_echoed_stays_inert(repo):
         False,
         path,
     )
+
+
+@on_gitea
+def test_300_faulty_records_in_japanese_fit_a_status_and_a_comment(repo):
+    path = f".oss-oo/memory/{'請求書' * 25}/{'番号' * 35}.md"
+    records = [record(f"F-{n}", "請求書番号は連番です。", uncertainty=None) for n in range(300)]
+    pull = repo.open_pull({path: "".join(records) + record("D-17")})
+    comment = pull.bot_comment
+    shown = findings_in(comment)
+    assert (pull.check.conclusion, shown[0]["level"]) == ("failure", "error")
+    assert len(comment.encode()) < 65_000 and f"and {301 - len(shown)} more findings" in comment
