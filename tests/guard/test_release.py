@@ -20,7 +20,7 @@ from tests.support.publication import (
     steady,
     verdict,
 )
-from tests.support.samples import CONFIG, MEMORY, handoff, record
+from tests.support.samples import CONFIG, MEMORY, findings_in, handoff, record
 
 
 @pytest.fixture
@@ -43,6 +43,29 @@ def test_a_release_clears_exactly_those_items(bot, repo):
     repo.make_public()
     assert repo.visibility == "private"
     assert "`D-2`" in posts(repo)[-1] and "`D-1`" not in posts(repo)[-1]
+
+
+def test_a_release_lets_the_settings_file_publish_and_its_items_stay(bot, repo):
+    flipping = repo.open_pull({".github/settings.yml": "repository: {private: false}\n"})
+    assert flipping.check.conclusion == "failure"
+    release(repo)
+    bot.sweep()
+    assert flipping.check.conclusion == "success"
+
+    repo.make_public()
+    assert repo.visibility == "public"
+    repo.push({MEMORY: None})
+    restoring = repo.open_pull({MEMORY: PRIVATE[MEMORY] + record("D-2")})
+    found = [(each["rule"], each["record"]) for each in findings_in(restoring.bot_comment)]
+    assert found == [("private-in-public", "D-2")]
+
+
+def test_a_released_handoff_draws_no_complaint_in_public(bot, repo):
+    issue = repo.open_issue("Handoff: invoices", handoff())
+    release(repo)
+    repo.make_public()
+    issue.comment("/onrecord recheck")
+    assert (repo.visibility, issue.bot_comment) == ("public", None)
 
 
 def test_a_digest_between_the_release_and_the_flip(bot, repo):
