@@ -1,5 +1,6 @@
 """A real server on the fake GitHub, and what happens to one that is left alone."""
 
+import re
 import resource
 import shutil
 import sys
@@ -248,6 +249,8 @@ def test_the_metrics_show_a_repository_that_stays_exposed(github, repo, serve):
     assert server.metric("reverts_total", result="accepted") == 0
     assert server.metric("forge_calls_total", method="PATCH", status="422") >= 1
     assert 4000 < server.metric("rate_limit_left") < 5000
+    alerts = re.findall(r"\bonrecord_[a-z_]+", resource_path("docs/operations.md").read_text())
+    assert alerts and set(alerts) <= {sample.name for sample in server.metrics()}
 
     repo.make_private()
     eventually(lambda: server.metric("repositories_exposed") == 0)

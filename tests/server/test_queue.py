@@ -84,6 +84,19 @@ def fail_with(*errors):
     return does
 
 
+def test_the_queues_age_is_that_of_its_oldest_waiting_job(bench):
+    bench.does = lambda job: bench.gate.wait()
+    bench.add(Job("handoff", REPO))
+    eventually(lambda: bench.tries)
+    bench.pretend("created_at = created_at - 7200000")
+    assert bench.queue.backlog().ages["events"] == 0
+
+    bench.add(Job("handoff", REPO))
+    bench.pretend("created_at = created_at - 3600000")
+    ages = bench.queue.backlog().ages
+    assert (ages["events"] // 3600, ages["audits"]) == (1, 0)
+
+
 @pytest.mark.parametrize("kind", ["handoff", "flip"])
 def test_a_burst_during_a_run_causes_exactly_one_more(bench, kind):
     job = Job(kind, REPO)
