@@ -112,3 +112,10 @@ def test_a_fix_waits_for_a_writer(folder, onrecord):
         fixing = pool.submit(onrecord, "check", "--fix")
         assert not wait([fixing], timeout=1).done
     assert "Fixed 1 finding" in fixing.result().err
+
+
+def test_a_mistyped_memory_path_in_the_config_is_no_pass(folder, onrecord):
+    folder.write({CONFIG: "memory: [.oss-oo/memroy]\n", MEMORY: record()})
+    outcome = onrecord("check")
+    assert outcome.code == 3
+    assert "found" in outcome.err and ".oss-oo/memroy" in outcome.err

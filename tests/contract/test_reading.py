@@ -131,6 +131,20 @@ def test_real_logs_are_legacy_entries(entry):
     assert rules(entry) == ["legacy-entry"]
 
 
+def test_a_log_with_the_newest_first_and_a_whole_document_pasted_in():
+    pasted = (
+        "---\nstatus: proposed\ndate: 2026-02-18\n---\n\n# Design: billing\n\n"
+        "**Author:** mira\n**Scope:** billing\n\n## Decision\n\nUse the sequence.\n\n"
+        "| Option | Status |\n| --- | --- |\n| Random | superseded |\n\n"
+        "## Sources\n\n- Source: the minutes\n\n```sql\n# nextval\n```\n\n"
+    )
+    log = (
+        f"## 2026-02-19: Billing\n**By:** mira\n\n{pasted}"
+        "## 2026-01-05: Numbers\n**By:** wim\n**Status:** Accepted\n\nText.\n"
+    )
+    assert (set(rules(log)), len(memory_of(log).records)) == ({"legacy-entry"}, 0)
+
+
 def test_what_is_no_legacy_entry():
     top = (
         "---\ntitle: Billing\n---\n<!-- a note -->\n# Billing\n\nWhat this file is.\n\n## 2024\n\n"
