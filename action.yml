@@ -18,12 +18,14 @@ runs:
         python-version: "3.11"
         update-environment: false
     # Both steps stay out of the workspace, where a pull request could have put a module or a .env.
+    # They name Python's library, which it may not find by itself on a self-hosted runner.
     - name: Install onrecord
       shell: bash
       working-directory: ${{ runner.temp }}
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv onrecord
         onrecord/bin/pip install --quiet --disable-pip-version-check --no-compile \
           --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
@@ -33,4 +35,7 @@ runs:
       env:
         ONRECORD_FORGE_URL: ${{ github.api_url }}
         ONRECORD_TOKEN: ${{ inputs.token }}
-      run: onrecord/bin/onrecord action
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        onrecord/bin/onrecord action
