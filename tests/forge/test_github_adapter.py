@@ -163,9 +163,12 @@ def test_a_lookup_that_is_refused_is_unchecked_and_spares_the_rest(world, repo, 
     assert list(opened.look_up(lookups).values()) == ["unchecked", "unchecked", Found(repo.tip())]
     world.faults.fail("error", "graphql")
     assert set(opened.look_up(lookups).values()) == {"unchecked"}
-    world.faults.fail("primary_limit", "graphql")
-    with pytest.raises(RateLimited):
-        opened.look_up(lookups)
+    world.faults.wait_seconds = 300
+    for limit in ("primary_limit", "secondary_limit"):
+        world.faults.fail(limit, "graphql")
+        with pytest.raises(RateLimited) as raised:
+            opened.look_up(lookups)
+        assert 290 < raised.value.retry_after <= 300
 
 
 def test_an_edit_within_the_first_second_is_seen(world, repo, opened):

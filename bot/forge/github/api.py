@@ -11,7 +11,7 @@ from bot.forge import http
 from bot.forge.errors import ForgeError, NotFound, RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.github.auth import App, Token, app_rejected
 from bot.forge.github.wire import Wire, says
-from bot.forge.shapes import Many, Shape, read
+from bot.forge.shapes import Many, Shape, Text, read
 
 T = TypeVar("T")
 
@@ -19,11 +19,17 @@ PAGE = 100
 
 
 class Problem(Shape):
-    """One of a GraphQL answer's errors. Its message is left out, as it may quote text."""
+    """One of a GraphQL answer's errors. Its message is never shown, as it may quote text."""
 
     type: str | None = None
+    message: Text = Field("", repr=False)
     path: Many[str | int] = Field(default_factory=list)
     extensions: dict[str, Any] | None = None
+
+    @property
+    def is_rate_limit(self) -> bool:
+        # For a secondary limit GitHub documents a message, and no type.
+        return (self.type or "").startswith("RATE_LIMIT") or "rate limit" in self.message.lower()
 
     def error(self) -> ForgeError:
         # A field that this server's schema lacks has a code in place of a type.
@@ -129,7 +135,7 @@ class Api:
         response = self.send("POST", self.wire.graphql_url, json=body)
         answer = body_of(GraphAnswer, response)
         # GraphQL reports its rate limits with status 200.
-        if any((problem.type or "").startswith("RATE_LIMIT") for problem in answer.errors):
+        if any(problem.is_rate_limit for problem in answer.errors):
             raise RateLimited("GraphQL is rate limited", http.retry_after(response.headers))
         return answer
 

@@ -5,7 +5,7 @@ import re
 import time
 from dataclasses import dataclass
 
-from tests.support.fake_github.web import ApiError, Response
+from tests.support.fake_github.web import ApiError, Response, not_found
 
 # `_after` means that the request took effect first.
 KINDS = (
@@ -18,7 +18,7 @@ KINDS = (
     "expired_token",
 )
 # Lasting, or rare, so only on request.
-OTHER_KINDS = ("forbidden", "garbled_after")
+OTHER_KINDS = ("forbidden", "not_found", "garbled_after")
 
 
 class HangUp(Exception):
@@ -88,12 +88,18 @@ class Faults:
                 raise HangUp
             case "forbidden":
                 return request.caller.refusal().response
+            case "not_found":
+                return not_found().response
             case "expired_token":
                 request.caller.expires = 0
                 return ApiError(401, "Bad credentials").response
             case "secondary_limit":
                 headers = {"Retry-After": str(self.wait_seconds)}
-                return ApiError(429, "You have exceeded a secondary rate limit.", headers).response
+                message = "You have exceeded a secondary rate limit."
+                if request.path == "/graphql":
+                    # The documentation promises this message, and no type.
+                    return Response(200, {"errors": [{"message": message}]}, headers)
+                return ApiError(429, message, headers).response
         reset = str(int(time.time()) + self.wait_seconds)
         headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": reset}
         if request.path == "/graphql":
