@@ -52,10 +52,18 @@ class _Pull(_Thread):
     head: Sha
 
 
+class _Base(Shape):
+    repo: Identified
+
+
+class _CheckedPull(_Thread):
+    base: _Base
+
+
 class _Checked(Shape):
     head_sha: str = Field(pattern=COMMIT)
     name: str = CHECK_NAME
-    pull_requests: Many[_Thread] = Field(default_factory=list)
+    pull_requests: Many[_CheckedPull] = Field(default_factory=list)
 
 
 class _Group(Shape):
@@ -138,8 +146,11 @@ def _check(hook: _Hook) -> Iterator[Event]:
         return
     checked = hook.part(hook.name, _Checked)
     if checked.name == CHECK_NAME:
-        # The list is empty for a fork's pull request, which the job then finds by its commit.
-        number = checked.pull_requests[0].number if len(checked.pull_requests) == 1 else 0
+        # The list names pull requests from here into forks, and none from a fork into here.
+        # Without a number, the job goes by the commit.
+        here = hook.part("repository", Identified)
+        ours = [pull.number for pull in checked.pull_requests if pull.base.repo == here]
+        number = ours[0] if len(ours) == 1 else 0
         yield hook.event("rerun", number=number, subject=checked.head_sha)
 
 

@@ -59,7 +59,7 @@ class GitHubExposure:
         "images and videos attached to texts",
         "earlier titles of discussions",
         "projects and packages",
-        "draft releases, and the wiki or discussions while they are switched off",
+        "draft releases, and the wiki, issues, pull requests or discussions while switched off",
         "unreachable commits that no API names",
     )
 

@@ -39,7 +39,14 @@ class Issues:
         self._node_ids: dict[int, str] = {}
 
     def issue(self, number: int) -> Issue:
-        return self._session.api.get(IssueShape, self._path(number)).value()
+        path = self._path(number)
+        response = self._session.api.send("GET", path)
+        issue = body_of(IssueShape, response).value()
+        # A redirect leads to this repository under a new name, or to where the issue was moved.
+        was_redirected = not response.url.path.endswith(path)
+        if was_redirected and not issue.url.startswith(f"{self._session.describe().url}/"):
+            raise NotFound(f"Issue {number} was transferred to another repository")
+        return issue
 
     def issues(
         self,

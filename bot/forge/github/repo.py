@@ -126,7 +126,13 @@ class GitHubRepo(Issues):
         listed = self._session.api.each(
             PullShape, f"{self._session.path}/pulls", state="open", sort="created", direction="asc"
         )
-        return [each.value() for each in listed]
+        try:
+            return [each.value() for each in listed]
+        except NotFound:
+            self._session.describe()
+            if self._session.has_pull_requests:
+                raise
+            return []
 
     def compare(self, base: str, head: str, pull: int | None = None) -> Comparison:
         path = f"{self._session.path}/compare/{quote(base)}...{quote(head)}"

@@ -19,6 +19,8 @@ class Session:
         self.key = key
         self.identity = identity
         self.by_id = f"/repositories/{key.id}"
+        # As this job last saw it. While they are switched off, their routes answer 404.
+        self.has_pull_requests = True
         self._root = root
         self._last_known_name = last_known_name
         self._described: Repository | None = None
@@ -52,6 +54,7 @@ class Session:
             found = named
         if found.visibility == "public" and not self._is_served(found):
             raise RepositoryGone("The repository is public, but the bot has no rights in it")
+        self.has_pull_requests = found.has_pull_requests
         self._described = found.value(self.api.installation)
         return self._described
 

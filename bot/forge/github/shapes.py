@@ -33,6 +33,7 @@ class RepositoryShape(Shape):
     created_at: Time
     archived: bool = False
     has_issues: bool = True
+    has_pull_requests: bool = True
     has_wiki: bool = False
     has_discussions: bool = False
     permissions: Rights = Rights()

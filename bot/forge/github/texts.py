@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
-from bot.forge.errors import Refused, RepositoryGone
+from bot.forge.errors import NotFound, Refused, RepositoryGone
 from bot.forge.exposure import Attachment, ForgeText, Revision, TextKind, Unread
 from bot.forge.github.connections import Connection
 from bot.forge.github.session import Session
@@ -77,6 +77,7 @@ class _Asset(Shape):
     id: int
     url: str
     name: str
+    state: str
     size: int
     created_at: Time
     updated_at: Time
@@ -115,9 +116,7 @@ class TextReader:
             "issues": self._issues,
             "pull requests and reviews": self._pulls,
             "comments": partial(self._comments, "comment", "comment", "issues/comments", since),
-            "review comments": partial(
-                self._comments, "review", "review_comment", "pulls/comments", since
-            ),
+            "review comments": partial(self._review_comments, since),
             # GitHub can neither filter nor sort these two by change, so they are listed whole.
             "commit comments": partial(
                 self._comments, "commit_comment", "commit_comment", "comments", {}
@@ -181,6 +180,13 @@ class TextReader:
                 # Equal times do not rule out an edit within the first second.
                 yield _Found(text, each.node_id)
 
+    def _review_comments(self, params: Mapping[str, str]) -> Iterator[_Found]:
+        try:
+            yield from self._comments("review", "review_comment", "pulls/comments", params)
+        except NotFound as error:
+            if self._session.has_pull_requests or isinstance(error, RepositoryGone):
+                raise
+
     def _releases(self) -> Iterator[_Found]:
         for release in self._session.api.each(_Release, f"{self._session.path}/releases"):
             # `created_at` is the date of the tag's commit, not of the release.
@@ -194,6 +200,8 @@ class TextReader:
                 # An asset's content never changes: replacing it gives a new id.
                 Attachment(f"asset/{each.id}", each.url, each.name, each.size, each.created_at)
                 for each in release.assets
+                # What a failed upload leaves behind is empty, and cannot be downloaded.
+                if each.state != "starter"
             )
             yield _Found(
                 ForgeText(

@@ -114,6 +114,8 @@ class Thread(Text):
     merge_commit: str | None = None
     # Each as (time, the commit that was dropped).
     force_pushes: list = field(default_factory=list)
+    # What an issue became in another repository.
+    moved_to: "Thread | None" = None
 
     @property
     def is_pull(self):
@@ -134,6 +136,8 @@ class Asset:
     name: str
     content: bytes
     created_at: datetime
+    # An upload that broke off leaves `starter`, and nothing to download.
+    state: str = "uploaded"
 
 
 @dataclass(eq=False)
@@ -169,6 +173,7 @@ class Repo:
     default_branch: str = "main"
     archived: bool = False
     has_issues: bool = True
+    has_pull_requests: bool = True
     has_wiki: bool = True
     has_discussions: bool = False
     stars: int = 0

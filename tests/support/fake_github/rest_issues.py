@@ -24,7 +24,7 @@ def tell(request, thread, action, **more):
 
 def find_thread(request, number):
     thread = request.repo.threads.get(int(number))
-    if thread is None or thread.type == "Discussion":
+    if thread is None or thread.type == "Discussion" or thread.moved_to:
         raise not_found()
     if not thread.is_pull:
         _require_issues(request)
@@ -118,6 +118,10 @@ def create_issue(request):
 
 @route("GET", "~/issues/{number:int}", READ)
 def issue(request, number):
+    thread = request.repo.threads.get(int(number))
+    if thread and (moved := thread.moved_to) and request.caller.sees(moved.repo):
+        location = f"{request.hub.render.api(moved.repo)}/issues/{moved.number}"
+        raise ApiError(301, "Moved Permanently", {"Location": location})
     return request.hub.render.issue(find_thread(request, number))
 
 

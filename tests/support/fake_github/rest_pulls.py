@@ -37,7 +37,7 @@ def pull(request, number):
 def create(request):
     hub, repo, fields = request.hub, request.repo, request.json
     login, _, branch = fields["head"].rpartition(":")
-    network = (each for each in hub.repos.values() if repo in (each, each.parent))
+    network = (it for it in hub.repos.values() if repo in (it, it.parent) or it is repo.parent)
     source = next(
         (each for each in network if each.owner.login == (login or repo.owner.login)), None
     )

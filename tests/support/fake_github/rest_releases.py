@@ -24,7 +24,8 @@ def _tell(request, release, action):
 
 def _from_storage(request, asset):
     target = f"/objects/{asset.id}?signature={request.hub.new_id()}"
-    request.hub.stored[target] = asset.content
+    if asset.state == "uploaded":
+        request.hub.stored[target] = asset.content
     return Response(302, b"", {"Location": request.hub.storage_url + target})
 
 

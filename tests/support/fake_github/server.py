@@ -172,6 +172,8 @@ class FakeGitHub(Hub):
             raise ApiError(301, "Moved Permanently", {"Location": location})
         if not is_app:
             request.caller.require(repo, route.needs, route.role)
+        if route.template.startswith("~/pulls") and not repo.has_pull_requests:
+            raise not_found()
         if repo.archived and request.method != "GET" and route.template not in ("~", "~/forks"):
             raise ApiError(403, "Repository was archived so is read-only.")
 

@@ -92,11 +92,12 @@ class GitHubVerbs:
 
     @act
     def rerun(self, repo, commit, by=None, suite=False):
-        """The Re-run button. As on GitHub, the event does not name a fork's pull request."""
+        """The Re-run button. The event names the pull requests from here, wherever they go to."""
         state = self.state(repo)
         pulls = [
-            {"number": pull.number}
-            for pull in state.of_type("PullRequest")
+            {"number": pull.number, "base": {"repo": {"id": base.id}}}
+            for base in self.fake.repos.values()
+            for pull in base.of_type("PullRequest")
             if pull.state == "open" and pull.head == commit and pull.source is state
         ]
         run = self.fake.render.check_run(refs.latest_run(state, commit, CHECK_NAME))
@@ -155,6 +156,16 @@ class GitHubVerbs:
             self.account(by),
             action="deleted",
             issue=self.fake.render.issue(found),
+        )
+        for text in (*found.children, found):
+            self.fake.remove_text(text)
+
+    @act
+    def transfer_issue(self, issue, repo):
+        """Without its comments, and with no webhook."""
+        found = self._text(issue)
+        found.moved_to = self.fake.add_text(
+            "Issue", self.state(repo), found.author, found.body, title=found.title
         )
         for text in (*found.children, found):
             self.fake.remove_text(text)
