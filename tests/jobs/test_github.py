@@ -108,7 +108,7 @@ def test_what_could_not_be_looked_at_fails_until_a_sweep_can(world, repo, bot, f
 
 
 def test_a_failed_lookup_is_unchecked_and_hides_no_finding_for_long(world, repo, bot):
-    world.faults.fail("error", "POST /graphql", skip=1, times=None)
+    world.faults.fail("error", "POST /graphql", times=None)
     with bot.down():
         pull = repo.open_pull({OTHER: record(sources="PR 999")})
     pull.push({"a.py": ""})
