@@ -40,6 +40,8 @@ class Webhook:
         self._service = service
         # Few, because writers that contend for the database make the slowest answers slower.
         self._writers = ThreadPoolExecutor(2, "webhook")
+        # Not the loop's own threads: it joins them at exit, and dbos may wait for ever in one.
+        self._flip_writers = ThreadPoolExecutor(8, "webhook-flip")
         self._count = {
             outcome: service.metrics.deliveries.labels(outcome).inc
             for outcome in ("queued", "ignored", *_OUTCOMES.values())
@@ -97,7 +99,7 @@ class Webhook:
             raise Refusal(503, "The bot is not connected to a forge.")
         precedence.claim(_STORING_SECONDS)
         # A flip does not wait behind a burst.
-        threads = None if any(job.kind == "flip" for job in jobs) else self._writers
+        threads = self._flip_writers if any(job.kind == "flip" for job in jobs) else self._writers
         try:
             async with asyncio.timeout(STORE_SECONDS):
                 await asyncio.get_running_loop().run_in_executor(

@@ -96,3 +96,12 @@ def test_a_lost_database_answers_503_and_the_bot_goes_on_when_it_is_back(github,
 
         postgres.stop()
         assert server.stop() == 0
+
+
+def test_sigterm_does_not_wait_for_a_flip_that_cannot_be_stored(github, repo, serve):
+    with running_postgres() as postgres:
+        server = serve(github, database_url=postgres.new_database())
+        postgres.stop()
+        repo.make_public()
+        github.deliveries()
+        assert server.stop() == 0
