@@ -109,7 +109,7 @@ def _unwrapped(
         yield comment.line, comment.text.removesuffix("-->").replace("<!--", "").lstrip(" ")
     for fence in page.fences:
         lines = fence.text.rstrip("\n").split("\n")[1 : -1 if fence.is_closed else None]
-        if fences_count or not fence.is_closed:
+        if fences_count or not fence.is_closed or _is_an_underline(page, fence.line):
             yield fence.line + 1, dedent("\n".join(lines))
 
     def wrapping(numbered: tuple[int, str]) -> str:
@@ -134,6 +134,13 @@ def _unwrapped(
             yield first, _unescaped("\n".join(lines))
         elif kind and any(line[1:2] == "#" for line in lines):
             yield first, "\n".join(line[1:] for line in lines)
+
+
+def _is_an_underline(page: Outline, number: int) -> bool:
+    """In reStructuredText and plain text, such a line marks a title and opens no example."""
+    title = page.lines[number - 2].strip() if number > 1 else ""
+    line = page.lines[number - 1].strip()
+    return len(set(line)) == 1 and len(title) <= len(line) and any(map(str.isalnum, title))
 
 
 def _in_margins(page: Outline, fenced: dict[int, int]) -> Iterator[tuple[int, str]]:

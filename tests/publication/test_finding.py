@@ -170,3 +170,10 @@ def test_a_tar_with_a_damaged_header_is_unread():
     archive = tarred({"a.txt": "a", "b.md": RECORD}, "")
     assert [find.id for find in in_a_file(archive + archive)] == ["D-1", "D-1"]
     assert [find.kind for find in in_a_file(archive.replace(b"b.md", b"c.md"))] == ["unread"]
+
+
+@pytest.mark.parametrize("mark", "~`")
+def test_a_title_s_underline_hides_no_record_but_a_fence_under_a_line_does(mark):
+    titled = f"Notes\n{mark * 5}\n\n{RECORD}\n## Other\n\nMore\n{mark * 9}\n"
+    assert in_a_file(titled) == in_a_file(RECORD)
+    assert in_a_file(f"Like so:\n{mark * 3}\n{RECORD}{mark * 3}\n") == []
