@@ -17,7 +17,8 @@ from prometheus_client import (
 )
 
 from bot.forge.protocol import Call
-from bot.jobs.guard.metrics import REVERTS
+from bot.jobs.guard.metrics import FLIPS, REVERTS
+from bot.jobs.guard.state import Outcome
 from bot.jobs.job import JobKind
 
 # GitHub's limits start afresh each hour, so an older reading says nothing.
@@ -55,6 +56,8 @@ class Metrics:
             self.jobs.labels(kind, "given_up")
         for result in ("accepted", "failed", "refused"):
             REVERTS.labels(result)
+        for outcome in get_args(Outcome):
+            FLIPS.labels(outcome)
         self._left: TTLCache[int, int] = TTLCache(100_000, _RATE_LIMIT_SECONDS)
         self._lock = threading.Lock()
         Gauge(

@@ -3,10 +3,27 @@
 from datetime import timedelta
 
 import pytest
+from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
 from tests.support.publication import PRIVATE, PUBLIC, on_github, posts, verdict, zipped
 from tests.support.samples import CONFIG, MEMORY, handoff, record
+
+
+def counted_as(repo):
+    """The outcomes whose count rises when it is made public."""
+
+    def counts():
+        samples = (sample for metric in REGISTRY.collect() for sample in metric.samples)
+        return {
+            (sample.labels["outcome"], sample.value)
+            for sample in samples
+            if sample.name == "onrecord_flips_total"
+        }
+
+    before = counts()
+    repo.make_public()
+    return [outcome for outcome, _ in counts() - before]
 
 
 def test_a_repository_that_was_public_when_first_seen(world, bot):
@@ -128,9 +145,17 @@ def test_an_unrelated_repository_with_a_handoff_of_another_kind(world, bot, stra
 def test_a_guard_that_is_switched_off(world, bot):
     repo = world.create_repo(files=PRIVATE)
     repo.push({CONFIG: "guard:\n  mode: off\n"})
-    repo.make_public()
+    assert counted_as(repo) == ["unguarded"]
     assert repo.visibility == "public"
     assert posts(repo) == []
+
+
+@on_github
+@pytest.mark.parametrize(("files", "outcome"), [(PUBLIC, "clear"), ({"a.txt": "a"}, "unguarded")])
+def test_only_an_audited_repository_is_counted_as_clear(world, bot, files, outcome):
+    repo = world.create_repo(files=files)
+    assert counted_as(repo) == [outcome]
+    assert (repo.visibility, posts(repo)) == ("public", [])
 
 
 def test_a_record_that_was_published_through_review(world, bot):
@@ -145,6 +170,6 @@ def test_a_record_that_was_published_through_review(world, bot):
 @on_github
 def test_a_bystander_whose_history_cannot_be_read_is_only_logged(bot, repo, failing_fetch):
     with failing_fetch(), capture_logs() as logs:
-        repo.make_public()
+        assert counted_as(repo) == ["unknown"]
     assert (repo.visibility, posts(repo)) == ("public", [])
     assert "PUBLIC with its history unread" in [line["event"] for line in logs]

@@ -251,6 +251,7 @@ def test_the_metrics_show_a_repository_that_stays_exposed(github, repo, serve):
     assert 4000 < server.metric("rate_limit_left") < 5000
     alerts = re.findall(r"\bonrecord_[a-z_]+", resource_path("docs/operations.md").read_text())
     assert alerts and set(alerts) <= {sample.name for sample in server.metrics()}
+    assert {"outcome": "unknown"} in [sample.labels for sample in server.metrics()]
 
     repo.make_private()
     eventually(lambda: server.metric("repositories_exposed") == 0)

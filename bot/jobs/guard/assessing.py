@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import Literal
 
 import structlog
 
@@ -10,7 +11,7 @@ from bot.jobs.context import OVERLAP, Visit
 from bot.jobs.guard import releases
 from bot.jobs.guard.auditor import Auditor, auditing
 from bot.jobs.guard.outsiders import Outsiders
-from bot.jobs.guard.state import Flip, Mode, Standing
+from bot.jobs.guard.state import Flip, Standing
 from bot.publication.handoffs import HandoffReading, IssueHistory
 from bot.publication.verdict import Audit, judge
 
@@ -20,8 +21,8 @@ log = structlog.get_logger()
 _PATIENCE = timedelta(seconds=20)
 
 
-def objection(visit: Visit, flip: Flip) -> Mode | None:
-    """None if it may stay public. Otherwise `guard.mode`, which says what to do about it."""
+def assess(visit: Visit, flip: Flip) -> Literal["clear", "unguarded", "unknown", "revert", "alert"]:
+    """Why it is left alone, or else `guard.mode`, which says what to do about it."""
     outsiders = Outsiders(visit, flip.earliest)
     is_early = visit.bot.now() - flip.noticed_at < _PATIENCE and not visit.is_last_try
     waiting: list[releases.Request] = []
@@ -33,7 +34,7 @@ def objection(visit: Visit, flip: Flip) -> Mode | None:
             auditor.insist()
         mode = auditor.config.guard.mode if auditor.config else Standing.of(visit.notes).mode
         if mode == "off":
-            return None
+            return "unguarded"
         may_stop_early = not (waiting or auditor.released)
         is_private, has_the_form = _glance(visit, auditor, outsiders)
         if is_private and may_stop_early:
@@ -42,10 +43,11 @@ def objection(visit: Visit, flip: Flip) -> Mode | None:
         if not (has_the_form or auditor.uses_contract):
             if auditor.passing_failure and (is_early or not auditor.config):
                 raise auditor.passing_failure
-            if auditor.passing_failure:
-                # With no sign of the contract, a revert or an issue would hit a bystander.
-                log.error("PUBLIC with its history unread", repository=visit.key.id)
-            return None
+            if auditor.has_read_code and not auditor.passing_failure:
+                return "unguarded"
+            # With no sign of the contract, a revert or an issue would hit a bystander.
+            log.error("PUBLIC with its history unread", repository=visit.key.id)
+            return "unknown"
         if may_stop_early and _has_private(auditor.judged([])):
             return mode
         auditor.read_wiki()
@@ -60,7 +62,7 @@ def objection(visit: Visit, flip: Flip) -> Mode | None:
     if request and audit.items:
         request.grant(audit)
         releases.rebuild(visit)
-    return mode if audit.items and not request else None
+    return mode if audit.items and not request else "clear"
 
 
 def is_being_released(visit: Visit, standing: Standing) -> bool:

@@ -74,9 +74,13 @@ class Auditor:
             or any(entry.has_the_form for entry in self.ledger.entries.values())
         )
 
+    @property
+    def has_read_code(self) -> bool:
+        return _CODE in self._inspected
+
     def read_code(self) -> None:
         self._attempt("the git history", self._git.read_code, _CODE)
-        if _CODE in self._inspected:
+        if self.has_read_code:
             finds = self._attempt("the force-pushed commits", self._git.read_dropped, _DROPPED)
             self._unread.update((find.id, find) for find in finds or ())
 
@@ -109,7 +113,7 @@ class Auditor:
         """What git holds, and these."""
         git, entries = self.ledger.git, self.ledger.entries.values()
         finds = [*git.code.listed(), *git.wiki.listed(), *more]
-        if _CODE not in self._inspected:
+        if not self.has_read_code:
             finds += self._attempt("the default branch", self.default_branch_finds) or ()
         public = self._attempt("the default branch", partial(self._public, record_keys(finds)))
         released = self.released

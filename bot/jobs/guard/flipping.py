@@ -8,11 +8,11 @@ from bot.forge.errors import RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import Visibility
 from bot.jobs.context import Visit
 from bot.jobs.guard import reports
-from bot.jobs.guard.assessing import is_being_released, objection
+from bot.jobs.guard.assessing import assess, is_being_released
 from bot.jobs.guard.auditor import audit_in_full
 from bot.jobs.guard.gits import forget
 from bot.jobs.guard.metrics import FLIPS, REVERTS
-from bot.jobs.guard.state import REVERT_WITHIN, Flip, Outcome, Standing, State
+from bot.jobs.guard.state import LEFT_ALONE, REVERT_WITHIN, Flip, Outcome, Standing, State
 from bot.jobs.job import Job, Postponed
 
 log = structlog.get_logger()
@@ -89,13 +89,13 @@ def _deal_with(visit: Visit, state: State, standing: Standing, flip: Flip) -> No
     elif not visit.is_public:
         outcome: Outcome = "reverted" if flip.must_revert else "closed"
         _end(visit, outcome, visit.repository.visibility, is_told=flip.must_revert or is_blocked)
-    elif not (mode := "revert" if flip.must_revert else objection(visit, flip)):
-        _end(visit, "clear", is_told=False)
+    elif (result := "revert" if flip.must_revert else assess(visit, flip)) in LEFT_ALONE:
+        _end(visit, result, is_told=False)
         with visit.notes.lock("guard-audit"):
             forget(visit.bot, visit.key)
     elif visit.bot.now() - (flip.closed_at or flip.noticed_at) > REVERT_WITHIN:
         _end(visit, "stale")
-    elif mode == "alert":
+    elif result == "alert":
         _end(visit, "alert")
     elif state.closed_as == "internal" and visit.repo.describe().visibility == "private":
         _end(visit, "closed", "private")  # Restoring it now would open it up.
@@ -142,7 +142,7 @@ def _end(
         if closed_as:
             state.close(closed_as, now)
         else:
-            state.phase, state.since = "settled" if outcome == "clear" else "exposed", now
+            state.phase, state.since = "settled" if outcome in LEFT_ALONE else "exposed", now
     FLIPS.labels(outcome).inc()
     if state.phase == "exposed":
         log.error("STILL PUBLIC with private items", repository=visit.key.id, outcome=outcome)
@@ -181,7 +181,7 @@ def _only_look(visit: Visit, job: Job) -> None:
     if state.phase not in ("unseen", "closed") or not visit.is_public:
         return
     flip = state.new_flip(now)
-    if objection(visit, flip):
+    if assess(visit, flip) not in LEFT_ALONE:
         flip.outcome, flip.by = "not-serving", job.sender.login if job.sender else ""
         log.error("STILL PUBLIC with private items", repository=visit.key.id, outcome=flip.outcome)
         reports.report_flip(visit, flip, audit_in_full(visit))

@@ -17,13 +17,16 @@ Outcome = Literal[
     "reverted",
     "closed",  # by somebody else
     "clear",
-    # After these it is still public.
+    "unguarded",  # the guard is off, or there is no sign of the contract
+    "unknown",  # no sign of the contract, but the history could not be read
+    # After these it is still public, and should not be.
     "refused",
     "failing",
     "alert",
     "stale",
     "not-serving",
 ]
+LEFT_ALONE: tuple[Outcome, ...] = ("clear", "unguarded", "unknown")
 # After so long in public a repository may have stars, which a revert would erase.
 REVERT_WITHIN = timedelta(hours=72)
 
