@@ -200,9 +200,12 @@ def test_a_long_report_fits_and_what_it_echoes_is_inert(world, bot):
 
 
 @on_github
-def test_a_release_ends_the_retries_of_a_failing_revert(world, repo):
+@pytest.mark.parametrize("is_switched_off", [False, True])
+def test_a_release_ends_the_retries_of_a_failing_revert(world, repo, is_switched_off):
     world.faults.fail("error", "PATCH ~$", times=None)
     repo.make_public()
+    if is_switched_off:
+        repo.push({CONFIG: "guard: {mode: off}"})
     audit_issue(repo).comment(f"/onrecord release {fingerprint_in(posts(repo)[0])} it is meant")
     world.faults.clear()
     world.settle()

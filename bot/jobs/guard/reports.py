@@ -57,7 +57,7 @@ def report_flip(visit: Visit, flip: Flip, audit: Audit) -> None:
     )
     offer(visit, audit)
     is_open = visit.is_public or bool(parts)
-    _post(visit, f"flip:{flip.id}", text, is_open=is_open, may_start=flip.outcome != "clear")
+    _post(visit, f"flip:{flip.id}", text, is_open=is_open, may_start=not flip.is_left_alone)
 
 
 def report_public_access(visit: Visit) -> None:

@@ -70,6 +70,10 @@ class Flip(BaseModel):
     is_reported: bool = False
 
     @property
+    def is_left_alone(self) -> bool:
+        return self.outcome in LEFT_ALONE
+
+    @property
     def earliest(self) -> datetime:
         """It was not public before this, allowing for the forge's clock and for late webhooks."""
         if self.closed_at:
