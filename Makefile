@@ -2,15 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PARALLEL := --numprocesses=auto --dist=worksteal
 BENCHMARKS ?= check reading audit calls server faults
 
-.PHONY: run test lint docs bench fuzz install
+.PHONY: run test test-slow test-all lint docs bench fuzz install
 
 run: $(READY)
 	$(BIN)/onrecord serve $(ARGS)
 
+# With ARGS, pytest gets those alone, so that a test that is asked for runs even if it is slow.
 test: $(READY)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(or $(ARGS),$(PARALLEL) -m "not slow")
+
+test-slow: $(READY)
+	$(BIN)/pytest $(PARALLEL) -m slow $(ARGS)
+
+test-all: $(READY)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

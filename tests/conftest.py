@@ -117,6 +117,13 @@ def _lend(world, request):
         )
 
 
+@pytest.hookimpl(tryfirst=True)  # The marks must be there before `-m` selects by them.
+def pytest_collection_modifyitems(items):
+    from tests.support.marks import mark_slow_tests
+
+    mark_slow_tests(items)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
