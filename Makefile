@@ -5,7 +5,7 @@ PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint const
 PARALLEL := --numprocesses=auto --dist=worksteal
 BENCHMARKS ?= check reading audit calls server faults
 
-.PHONY: run test test-slow test-all lint docs bench fuzz install
+.PHONY: run test test-slow test-all lint docs pin-release bench fuzz install
 
 run: $(READY)
 	$(BIN)/onrecord serve $(ARGS)
@@ -28,6 +28,9 @@ lint: $(READY)
 
 docs: $(READY)
 	$(BIN)/python -m scripts.reference
+
+pin-release: $(READY)
+	$(BIN)/python -m scripts.pin_release $(COMMIT)
 
 bench: $(READY)
 	$(PIP) --editable '.[bench]'
