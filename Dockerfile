@@ -14,6 +14,8 @@ COPY --from=build /opt/onrecord /opt/onrecord
 ENV PATH=/opt/onrecord/bin:$PATH ONRECORD_DATA_DIR=/data
 USER 10001
 WORKDIR /home/onrecord
+# A first scan compiles the secret scanner's rules, into a cache that must belong to this user.
+RUN echo "A handoff." | onrecord check-handoff - > /dev/null
 VOLUME /data
 EXPOSE 8000
 # Not /readyz, which fails until the bot has been set up.

@@ -17,6 +17,11 @@ runs:
       with:
         python-version: "3.11"
         update-environment: false
+    # This spares later runs the compiling of the secret scanner's rules.
+    - uses: actions/cache@v5
+      with:
+        path: ~/.cache/onrecord/scanner-1.5.0
+        key: onrecord-scanner-1.5.0-${{ runner.os }}-${{ runner.arch }}
     # Both steps stay out of the workspace, where a pull request could have put a module or a .env.
     # They name Python's library, which it may not find by itself on a self-hosted runner.
     - name: Install onrecord

@@ -37,6 +37,14 @@ def corpus(folder, count):
     return folder
 
 
+def start_up(folder):
+    for flag in ("--version", "--help"):
+        bare = cost([sys.executable, "-c", "pass"], folder, runs=15).seconds
+        ours = cost([ONRECORD, flag], folder, runs=15).seconds
+        figure = f"{ours:.3f} s, {ours / bare:.1f} times `python -c pass` ({bare:.3f} s)"
+        report(flag, figure, "under 15 times", ours < 15 * bare)
+
+
 def speed(scratch):
     small, usual, large = (corpus(scratch / str(n), n) for n in (20, 10_000, 100_000))
     load = cost([sys.executable, "-c", "import kingfisher_sdk as k; k.Scanner()"], small, runs=9)
@@ -78,5 +86,6 @@ def growth(scratch):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
+        start_up(folder)
         speed(Path(folder))
         growth(Path(folder))

@@ -1,11 +1,14 @@
 """Finding credentials in text. Nothing here uses the network."""
 
+import os
 import re
+import sys
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.contract.secrets import Secret
@@ -29,6 +32,7 @@ _NOT_A_PASSWORD = re.compile(
     r"|(?:argon2(?:id|i|d)?|pbkdf2|sha-?\d+|base64|\d+\+?-?char[a-z]*|[a-z_]+_password)\W*$",
     re.IGNORECASE,
 )
+_COMPILING = "Compiling the secret scanner's rules. This takes some seconds, once on each machine."
 _loading = threading.Lock()
 
 
@@ -36,8 +40,7 @@ def scan(text: str) -> list[Secret]:
     """By line, each value once."""
     if not text.strip():
         return []
-    with _loading:
-        scanner = _scanner()
+    scanner = _load(_say_on_stderr)
     found = [
         Secret(hit.location["line"], hit.rule_id.rpartition(".")[2], hit.secret)
         for hit in scanner.scan(text)
@@ -60,12 +63,48 @@ def load_meanwhile() -> None:
     pool.shutdown(wait=False)
 
 
+def compile_rules(announce: Callable[[str], object]) -> None:
+    """Fills the cache on disk if it is empty, so that no later scan waits for that."""
+    if not _is_cached():
+        _load(announce)
+
+
+def _load(announce: Callable[[str], object]) -> "Scanner":
+    with _loading:
+        if not _scanner.cache_info().currsize and not _is_cached():
+            announce(_COMPILING)
+        return _scanner()
+
+
+def _say_on_stderr(message: str) -> None:
+    print(f"onrecord: {message}", file=sys.stderr, flush=True)
+
+
 @cache
 def _scanner() -> "Scanner":
     # Loading its rules takes longer than all else that a small command does.
-    from kingfisher_sdk import Scanner
+    from kingfisher_sdk import Rules, Scanner
 
-    return Scanner()
+    return Scanner(Rules(cache_dir=_cache_folder()))
+
+
+def _cache_folder() -> Path | None:
+    """The scanner cannot say beforehand whether it will compile, so each version gets a folder."""
+    from kingfisher_sdk import __version__
+
+    try:
+        caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    except RuntimeError:  # This user has no home.
+        return None
+    return caches / "onrecord" / f"scanner-{__version__}"
+
+
+def _is_cached() -> bool:
+    folder = _cache_folder()
+    try:
+        return folder is not None and any(folder.glob("*.vscdb"))
+    except OSError:
+        return False
 
 
 def _scan_extra(text: str) -> Iterator[Secret]:

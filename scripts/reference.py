@@ -9,7 +9,8 @@ from typing import Any, get_args
 import typer
 from pydantic import BaseModel
 
-from bot.cli import COMMANDS, build_app
+from bot.cli import COMMANDS
+from bot.cli.app import build_app
 from bot.cli.rules import in_order
 from bot.contract.config import Config
 from bot.contract.paths import CONFIG_PATH

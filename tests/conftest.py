@@ -17,6 +17,14 @@ def dead_url():
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _compiled_scanner():
+    """On a new machine, the first command to scan would otherwise have more to say on stderr."""
+    from bot.scanner import compile_rules
+
+    compile_rules(print)
+
+
 @pytest.fixture(autouse=True)
 def _no_real_forge(monkeypatch, dead_url):
     """The default forge is github.com, and a developer's shell may hold real credentials."""

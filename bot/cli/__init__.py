@@ -1,12 +1,11 @@
-"""The command line."""
+"""The command line's entry point. It imports no library until it knows which one is needed."""
 
 import io
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from bot.errors import CannotRun
 
@@ -49,35 +48,18 @@ COMMANDS = {
         "doctor": "doctor:doctor",
     },
 }
+# These start without typer. Each takes the remaining arguments, and returns the exit code.
+WITHOUT_TYPER = {
+    "--help": "about:print_help",
+    "--version": "about:print_version",
+}
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"onrecord {version('onrecord')}")
-        raise typer.Exit
-
-
-def _onrecord(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Keeps handoff issues and memory files trustworthy."""
-
-
-def build_app(only: str | None = None) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback()(_onrecord)
-    is_known = any(only in commands for commands in COMMANDS.values())
-    for panel, commands in COMMANDS.items():
-        for name, target in commands.items():
-            if name == only or not is_known:
-                module, function = target.split(":")
-                command = getattr(import_module(f"bot.cli.{module}"), function)
-                app.command(name, rich_help_panel=panel)(command)
-    return app
+def load(target: str) -> Callable[..., Any]:
+    """Imports the function that an entry of the tables above names."""
+    module, name = target.split(":")
+    function: Callable[..., Any] = getattr(import_module(f"{__name__}.{module}"), name)
+    return function
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -88,10 +70,23 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        build_app(only=next(iter(arguments), None))(arguments, prog_name="onrecord")
+        _dispatch(arguments)
     except (CannotRun, OSError) as error:
         print(f"onrecord: {_cause(error)}", file=sys.stderr)
         sys.exit(2)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    first = next(iter(arguments), None)
+    if first in WITHOUT_TYPER:
+        sys.exit(load(WITHOUT_TYPER[first])(arguments[1:]))
+    # A shell that asks for completions passes no arguments, and sets this variable.
+    if first is None and "_ONRECORD_COMPLETE" not in os.environ:
+        load(WITHOUT_TYPER["--help"])([])
+        sys.exit(2)
+    from bot.cli.app import build_app
+
+    build_app(only=first)(arguments, prog_name="onrecord")
 
 
 def _cause(error: Exception) -> str:

@@ -1,5 +1,6 @@
 """`onrecord serve`."""
 
+import threading
 from typing import Annotated
 
 import typer
@@ -10,10 +11,15 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
 ) -> None:
     """Run the bot: take webhooks, poll and sweep."""
+    import structlog
+
     from bot.logs import configure_logs
+    from bot.scanner import compile_rules
     from bot.server import process
     from bot.settings import load_settings
 
     settings = load_settings()
     configure_logs()
+    # It runs beside the server, since a webhook or a revert must not wait for it.
+    threading.Thread(target=compile_rules, args=[structlog.get_logger().info]).start()
     process.serve(settings, host, port)

@@ -1,9 +1,14 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import typer
+
+from bot.cli import WITHOUT_TYPER
+from bot.cli.app import build_app
 
 BIN = Path(sys.executable).parent
 
@@ -25,12 +30,43 @@ def test_bash_completes_commands_and_options(tmp_path):
     assert run("bash", "-c", script, folder=tmp_path) == "check-handoff\n--create-webhook\n"
 
 
-@pytest.mark.parametrize("command", ["init", "pre-commit"])
-def test_a_local_command_loads_no_library_of_the_server_or_the_forges(tmp_path, command):
+def loaded_by(command, folder):
     script = (
         "import atexit, sys; from bot.cli import main;"
         "atexit.register(lambda: print(*sys.modules)); main()"
     )
-    loaded = set(run(sys.executable, "-c", script, command, folder=tmp_path).split())
+    return set(run(sys.executable, "-c", script, command, folder=folder).splitlines()[-1].split())
+
+
+@pytest.mark.parametrize("command", WITHOUT_TYPER)
+def test_a_quick_command_loads_neither_typer_nor_pydantic(tmp_path, command):
+    loaded = loaded_by(command, tmp_path)
+    assert "bot.cli" in loaded
+    assert not loaded & {"typer", "rich", "pydantic"}
+
+
+def test_the_help_lists_what_typer_knows(onrecord, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "300")
+    page = onrecord("--help")
+    rows = dict(re.findall(r"^  ([a-z-]+)  +(.+)", page.out, re.MULTILINE))
+    group = typer.main.get_command(build_app())
+    assert rows.keys() == {*group.commands, "--help", *(each.opts[0] for each in group.params)}
+    for name, command in group.commands.items():
+        assert rows[name] == " ".join(command.help.partition("\n\n")[0].split())
+    assert (page.code, onrecord().code, onrecord().out) == (0, 2, page.out)
+
+
+def test_a_flag_is_shown_without_a_value(onrecord):
+    assert re.search(r"^  --strict +Gaps are errors", onrecord("check", "--help").out, re.MULTILINE)
+
+
+def test_a_misspelt_command_gets_a_suggestion(onrecord):
+    done = onrecord("chek")
+    assert done.code == 2 and "'check'" in done.err
+
+
+@pytest.mark.parametrize("command", ["init", "pre-commit"])
+def test_a_local_command_loads_no_library_of_the_server_or_the_forges(tmp_path, command):
+    loaded = loaded_by(command, tmp_path)
     assert "typer" in loaded
     assert not loaded & {"dbos", "githubkit", "httpx", "sqlalchemy", "starlette", "uvicorn"}

@@ -5,6 +5,7 @@ import pytest
 # These start a server, a browser or a CI job.
 SLOW_FIXTURES = {
     "browser",
+    "cold_home",
     "emulator",
     "fault_runs",
     "gitea_server",
