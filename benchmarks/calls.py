@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import report
-from bot.jobs.context import OVERLAP
+from bot.jobs.context import CLOCK_MARGIN
 from bot.jobs.job import Job
 from bot.logs import configure_logs
 from tests.support.attached import AttachedBot
@@ -55,7 +55,7 @@ def count_calls(world, bot, files, records, pulls):
             bot.run(job)
         counts.append(len(calls))
     # What changed in the last few minutes is read again, in case the forge's clock differs.
-    bot.set_clock(bot.now() + 2 * OVERLAP)
+    bot.set_clock(bot.now() + 2 * CLOCK_MARGIN)
     bot.sweep()
     with bot.counting() as swept:
         bot.run(Job("sweep", key))

@@ -1,8 +1,13 @@
-"""Running the git program in a local folder."""
+"""Running the git program. No other module starts it."""
 
 import hashlib
 import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 from bot.errors import CannotRun
 
@@ -11,17 +16,57 @@ class GitFailed(CannotRun):
     pass
 
 
+@contextmanager
+def stream_git(
+    location: Sequence[str],
+    arguments: Sequence[str],
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+) -> Iterator[IO[bytes]]:
+    """Start git and give its output as a stream, which the block must read to its end.
+
+    `location` holds the options that name the repository, such as `-C FOLDER`.
+    """
+    with TemporaryFile() as given, TemporaryFile() as errors:
+        given.write(stdin)
+        given.seek(0)
+        try:
+            process = subprocess.Popen(
+                ["git", *location, *arguments],
+                stdin=given,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                bufsize=2**16,
+                env=env,
+            )
+        except FileNotFoundError:
+            raise GitFailed("git is not installed, or not on PATH.") from None
+        with process:
+            assert process.stdout
+            _enlarge_pipe(process.stdout)
+            try:
+                yield process.stdout
+            except BaseException:
+                process.kill()
+                raise
+        if process.returncode:
+            errors.seek(0)
+            reason = errors.read(300).decode(errors="replace").strip().partition("\n")[0]
+            raise GitFailed(f"git {arguments[0]} failed: {reason or f'exit {process.returncode}'}")
+
+
+def _enlarge_pipe(pipe: IO[bytes]) -> None:
+    """Let git run ahead, instead of the two processes waking each other for every 64 KiB."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 2**20)
+
+
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    try:
-        done = subprocess.run(
-            ["git", "-C", str(folder), *arguments], input=stdin, capture_output=True, check=False
-        )
-    except FileNotFoundError:
-        raise GitFailed("git is not installed, or not on PATH.") from None
-    if done.returncode:
-        reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise GitFailed(f"git {arguments[0]} failed: {reason or f'exit {done.returncode}'}")
-    return done.stdout
+    with stream_git(("-C", str(folder)), arguments, stdin) as output:
+        return output.read()
 
 
 def git_line(folder: Path, *arguments: str) -> str:
@@ -29,20 +74,27 @@ def git_line(folder: Path, *arguments: str) -> str:
 
 
 def blob_id(content: bytes, digits: int = 40) -> str:
-    """What git calls it, in a repository whose ids have so many digits."""
+    """Compute git's id for this content, in a repository whose ids have so many digits."""
     stored = b"blob %d\0%b" % (len(content), content)
     algorithm = "sha1" if digits == 40 else "sha256"
     return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
 
 
 def read_blobs(folder: Path, ids: list[str]) -> dict[str, bytes]:
-    output = git(folder, "cat-file", "--batch", stdin="".join(f"{id}\n" for id in ids).encode())
-    blobs, at = {}, 0
-    for id in ids:
-        start = output.index(b"\n", at) + 1
-        size = output[at:start].split()[-1]
-        if not size.isdigit():
-            raise GitFailed(f"git does not have the object {id[:12]}. Fetch it first.")
-        blobs[id] = output[start : start + int(size)]
-        at = start + int(size) + 1
-    return blobs
+    wanted = "".join(f"{id}\n" for id in ids).encode()
+    with stream_git(("-C", str(folder)), ("cat-file", "--batch"), wanted) as output:
+        return dict(zip(ids, [data for _, data in read_batch(output)], strict=True))
+
+
+def read_batch(output: IO[bytes]) -> Iterator[tuple[str, bytes]]:
+    """Parse `git cat-file --batch`. A missing object raises, after all the others are given."""
+    failed = ""
+    read, read_line = output.read, output.readline
+    while header := read_line().split():
+        if len(header) == 3 and len(data := read(size := int(header[2]))) == size:
+            read(1)
+            yield header[0].decode(), data
+        else:
+            failed = header[0].decode()
+    if failed:
+        raise GitFailed(f"git does not have the object {failed[:12]}. Fetch it first.")

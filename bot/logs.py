@@ -15,7 +15,7 @@ from bot.errors import CannotRun
 
 
 def describe(error: BaseException) -> str:
-    """What may be kept of an exception. Only our own messages are known to quote nobody."""
+    """Describe an exception for the log. Only our own messages are known to quote nobody."""
     if isinstance(error, CannotRun):
         return str(error)
     frames = [
@@ -29,7 +29,7 @@ def describe(error: BaseException) -> str:
 
 
 def _code(error: BaseException) -> str | None:
-    """The system's own fixed words, which tell a full disk from a lost connection."""
+    """Give the system's error code, which tells a full disk from a lost connection."""
     if isinstance(error, DBAPIError):
         return getattr(error.orig, "sqlite_errorname", type(error.orig).__name__)
     return errno.errorcode.get(error.errno or 0) if isinstance(error, OSError) else None
@@ -44,7 +44,7 @@ def _without_exception_text(_: WrappedLogger, __: str, entry: EventDict) -> Even
 
 
 def configure_logs(level: int = logging.INFO) -> None:
-    """Libraries are heard from warnings up: below that they log URLs and queries."""
+    """Set up logging. Libraries log warnings and worse only, as below that they log URLs."""
     common: list[Processor] = [
         structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,

@@ -71,7 +71,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
-    """Credentials in the environment take the place of all that set-up stored."""
+    """Load the settings. Credentials in the environment replace all that set-up stored."""
     settings = _from_environment()
     if settings.has_credentials or not settings.credentials_file.exists():
         return settings
@@ -99,7 +99,7 @@ def with_stored(settings: Settings, stored: Stored) -> Settings:
 
 
 def store_credentials(settings: Settings, stored: Stored) -> None:
-    """The file is never readable by others, not even for a moment."""
+    """Write the credentials so that others cannot read them, not even for a moment."""
     path = settings.credentials_file
     if not (ignored := path.with_name(".gitignore")).exists():
         ignored.write_text(f".gitignore\n{path.name}\n")

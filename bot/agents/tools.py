@@ -17,18 +17,24 @@ from bot.contract.handoff import read_handoff
 from bot.contract.limits import MAX_HANDOFF_BYTES, size
 from bot.contract.rules.subjects import Facts
 from bot.contract.values import Kind, Status
-from bot.errors import CannotRun
+from bot.errors import CannotRun, Refusal
 from bot.local.check import check_handoff_in
 from bot.local.checkout import Checkout
-from bot.local.read import code_paths, damage, only_public, refuse_damage, shown, snapshot_of
-from bot.refusal import Refusal
+from bot.local.read import (
+    code_paths,
+    damage,
+    only_public,
+    record_details,
+    refuse_damage,
+    snapshot_of,
+)
 from bot.scanner import scan
-from bot.views.index import build_index, within
+from bot.views.index import build_index, fit_to_budget
 from bot.views.index_formats import as_markdown
 from bot.views.query import Query, page_of, select
 from bot.views.snapshot import EVIDENCE_NOTICE, Snapshot
 from bot.writing.adding import Request, add
-from bot.writing.write import writing
+from bot.writing.memory_edit import writing
 
 _INSTRUCTIONS = (
     "This project's memory. Start with memory_index, and look closer with memory_read. "
@@ -52,7 +58,7 @@ class Tools:
             snapshot = self._snapshot(checkout)
             refuse_damage([snapshot])
             index = build_index([snapshot], None, _paths(checkout, path))
-            return f"{snapshot.absence}\n\n{within(index, budget, as_markdown)}".lstrip()
+            return f"{snapshot.absence}\n\n{fit_to_budget(index, budget, as_markdown)}".lstrip()
 
     def memory_read(
         self,
@@ -70,7 +76,7 @@ class Tools:
             snapshot = self._snapshot(checkout)
             problems = [finding.as_json() for finding in damage(snapshot)]
             if id:
-                view = shown(checkout, snapshot, id, public=self._public)
+                view = record_details(checkout, snapshot, id, public=self._public)
                 return _labelled(view.as_json() | {"findings": problems})
             query = Query(
                 kinds=[kind] if kind else [],

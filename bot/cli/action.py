@@ -9,12 +9,12 @@ from typing import Any
 import typer
 
 from bot.cli.findings import print_annotations
-from bot.cli.remote import session
 from bot.contract.findings import Finding, Level
 from bot.errors import CannotRun
-from bot.forge.recorded import Checks
+from bot.forge.check_log import CheckLog
 from bot.forge.values import CheckResult
-from bot.jobs.workflow import PULL_EVENTS, WorkflowRun
+from bot.jobs.action import PULL_EVENTS, ActionRun
+from bot.remote.session import open_session
 
 _LEVELS: dict[str, Level] = {"failure": "error", "neutral": "warning", "success": "note"}
 # The log is public by now too, so this points at nothing.
@@ -26,21 +26,21 @@ _EXPOSED = (
 
 def action() -> None:
     """Run the jobs for a GitHub Actions event, with no server."""
-    name, checks = _variable("GITHUB_EVENT_NAME"), Checks()
+    name, checks = _variable("GITHUB_EVENT_NAME"), CheckLog()
     repository = _variable("GITHUB_REPOSITORY")
     try:
         payload = json.loads(Path(_variable("GITHUB_EVENT_PATH")).read_bytes())
         subject = _subject(name, payload)
     except (ValueError, LookupError, TypeError):
         raise CannotRun(f"GITHUB_EVENT_PATH holds no {name} event.") from None
-    with session(repository, remembers=False, wrap=checks.recording) as running:
-        run = WorkflowRun(running.visit, running.queue)
+    with open_session(repository, keeps_data=False, wrap=checks.recording) as session:
+        run = ActionRun(session.context, session.queue)
         try:
             run.answer(name, payload)
         except ValueError:
             raise CannotRun(f"GITHUB_EVENT_PATH holds no {name} event.") from None
         if name in PULL_EVENTS and not checks.refused:
-            run.tell_rivals(payload["pull_request"]["number"])
+            run.recheck_colliding(payload["pull_request"]["number"])
         is_exposed = name == "public" and not run.failures and run.is_exposed
     problems = [f"Gave up on {failure.job.kind}: {failure.error}." for failure in run.failures]
     result = checks.results.get(subject or "")
@@ -62,7 +62,7 @@ def _variable(name: str) -> str:
 
 
 def _subject(name: str, payload: Any) -> str | None:
-    """The commit that this run's own result is shown on."""
+    """Name the commit on which this run's own result is shown."""
     if name in PULL_EVENTS:
         return str(payload["pull_request"]["head"]["sha"])
     return str(payload["merge_group"]["head_sha"]) if name == "merge_group" else None

@@ -8,15 +8,14 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.collector import without_collector
-from bot.cli.options import Format, FormatOption, print_json
+from bot.audit.detections import Place
+from bot.audit.history import Progress
+from bot.audit.local_clone import audit_clone
+from bot.audit.remedies import KINDS, by_remedy, remedy
+from bot.audit.verdict import Audit, AuditItem
+from bot.cli.options import Format, FormatOption, gc_paused, print_json
 from bot.contract.text import counted, printable
 from bot.errors import CannotRun
-from bot.publication.finds import Place
-from bot.publication.history import Progress
-from bot.publication.local import audit_clone
-from bot.publication.verdict import Audit, Item
-from bot.publication.wording import KINDS, by_remedy, remedy
 
 _EXIT_CODES = {"clear": 0, "blocked": 1, "unknown": 2}
 
@@ -41,7 +40,7 @@ def audit(
             verdict=result.verdict,
             fingerprint=result.fingerprint,
             items=[_item_json(item) for item in result.items],
-            released=result.released,
+            released=result.waived,
             inspected=result.inspected,
             not_inspected=result.not_inspected,
         )
@@ -51,26 +50,26 @@ def audit(
 
 
 def _of_clone(folder: Path | None, progress: Progress | None) -> Audit:
-    with without_collector():
+    with gc_paused():
         return audit_clone(folder or Path.cwd(), progress)
 
 
 def _through_forge(name: str, progress: Progress | None) -> Audit:
     # A local audit needs none of the forges' libraries, which are slow to load.
-    from bot.cli.remote import session
     from bot.forge.errors import Refused
-    from bot.jobs.guard.auditor import audit_in_full
-    from bot.jobs.guard.releases import rebuild
+    from bot.jobs.audit.auditor import audit_in_full
+    from bot.jobs.audit.waivers import rebuild
+    from bot.remote.session import open_session
     from bot.settings import load_settings
 
-    # The bot's notes know of earlier revisions that Gitea no longer shows.
+    # The bot's database knows of earlier revisions that Gitea no longer shows.
     settings = load_settings()
-    has_notes = settings.database_url is not None or (settings.data_dir / "onrecord.db").exists()
-    with session(name, remembers=has_notes) as running:
+    has_database = settings.database_url is not None or (settings.data_dir / "onrecord.db").exists()
+    with open_session(name, keeps_data=has_database) as session:
         # The audit meets the same refusal, and reports it.
         with suppress(Refused):
-            rebuild(running.visit)
-        return audit_in_full(running.visit, progress)
+            rebuild(session.context)
+        return audit_in_full(session.context, progress)
 
 
 @contextmanager
@@ -86,7 +85,7 @@ def _progress_bar() -> Iterator[Progress | None]:
         yield lambda done, total: bar.update(task, completed=done, total=total + 1)
 
 
-def _item_json(item: Item) -> dict[str, object]:
+def _item_json(item: AuditItem) -> dict[str, object]:
     return {
         "kind": item.kind,
         "id": item.id,
@@ -123,7 +122,7 @@ def _lines(result: Audit, *, is_local: bool) -> Iterator[str]:
         "unknown": "nothing private was found, but not everything could be read",
         "blocked": f"{counted(len(result.items), 'item')} in the way of publication",
     }[result.verdict]
-    released = f" ({result.released:,} released)" * bool(result.released)
+    released = f" ({result.waived:,} released)" * bool(result.waived)
     yield from ("", f"{result.verdict}: {summary}{released}.")
     if is_local:
         yield "This speaks for this clone only."

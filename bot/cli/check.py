@@ -9,15 +9,14 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.collector import without_collector
 from bot.cli.findings import print_annotations, print_text
-from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
+from bot.cli.options import Format, FormatOption, TodayOption, gc_paused, print_json, today_or
 from bot.contract.handoff import read_handoff
 from bot.contract.limits import MAX_HANDOFF_BYTES, size
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import Unreadable, counted, decode
 from bot.errors import CannotRun
-from bot.local.check import Checked, apply_fixes, check_checkout, check_handoff_in
+from bot.local.check import CheckOutcome, apply_fixes, check_checkout, check_handoff_in
 from bot.local.checkout import Checkout
 from bot.scanner import scan
 
@@ -55,7 +54,7 @@ def check(
     checkout = Checkout.around(Path.cwd())
     facts = Facts(today_or(today), is_public=public)
     run = partial(check_checkout, checkout, paths or (), base, facts, strict=strict)
-    with without_collector():
+    with gc_paused():
         checked = _fixed(checkout, run) if fix else run()
     problem = _nothing_found(checked, paths or [])
     _print(checked, format, is_empty=not checked.memory.files)
@@ -64,9 +63,9 @@ def check(
     raise typer.Exit(1 if checked.report.at("error") else NOTHING_FOUND if problem else 0)
 
 
-def _fixed(checkout: Checkout, run: Callable[[], Checked]) -> Checked:
+def _fixed(checkout: Checkout, run: Callable[[], CheckOutcome]) -> CheckOutcome:
     # The lock's library is slow to load, and a plain check does not need it.
-    from bot.writing.state import locked
+    from bot.writing.shared_state import locked
 
     with locked(checkout):
         checked = run()
@@ -75,7 +74,7 @@ def _fixed(checkout: Checkout, run: Callable[[], Checked]) -> Checked:
         return run() if fixed else checked
 
 
-def _print(checked: Checked, format: CheckFormat, *, is_empty: bool) -> None:
+def _print(checked: CheckOutcome, format: CheckFormat, *, is_empty: bool) -> None:
     report, memory = checked.report, checked.memory
     if format == CheckFormat.JSON:
         print_json(
@@ -94,7 +93,7 @@ def _print(checked: Checked, format: CheckFormat, *, is_empty: bool) -> None:
         print_text(report, f"{read} in {counted(len(memory.files), 'file')}")
 
 
-def _nothing_found(checked: Checked, paths: list[Path]) -> str | None:
+def _nothing_found(checked: CheckOutcome, paths: list[Path]) -> str | None:
     memory = checked.memory
     if absent := [path for path in paths if not (path.exists() or path.is_symlink())]:
         return f"Nothing was found at {absent[0]}."

@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import Format, FormatOption, print_json
-from bot.cli.remote import session
 from bot.errors import CannotRun
 from bot.forge.connect import connect
-from bot.forge.inspection import Diagnosis, inspect, is_the_bots
+from bot.forge.diagnosis import Diagnosis, inspect, is_the_bots
 from bot.jobs.doctor import credentials, examine_bot, examine_repository
+from bot.remote.session import open_session
 from bot.settings import Settings, load_settings
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red", "manual": "cyan", "unknown": "red"}
@@ -77,8 +77,8 @@ def _examine(
         if name is None:
             yield from examine_bot(settings, forge, inspector)
             return
-        with session(name, remembers=False) as running:
+        with open_session(name, keeps_data=False) as session:
             if hook:
-                inspector.create_webhook(running.visit.repository, *hook)
+                inspector.create_webhook(session.context.info, *hook)
                 print("Created the webhook.", file=sys.stderr)
-            yield from examine_repository(running.visit, inspector)
+            yield from examine_repository(session.context, inspector)

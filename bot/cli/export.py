@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.notices import say_if_empty
+from bot.cli.folder_warnings import warn_if_no_memory
 from bot.cli.options import Format, FormatOption, print_json, today_or
 from bot.cli.refusals import refusing
 from bot.contract.text import counted, listed
@@ -24,7 +24,7 @@ def export(
     """Write the public records to a folder, with no trace of the private ones."""
     checkout = Checkout.around(Path.cwd())
     snapshot = snapshot_of(checkout, today_or(None))
-    say_if_empty(snapshot)
+    warn_if_no_memory(snapshot)
     with refusing(format):
         exported = exporting.export(checkout, snapshot, folder, replace=replace)
     records, paths = len(exported.memory.records), [file.path for file in exported.memory.files]

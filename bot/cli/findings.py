@@ -1,4 +1,4 @@
-"""Findings on a terminal, and as workflow annotations."""
+"""Print findings on a terminal, or as GitHub Actions annotations."""
 
 import sys
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def print_text(report: Report, summary: str) -> None:
 
 
 def print_findings(findings: Sequence[Finding]) -> None:
-    """Beside a command's result, so on stderr."""
+    """Print findings on stderr, because stdout holds the command's result."""
     for finding in findings[:_MOST_BESIDE_A_RESULT]:
         print(_line(finding), file=sys.stderr)
     if others := findings[_MOST_BESIDE_A_RESULT:]:
@@ -54,7 +54,7 @@ def _line(finding: Finding, *, is_coloured: bool = False) -> str:
 
 
 def _unbolded(finding: Finding) -> str:
-    """A handoff's findings start with a section's name in bold."""
+    """Remove the bold from the section's name that starts a handoff's finding."""
     return finding.message.replace("**", "", 2) if finding.message[0] == "*" else finding.message
 
 

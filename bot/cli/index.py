@@ -9,19 +9,18 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.collector import without_collector
-from bot.cli.notices import say_if_empty
-from bot.cli.options import TodayOption, today_or
+from bot.cli.folder_warnings import warn_if_no_memory
+from bot.cli.options import TodayOption, gc_paused, today_or
 from bot.cli.read import Paths, Public
 from bot.cli.refusals import refusing
 from bot.contract.paths import is_memory_path
+from bot.errors import Refusal
 from bot.local.checkout import Checkout
 from bot.local.files import replace_file
 from bot.local.read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
-from bot.refusal import Refusal
 from bot.views import index_formats
-from bot.views.index import OpenHandoff, build_index, size_of, within
-from bot.views.public import Hidden, public_snapshots
+from bot.views.index import OpenHandoff, build_index, fit_to_budget, size_of
+from bot.views.public import PrivateNames, public_snapshots
 from bot.views.snapshot import Snapshot
 
 _MARK_WITHIN_BYTES = 1024
@@ -61,28 +60,28 @@ def index(
 ) -> None:
     """Say what is open and what is current, for a reader who starts cold."""
     checkout, day = Checkout.around(Path.cwd()), today_or(today)
-    with refusing(format), without_collector():
+    with refusing(format), gc_paused():
         if output:
             _refuse_output(checkout, output, format)
         others = {folder.resolve(): folder for folder in also or ()}
         others.pop(checkout.root, None)
         snapshots = [snapshot_of_other(folder, day) for folder in others.values()]
         snapshots.append(snapshot_of(checkout, day))
-        say_if_empty(snapshots[-1])
+        warn_if_no_memory(snapshots[-1])
         refuse_damage(snapshots)
         handoffs = None
         if repo is not None:
             # The forges' libraries are slow to load, and nothing else here needs them.
-            from bot.cli.open_handoffs import open_handoffs
+            from bot.remote.handoffs import open_handoffs
 
-            handoffs = open_handoffs(repo, snapshots[-1])
+            handoffs = open_handoffs(repo, checkout)
         if public:
             handoffs = handoffs and _public_handoffs(handoffs, snapshots)
             snapshots = public_snapshots(snapshots)
         paths = code_paths(checkout, path or (), Path.cwd())
         chosen = build_index(snapshots, handoffs, paths, with_past=format == IndexFormat.HTML)
         draw = partial(_DRAW.get(format, index_formats.as_markdown), is_file=output is not None)
-        text = within(chosen, budget, draw) if budget else draw(chosen)
+        text = fit_to_budget(chosen, budget, draw) if budget else draw(chosen)
     if budget and size_of(text) > budget:
         least = f"The open questions and the headings alone take {size_of(text):,} bytes"
         print(f"onrecord: {least}, which is over the budget.", file=sys.stderr)
@@ -111,7 +110,7 @@ def _refuse_output(checkout: Checkout, output: Path, format: IndexFormat) -> Non
 
 
 def _public_handoffs(handoffs: list[OpenHandoff], snapshots: list[Snapshot]) -> list[OpenHandoff]:
-    hide = Hidden(snapshots[-1].memory, (snapshot.memory for snapshot in snapshots)).prose
+    hide = PrivateNames(snapshots[-1].memory, (snapshot.memory for snapshot in snapshots)).prose
     return [
         replace(handoff, title=hide(handoff.title), next_steps=list(map(hide, handoff.next_steps)))
         for handoff in handoffs

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.notices import say_if_unmarked
+from bot import resource
+from bot.cli.folder_warnings import warn_if_no_project
 from bot.contract.handoff import SECTIONS
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import Unreadable, decode
 from bot.errors import CannotRun
 from bot.local.checkout import Checkout
-from bot.resources import resource
 from bot.views.templates import render
 
 FORM_PATH = ".github/ISSUE_TEMPLATE/handoff.yml"
@@ -36,7 +36,7 @@ def init(
     if action is not None and not _ACTION.fullmatch(action):
         raise CannotRun(f"--action should look like {_PLACEHOLDER}.")
     checkout = Checkout.around(Path.cwd())
-    say_if_unmarked(checkout)
+    warn_if_no_project(checkout)
     config, root = checkout.config, checkout.root
     form = resource(FORM_PATH).read_text("utf-8").rstrip()
     files = {
@@ -80,7 +80,7 @@ def _create(path: Path, text: str) -> bool:
 
 
 def _addition(path: Path) -> bytes:
-    """What to append, with the file's own line ends. Nothing if it tells of the commands."""
+    """Build the text to append, with the file's line ends. It is empty if already there."""
     try:
         text = decode(path.read_bytes()) if path.exists() else ""
     except Unreadable as error:

@@ -12,7 +12,7 @@ import typer
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.cli.record_flags import choice_flag, date_flag
 from bot.cli.refusals import refusing
-from bot.contract.marks import private_mark
+from bot.contract.file_tags import private_tag
 from bot.contract.text import counted, listed, printable
 from bot.contract.values import KINDS
 from bot.errors import CannotRun
@@ -20,9 +20,9 @@ from bot.local.checkout import Checkout
 from bot.migration.coverage import FileCoverage, coverage_of
 from bot.migration.plan import Answers, Item, Plan, plan_import
 from bot.migration.sources import read_sources
-from bot.views.query import marked_json
+from bot.views.query import tag_json
 from bot.views.tables import shortened
-from bot.writing.write import Write, Written, writing
+from bot.writing.memory_edit import EditResult, MemoryEdit, writing
 
 _STATUSES = ("current", "superseded", "withdrawn")
 
@@ -49,7 +49,9 @@ def import_records(
     sources = read_sources(checkout, paths)
     if not any(source.entries for source in sources):
         raise CannotRun(f"No free-form entry was found in {listed(list(map(str, paths)))}.")
-    opened = writing(checkout, now) if apply else nullcontext(Write(checkout, now, is_preview=True))
+    opened = (
+        writing(checkout, now) if apply else nullcontext(MemoryEdit(checkout, now, is_preview=True))
+    )
     with refusing(format), opened as write:
         plan = plan_import(write, sources, Answers(day=day, file=file, **words))
         written = write.finish()
@@ -59,7 +61,7 @@ def import_records(
         _print_plan(plan, written, is_applied=apply)
 
 
-def _as_json(plan: Plan, written: Written) -> dict[str, object]:
+def _as_json(plan: Plan, written: EditResult) -> dict[str, object]:
     records = {record.id: record for record in written.added}
 
     def place(item: Item) -> dict[str, object]:
@@ -79,12 +81,12 @@ def _as_json(plan: Plan, written: Written) -> dict[str, object]:
             for item in plan.items
             if item.cover
         ],
-        **marked_json(private_mark(records)),
+        **tag_json(private_tag(records)),
     }
 
 
-def _print_plan(plan: Plan, written: Written, *, is_applied: bool) -> None:
-    if mark := private_mark(record.id for record in written.added):
+def _print_plan(plan: Plan, written: EditResult, *, is_applied: bool) -> None:
+    if mark := private_tag(record.id for record in written.added):
         print(mark)
     for item in plan.items:
         if verdict := _verdict(item):

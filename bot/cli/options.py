@@ -1,6 +1,9 @@
-"""What several commands share: options, and JSON output."""
+"""Define the options, the JSON output and the helpers that several commands share."""
 
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
@@ -36,3 +39,13 @@ def today_or(given: date | None) -> date:
 
 def print_json(**keys: object) -> None:
     print(json.dumps({"version": 1, **keys}, default=str))
+
+
+@contextmanager
+def gc_paused() -> Iterator[None]:
+    """Pause the garbage collector, which only costs time here: records make no reference cycles."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

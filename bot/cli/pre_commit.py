@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from bot.audit.git_objects import Addition, GitFolder
 from bot.cli.findings import print_text
 from bot.cli.options import today_or
 from bot.contract.checker import Report, check_memory
@@ -17,7 +18,7 @@ from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_file
 from bot.contract.paths import is_memory_path
 from bot.contract.rules.subjects import Facts
-from bot.git import git, read_blobs
+from bot.git import git_line, read_blobs
 from bot.local.checkout import Checkout
 from bot.scanner import scan
 
@@ -49,37 +50,30 @@ def pre_commit(
 
 
 def _versions(checkout: Checkout, files: list[Path]) -> Iterator[tuple[str, Memory]]:
-    """Each with what a finding in it should add about its place."""
+    """Yield each memory to check, with the words that tell a finding's commit."""
     patterns = checkout.config.memory
     if not (pushed := _being_pushed()):
         named = {checkout.name_of(file) for file in files}
         entries = checkout.memory_entries(patterns)
         yield "", checkout.load({path: entries[path] for path in entries if path in named}, scan)
         return
-    for commit, path, blob in _written_in(checkout.root, pushed):
+    for commit, path, blob, *_ in _written_in(checkout.root, pushed):
         if is_memory_path(path, patterns):
             file = read_memory_file(path, read_blobs(checkout.root, [blob])[blob], scan)
             yield f" It is in commit {commit[:12]}, which must be rewritten.", Memory([file])
 
 
 def _being_pushed() -> list[str]:
-    """As `git rev-list` takes it. pre-commit names no range for a history that is all new."""
+    """Give the commits being pushed as `git rev-list` takes them, or nothing at a commit.
+
+    pre-commit names no range for a history that is all new.
+    """
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
     start = os.environ.get("PRE_COMMIT_FROM_REF")
     return [tip, *([f"^{start}"] if start else [])] if tip else []
 
 
-def _written_in(root: Path, revisions: list[str]) -> Iterator[tuple[str, str, str]]:
-    """The commit, path and blob of each file that differs from every parent's, oldest first."""
-    commits = git(root, "rev-list", "--reverse", "--end-of-options", *revisions, "--")
-    options = ("--stdin", "--root", "-r", "-c", "-z", "--raw", "--no-abbrev", "--no-renames")
-    fields = map(os.fsdecode, git(root, "diff-tree", *options, stdin=commits).split(b"\0")[:-1])
-    commit = ""
-    for field in fields:
-        if not field.startswith(":"):
-            commit = field
-            continue
-        parents, words, path = len(field) - len(field.lstrip(":")), field.split(), next(fields)
-        # The other modes are those of a deletion and of a submodule.
-        if words[parents].startswith(("100", "120")):
-            yield commit, path, words[-2]
+def _written_in(root: Path, revisions: list[str]) -> list[Addition]:
+    """List the files that differ from every parent's in these commits, oldest first."""
+    commits = git_line(root, "rev-list", "--reverse", "--end-of-options", *revisions, "--")
+    return list(GitFolder.of_checkout(root).additions(commits.split()))

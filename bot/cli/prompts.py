@@ -12,7 +12,7 @@ from bot.contract.text import keyword
 from bot.contract.values import KINDS, as_kind
 from bot.local.checkout import Checkout
 from bot.writing.adding import has_kind, kind_after
-from bot.writing.marking import standing
+from bot.writing.status_updates import active_records
 
 
 def ask_for_missing(
@@ -38,8 +38,8 @@ def ask_for_reason(ids: Sequence[str]) -> str:
 
 
 def _records(ids: Sequence[str]) -> list[Record]:
-    """A mistyped id is refused here, before anything has been typed in vain."""
-    return standing(Checkout.around(Path.cwd()).memory(), ids) if ids else []
+    """Look the ids up first, so that a mistyped one is refused before any question is asked."""
+    return active_records(Checkout.around(Path.cwd()).memory(), ids) if ids else []
 
 
 def _is_terminal() -> bool:

@@ -9,18 +9,25 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.collector import without_collector
 from bot.cli.findings import print_findings
-from bot.cli.notices import say_if_empty
-from bot.cli.options import Format, FormatOption, TodayOption, parse_date, print_json, today_or
+from bot.cli.folder_warnings import warn_if_no_memory
+from bot.cli.options import (
+    Format,
+    FormatOption,
+    TodayOption,
+    gc_paused,
+    parse_date,
+    print_json,
+    today_or,
+)
 from bot.cli.refusals import refusing
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
 from bot.local.checkout import Checkout
-from bot.local.read import code_paths, damage, only_public, shown, snapshot_of
+from bot.local.read import code_paths, damage, only_public, record_details, snapshot_of
 from bot.views import tables
-from bot.views.query import COUNTABLE, Page, Query, count_by, marked_json, page_of, select
-from bot.views.snapshot import Snapshot, mark_for
+from bot.views.query import COUNTABLE, Page, Query, count_by, page_of, select, tag_json
+from bot.views.snapshot import Snapshot, tag_for
 
 Public = Annotated[bool, typer.Option("--public", help="Leave out every private record.")]
 Paths = Annotated[
@@ -91,7 +98,7 @@ def list_records(
         unexamined=unexamined,
         due=due,
     )
-    with refusing(format), without_collector():
+    with refusing(format), gc_paused():
         snapshot = _snapshot(checkout, today, public=public)
         page = page_of(snapshot, select(snapshot, query), limit, after)
         if field:
@@ -108,8 +115,10 @@ def show(
 ) -> None:
     """Show a record, what it replaced, what replaced it, and its history."""
     checkout = Checkout.around(Path.cwd())
-    with refusing(format), without_collector():
-        view = shown(checkout, _snapshot(checkout, today, public=public), id, public=public)
+    with refusing(format), gc_paused():
+        view = record_details(
+            checkout, _snapshot(checkout, today, public=public), id, public=public
+        )
     if format == Format.JSON:
         print_json(**view.as_json())
     else:
@@ -118,7 +127,7 @@ def show(
 
 def _snapshot(checkout: Checkout, today: date | None, *, public: bool) -> Snapshot:
     snapshot = snapshot_of(checkout, today_or(today))
-    say_if_empty(snapshot)
+    warn_if_no_memory(snapshot)
     if public:
         return only_public([snapshot])[0]
     if findings := damage(snapshot):
@@ -153,7 +162,7 @@ def _print_counts(page: Page, field: str, format: ListFormat) -> None:
             total=page.total,
             count_by=field,
             counts=[{"value": value or None, "count": count} for value, count in counts],
-            **marked_json(mark_for(page.records)),
+            **tag_json(tag_for(page.records)),
         )
     elif format == ListFormat.CSV:
         print(tables.counts_csv(page, field, counts))

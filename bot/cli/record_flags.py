@@ -1,4 +1,4 @@
-"""A new record's fields as flags."""
+"""Define the flags that give a new record's fields, and turn them into a request."""
 
 import inspect
 import re
@@ -76,11 +76,11 @@ def _record_flags(
     format: FormatOption = Format.TEXT,
     today: TodayOption = None,
 ) -> None:
-    """Only its signature is used."""
+    """Declare the flags of a new record. Only this function's signature is used."""
 
 
 def with_record_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer reads a command's flags from its signature, so this puts them in for `**flags`."""
+    """Put the record flags in place of `**flags`, since typer reads a command's signature."""
     own = list(inspect.signature(command).parameters.values())[:-1]
     parameters = [*own, *inspect.signature(_record_flags).parameters.values()]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""Saying no, with exit code 1."""
+"""Print a command's refusal, and exit with code 1."""
 
 import sys
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ import typer
 
 from bot.cli.findings import print_findings
 from bot.cli.options import print_json
-from bot.refusal import Refusal
+from bot.errors import Refusal
 
 
 @contextmanager

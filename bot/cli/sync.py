@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import Format, FormatOption, TodayOption, print_json
-from bot.cli.remote import session
 from bot.errors import CannotRun
-from bot.forge.narrated import Write, narrated
+from bot.forge.write_log import ForgeWrite, with_write_log
 from bot.jobs import digest as digest_job
 from bot.jobs import runner
-from bot.jobs.context import Visit
+from bot.jobs.context import RepoContext
 from bot.jobs.job import Job
+from bot.remote.session import open_session
 from bot.views.digest import digest_json, digest_text
 from bot.views.months import Month
 
@@ -29,12 +29,14 @@ def sync(
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Run every job for one repository, once. It never changes visibility."""
-    writes: list[Write] = []
-    with session(
-        name, remembers=not dry_run, wrap=lambda f: narrated(f, writes.append, dry_run=dry_run)
-    ) as running:
-        running.queue.schedule(Job("sweep", running.visit.key, again=True))
-        failures = running.queue.drain(running.visit.bot)
+    writes: list[ForgeWrite] = []
+    with open_session(
+        name,
+        keeps_data=not dry_run,
+        wrap=lambda f: with_write_log(f, writes.append, dry_run=dry_run),
+    ) as session:
+        session.queue.schedule(Job("sweep", session.context.key, again=True))
+        failures = session.queue.drain(session.context.bot)
     # A pull request is checked again when a rival turns up, and the last check counts.
     latest = list({(write.action, write.target): write for write in writes}.values())
     causes = [f"{f.job.kind} {f.job.number or ''}".strip() + f": {f.error}" for f in failures]
@@ -50,7 +52,7 @@ def sync(
     raise typer.Exit(2 if failures else 0)
 
 
-def _print(write: Write, *, dry_run: bool) -> None:
+def _print(write: ForgeWrite, *, dry_run: bool) -> None:
     head = f"{'would ' * dry_run}{write.action} {write.target}"
     lines = [line for line in write.text.split("\n") if not line.startswith("<!--")]
     if "\n" not in write.text:
@@ -76,30 +78,30 @@ def digest(
     today: TodayOption = None,
 ) -> None:
     """Print a month's digest, or post it."""
-    with session(name, remembers=post) as running:
-        visit = running.visit
+    with open_session(name, keeps_data=post) as session:
+        context = session.context
         if today:
-            visit.today = today
-        month = month or Month.of(visit.today).plus(-1)
+            context.today = today
+        month = month or Month.of(context.today).plus(-1)
         if post:
-            _post(visit, month, format)
+            _post(context, month, format)
             return
-        gathered, verdict = digest_job.gather(visit, month), digest_job.verdict_for(visit)
+        gathered, verdict = digest_job.gather(context, month), digest_job.verdict_for(context)
         if format == Format.JSON:
             print_json(**digest_json(gathered, verdict))
         else:
             print(f"# Handoff digest {month}\n\n{digest_text(gathered, verdict)}")
 
 
-def _post(visit: Visit, month: Month, format: Format) -> None:
-    if month >= Month.of(visit.today):
-        zone = visit.config.digest.timezone
+def _post(context: RepoContext, month: Month, format: Format) -> None:
+    if month >= Month.of(context.today):
+        zone = context.config.digest.timezone
         print(f"onrecord: {month} has not ended in {zone}, so it was not posted.", file=sys.stderr)
         raise typer.Exit(1)
-    if not visit.uses_contract:
+    if not context.uses_contract:
         raise CannotRun("This repository has no handoff, memory file or config, so gets no digest.")
-    with runner.lock(visit.bot, Job("digest", visit.key)):
-        issue = digest_job.post(visit, month)
+    with runner.lock(context.bot, Job("digest", context.key)):
+        issue = digest_job.post(context, month)
     if format == Format.JSON:
         print_json(month=str(month), issue=issue and issue.number, url=issue and issue.url)
     else:

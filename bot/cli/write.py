@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from bot.cli.findings import print_findings
-from bot.cli.notices import say_if_unmarked
+from bot.cli.folder_warnings import warn_if_no_project
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.cli.prompts import ask_for_reason
 from bot.cli.record_flags import IfMatch, date_flag, request_from, split_ids, with_record_flags
@@ -16,10 +16,10 @@ from bot.cli.refusals import refusing
 from bot.contract.findings import Finding
 from bot.contract.rules import RULES
 from bot.contract.text import listed, printable
+from bot.errors import Refusal
 from bot.local.checkout import Checkout
-from bot.refusal import Refusal
-from bot.writing import adding, marking
-from bot.writing.write import Write, writing
+from bot.writing import adding, status_updates
+from bot.writing.memory_edit import MemoryEdit, writing
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", show_default=False)]
 
@@ -52,7 +52,12 @@ def withdraw(
     """Mark records as withdrawn, when nothing replaces them."""
     with refusing(format):
         reason = reason or ask_for_reason(split_ids(ids))
-    _run(lambda write: marking.withdraw(write, split_ids(ids), reason), if_match, format, today)
+    _run(
+        lambda write: status_updates.withdraw(write, split_ids(ids), reason),
+        if_match,
+        format,
+        today,
+    )
 
 
 def verify(
@@ -65,8 +70,8 @@ def verify(
 ) -> None:
     """Say that records were checked again, and still hold."""
 
-    def act(write: Write) -> None:
-        marking.verify(write, split_ids(ids), verified or write.today, review_by)
+    def act(write: MemoryEdit) -> None:
+        status_updates.verify(write, split_ids(ids), verified or write.today, review_by)
 
     _run(act, if_match, format, today, "verified")
 
@@ -80,22 +85,22 @@ def reinforce(
 ) -> None:
     """Say that records were of use."""
 
-    def act(write: Write) -> None:
-        marking.reinforce(write, split_ids(ids), reinforced or write.today)
+    def act(write: MemoryEdit) -> None:
+        status_updates.reinforce(write, split_ids(ids), reinforced or write.today)
 
     _run(act, if_match, format, today, "reinforced")
 
 
 def _add(flags: dict[str, Any]) -> None:
     if_match, format, today = (flags.pop(name) for name in ("if_match", "format", "today"))
-    say_if_unmarked(Checkout.around(Path.cwd()))
+    warn_if_no_project(Checkout.around(Path.cwd()))
     with refusing(format):
         request = request_from(flags)
     _run(lambda write: adding.add(write, request), if_match, format, today)
 
 
 def _run(
-    act: Callable[[Write], None],
+    act: Callable[[MemoryEdit], None],
     if_match: str | None,
     format: Format,
     today: date | None,
@@ -119,7 +124,7 @@ def _run(
 
 
 def _advice(findings: list[Finding]) -> str:
-    """Findings speak of a record's lines, and a record that was refused has none."""
+    """Name the flags that would fix these findings, since a refused record has no lines."""
     names = (
         "author_kind" if (f.rule, f.field) == ("invalid-field", "author") else f.field
         for f in findings

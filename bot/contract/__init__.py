@@ -1,1 +1,1 @@
-"""Text in, values out: records, handoffs, pins, status and the rules."""
+"""Parse and check records, handoffs and pins. Nothing here uses network, disk or clock."""

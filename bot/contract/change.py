@@ -26,7 +26,7 @@ class Change:
 
     @cached_property
     def merged(self) -> Memory:
-        """What the base branch would hold after the merge."""
+        """Build the memory that the base branch would hold after the merge."""
         if not self.base_has_moved:
             return self.after
         # The tip's come first, so that a duplicate id is blamed on the change.
@@ -62,28 +62,30 @@ class Change:
 
     @cached_property
     def pairs(self) -> list[tuple[Record, Record | None]]:
-        """Each record at the merge base, with what has become of it."""
+        """Pair each record at the merge base with what has become of it."""
         namesakes: dict[str, list[Record]] = defaultdict(list)
         for record in self.after.records:
             namesakes[record.key].append(record)
         shared = {r.key for r in self.before.records if self.before.get(r.key) is not r}
         # Mending a duplicate id gives one of its records another.
-        renamed = {claim(record): record for record in self.added} if shared else {}
+        renamed = {statement_hash(record): record for record in self.added} if shared else {}
         pairs: list[tuple[Record, Record | None]] = []
         for old in self.before.records:
             found = namesakes[old.key]
             if len(found) > 1 or old.key in shared:
-                alike = [new for new in found if claim(new) == claim(old)] or found
-                found = [new for new in alike if new.digest == old.digest] or alike
-            is_kept = bool(found) and found[0].digest == old.digest
-            if old.key in shared and not is_kept and claim(old) in renamed:
-                found = [renamed[claim(old)]]
+                alike = [
+                    new for new in found if statement_hash(new) == statement_hash(old)
+                ] or found
+                found = [new for new in alike if new.hash == old.hash] or alike
+            is_kept = bool(found) and found[0].hash == old.hash
+            if old.key in shared and not is_kept and statement_hash(old) in renamed:
+                found = [renamed[statement_hash(old)]]
             pairs.append((old, found[0] if found else None))
         return pairs
 
     @property
     def newly_sourced(self) -> list[Record]:
-        """The records whose pins nobody has looked up yet."""
+        """List the records whose pins nobody has looked up yet."""
         filled = (new for old, new in self.pairs if new and not self.before.has_sources(old))
         return [*self.added, *filled]
 
@@ -103,15 +105,15 @@ def _versions(memory: Memory) -> dict[str, str]:
 
 def _same(one: Record, other: Record) -> bool:
     marks = [(record.written_status, record.superseded_by) for record in (one, other)]
-    return one is other or (marks[0] == marks[1] and one.digest == other.digest)
+    return one is other or (marks[0] == marks[1] and one.hash == other.hash)
 
 
 def _in_place_of(own: Record, latest: Record) -> Record:
-    """The tip's version, at the head's lines, since findings and fixes point into the head."""
+    """Give the tip's version of a record the head's lines, where findings and fixes point."""
     place = {name: getattr(own, name) for name in ("path", "line", "last_line", "field_lines")}
     return replace(latest, **place)
 
 
-def claim(record: Record) -> str:
-    """What makes two records the same one, whatever their ids and marks."""
+def statement_hash(record: Record) -> str:
+    """Hash what makes two records the same one, whatever their ids and statuses."""
     return content_hash(*map(record.text_of, ("kind", "recorded_at", "statement")))

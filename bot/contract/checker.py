@@ -11,7 +11,7 @@ from bot.contract.findings import LEVELS, Finding, Level
 from bot.contract.handoff import SECTIONS, Handoff
 from bot.contract.limits import MAX_PINS
 from bot.contract.memory import Memory
-from bot.contract.pins import Pin, Verdict
+from bot.contract.pins import Pin, PinStatus
 from bot.contract.records import Record
 from bot.contract.rules import RULES, Rule
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bot.contract.config import Config
 
 # Looks the pins up, all at once. It leaves out those that it has no way to judge.
-Verify = Callable[[Sequence[Pin]], Mapping[Pin, Verdict]]
+Verify = Callable[[Sequence[Pin]], Mapping[Pin, PinStatus]]
 
 _ESCAPED = (
     "The body is one line, with `\\n` typed out where the line breaks should be. Send it again "
@@ -30,7 +30,7 @@ _ESCAPED = (
 )
 
 
-def no_lookups(pins: Sequence[Pin]) -> Mapping[Pin, Verdict]:
+def no_lookups(pins: Sequence[Pin]) -> Mapping[Pin, PinStatus]:
     return {}
 
 
@@ -47,14 +47,17 @@ class Report:
         return [finding for finding in self.findings if finding.level == level]
 
     @property
-    def to_mend(self) -> list[Finding]:
+    def problems(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.level != "note"]
 
     @property
     def acceptable(self) -> dict[Finding, str]:
-        """Each with a hash of it and its records' text. No line or commit, so a rebase keeps it."""
+        """Map each error that an admin can accept to a hash of it and its records' text.
+
+        The hash holds no line or commit, so a rebase keeps it.
+        """
         return {
-            f: content_hash(f.rule, f.field or "", f.about, *(r.digest for r in f.records))
+            f: content_hash(f.rule, f.field or "", f.about, *(r.hash for r in f.records))
             for f in self.at("error")
             if RULES[f.rule].can_be_accepted
         }
@@ -65,7 +68,7 @@ class Report:
         return content_hash(*hashes)[:16] if hashes else None
 
     def without(self, accepted: Collection[str]) -> "Report":
-        passed = {finding for finding, digest in self.acceptable.items() if digest in accepted}
+        passed = {finding for finding, hashed in self.acceptable.items() if hashed in accepted}
         kept = [finding for finding in self.findings if finding not in passed]
         return replace(self, findings=kept, accepted=len(passed))
 
@@ -104,8 +107,8 @@ def check_handoff(
     verify: Verify = no_lookups,
 ) -> Report:
     pins = handoff.pins
-    verdicts = verify(pins[:MAX_PINS]) if pins and not handoff.is_escaped else {}
-    subject = HandoffSubject(handoff, memory, facts, pins, verdicts)
+    statuses = verify(pins[:MAX_PINS]) if pins and not handoff.is_escaped else {}
+    subject = HandoffSubject(handoff, memory, facts, pins, statuses)
     findings = _run(config, lambda rule: (check(subject) for check in rule.handoff_checks))
     order: list[str | None] = [None, *SECTIONS]
     findings.sort(key=lambda finding: order.index(finding.field))
@@ -124,8 +127,8 @@ def _on_memory(
     memory: Memory, config: "Config", facts: Facts, to_verify: Sequence[Record], verify: Verify
 ) -> list[Finding]:
     pins = dict.fromkeys(pin for r in to_verify if r.sources for pin in r.sources.pins)
-    verdicts = verify(list(pins)) if pins else {}
-    subject = MemorySubject(memory, facts, config.unexamined_after_days, to_verify, verdicts)
+    statuses = verify(list(pins)) if pins else {}
+    subject = MemorySubject(memory, facts, config.unexamined_after_days, to_verify, statuses)
     return _run(config, lambda rule: (check(subject) for check in rule.memory_checks))
 
 
@@ -148,7 +151,7 @@ def _levelled(rule: Rule, config: "Config", findings: Iterable[Finding]) -> list
 
 
 def _not_among(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
-    """Each earlier finding excuses one: the same, or else one about the same text edited."""
+    """Drop the findings that were there before, also if their text has been edited since."""
     findings, earlier = _unmatched(findings, earlier, lambda f: (f.rule, f.field, f.about))
     editable = [finding for finding in earlier if finding.loosely_about is not None]
     return _unmatched(findings, editable, lambda f: (f.rule, f.loosely_about))[0]

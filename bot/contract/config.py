@@ -1,4 +1,4 @@
-"""A repository's `.github/onrecord.yml`."""
+"""Define and parse a repository's config, `.github/onrecord.yml`."""
 
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
@@ -129,7 +129,7 @@ class Config(_Section):
 
 
 def read_config(data: bytes) -> Config:
-    """Raises `Unreadable`, with a message that continues a sentence about the file."""
+    """Parse a config. Raises `Unreadable`, whose message continues a sentence about the file."""
     given = read_yaml(data)
     try:
         return Config.model_validate({} if given is None else given)

@@ -1,4 +1,4 @@
-"""Dates as people type them."""
+"""Parse dates as people type them, and refuse ambiguous ones."""
 
 import re
 from contextlib import suppress

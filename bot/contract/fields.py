@@ -62,7 +62,7 @@ def nearest_field(name: str, cutoff: float = 0.6) -> str | None:
 
 
 def read_body(lines: Sequence[str], first_line: int, code_lines: Collection[int] = ()) -> Body:
-    """`lines` are those under a heading, and the first of them has the number `first_line`."""
+    """Split the lines under a heading, numbered from `first_line`, into fields and text."""
     candidates = _accepted(_candidates(lines, first_line, code_lines, need_bullet=True))
     if not candidates:
         candidates = _accepted(_candidates(lines, first_line, code_lines, need_bullet=False))
@@ -152,7 +152,10 @@ def _can_go_on(candidate: _Candidate) -> bool:
 
 
 def _accepted(candidates: list[_Candidate]) -> list[_Candidate]:
-    """A statement can hold a list such as `- Option A: …`, so an unknown key needs company."""
+    """Keep the lines that are fields. An unknown key counts only beside a known one.
+
+    A statement can hold a list such as `- Option A: …`.
+    """
     known = [c for c in candidates if c.name in _KNOWN]
     if len(known) in (0, len(candidates)):
         return known
@@ -173,14 +176,14 @@ def _accepted(candidates: list[_Candidate]) -> list[_Candidate]:
 
 
 def _blocks_of_prose(candidates: list[_Candidate]) -> set[int]:
-    """Lists such as `- Source: …`, `- Target: …`, with text between them and the fields."""
+    """Find lists such as `- Source: …`, `- Target: …` that belong to the statement."""
     of_fields = {c.block for c in candidates if c.name in _KNOWN and c.name not in _EVERYDAY}
     others = (c for c in candidates if of_fields and c.block not in of_fields)
     return {c.block for c in others if c.name not in _KNOWN and not nearest_field(c.name, 0.8)}
 
 
 def _trimmed(lines: list[str]) -> str:
-    """Without the blank lines and the rules at either end."""
+    """Join the lines, without the blank lines and horizontal rules at either end."""
     kept = [n for n, line in enumerate(lines) if line.strip() and not RULE.fullmatch(line)]
     if not kept:
         return ""

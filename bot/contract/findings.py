@@ -1,4 +1,4 @@
-"""What a rule reports."""
+"""Define a finding, which is what a rule reports, and the automatic fixes."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -52,8 +52,8 @@ class Finding:
         return {name: getattr(self, name) for name in names}
 
 
-def on(record: Record, says: str, field: str | None = None, detail: str = "") -> Finding:
-    """A finding whose message starts with the record's id."""
+def finding_on(record: Record, says: str, field: str | None = None, detail: str = "") -> Finding:
+    """Make a finding whose message starts with the record's id."""
     return Finding(
         f"{code(record.id)} {says}",
         record.path,

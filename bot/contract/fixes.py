@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.contract.edits import Editor
+from bot.contract.editor import Editor
 from bot.contract.findings import Finding, MarkSuperseded, ShortenHash
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_text
@@ -10,7 +10,10 @@ from bot.contract.rewrites import rewritten_fields
 
 
 def with_fixes(text: str, findings: Sequence[Finding]) -> tuple[str, int]:
-    """And how many were applied. A record so oddly laid out that one would alter it is left."""
+    """Return the fixed text and the number of fixes applied.
+
+    A record whose layout is so odd that a fix would change its meaning is left alone.
+    """
     before = Memory([read_memory_text("", text)])
     fixed = _edited(text, findings)
     records = read_memory_text("", fixed).records

@@ -56,12 +56,12 @@ class Section:
 
     @property
     def answer(self) -> str:
-        """The first paragraph, since the last section also holds any signature under it."""
+        """Give the first paragraph, since the last section also holds any signature under it."""
         return _BULLET.sub("", self.text.partition("\n\n")[0])
 
     @property
     def is_none(self) -> bool:
-        """With or without a label before it and a reason after it."""
+        """Tell whether the section says "none", with or without a label and a reason."""
         return _NONE.match(keyword(self.answer)) is not None
 
 
@@ -72,7 +72,7 @@ class Handoff:
     has_the_form: bool
     # It is one line, with `\n` typed out where the line breaks should be.
     is_escaped: bool
-    digest: str
+    hash: str
     # As it says, or None if that cannot be read. Two answers that differ mean private.
     visibility: str | None
     secrets: Sequence[Secret] = ()
@@ -86,7 +86,7 @@ class Handoff:
 
     @property
     def pins(self) -> list[Pin]:
-        """Pasted output names many things that its author never meant to cite."""
+        """List the pins in Evidence. Those in pasted output are doubtful, and only a few count."""
         evidence = self.sections.get(EVIDENCE)
         if evidence is None:
             return []
@@ -106,7 +106,7 @@ class Handoff:
 
 def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
     text = normalise(body or "")
-    secrets, digest = scan(text), content_hash("handoff", unwrap(text))
+    secrets, hashed = scan(text), content_hash("handoff", unwrap(text))
     is_too_long, text = len(text) > MAX_HANDOFF_BYTES, text[:MAX_HANDOFF_BYTES]
     is_escaped = "\n" not in text.strip() and "\\n" in text
     page = outline(text.replace("\\r", "").replace("\\n", "\n") if is_escaped else text)
@@ -131,7 +131,7 @@ def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
     )
     run_in = _run_in(page) if len(sections) < len(SECTIONS) else frozenset()
     return Handoff(
-        sections, has_the_form, is_escaped, digest, visibility, secrets, is_cut_short, run_in
+        sections, has_the_form, is_escaped, hashed, visibility, secrets, is_cut_short, run_in
     )
 
 
@@ -177,7 +177,7 @@ def _run_in(page: Outline) -> frozenset[str]:
 
 
 def _section_name(title: str) -> str:
-    """Without case, numbering, emoji, a colon, or a tail in brackets or after a dash."""
+    """Reduce a title to its words: no case, numbering, emoji, colon or remark after it."""
     title = title.lower()
     letter = re.search(r"[a-z]", title)
     tail = _TAIL.search(title, letter.start()) if letter else None

@@ -1,4 +1,4 @@
-"""A record's heading: date, kind, id and status."""
+"""Parse a record's heading into its date, kind, id and status."""
 
 import re
 from dataclasses import dataclass
@@ -21,7 +21,10 @@ class RecordHeading:
 
 
 def read_heading(text: str, level: int = 2) -> RecordHeading | None:
-    """None for any other heading. Raises `Unreadable` for one that was meant as a record's."""
+    """Parse a record's heading, or return None for any other heading.
+
+    Raises `Unreadable` for a heading that was meant as a record's.
+    """
     parts = [plain(" ".join(part.split())) for part in _SEPARATOR.split(text[:_LONGEST])]
     if len(parts) < 2:
         return None

@@ -15,7 +15,7 @@ def _split(record_id: str) -> tuple[str, str]:
 
 
 def id_key(record_id: str) -> str:
-    """`D-13`, `d13` and `D-013` share one key."""
+    """Normalise an id, so that `D-13`, `d13` and `D-013` share one key."""
     stem, number = _split(record_id.lower())
     if not number:
         return stem
@@ -26,7 +26,7 @@ def id_key(record_id: str) -> str:
 
 
 def series(record_id: str) -> str | None:
-    """What the ids of one numbered series have in common."""
+    """Give the prefix that the ids of one numbered series share, or None."""
     stem, number = _split(id_key(record_id))
     return stem if number else None
 
@@ -37,7 +37,7 @@ def id_order(record_id: str) -> tuple[str, int]:
 
 
 def next_free_id(like: str, taken: Iterable[str]) -> str:
-    """One past the highest of the series that `like` is in, spelled as `like` is."""
+    """Give the id after the highest in the series of `like`, spelled as `like` is."""
     stem, number = _split(like if series(like) else f"{like}-1")
     wanted = series(stem + number)
     highest = max((id_order(other)[1] for other in taken if series(other) == wanted), default=0)
@@ -45,7 +45,7 @@ def next_free_id(like: str, taken: Iterable[str]) -> str:
 
 
 def words_like_ids(text: str) -> list[str]:
-    """Every word that could be an id. Only the memory can tell which are."""
+    """List every word that could be an id. Only the memory can tell which are."""
     return [word.rstrip("._-") for word in _WORD.findall(without_link_targets(text))]
 
 

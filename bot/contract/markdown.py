@@ -36,8 +36,8 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
-class Literally:
-    """A fence or an HTML comment: text in which a heading is no heading."""
+class LiteralBlock:
+    """In a fence or an HTML comment, a heading is no heading."""
 
     line: int
     text: str
@@ -49,15 +49,15 @@ class Outline:
     # Front matter and comments are blanked, so that each line keeps its number.
     lines: list[str] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
-    fences: list[Literally] = field(default_factory=list)
-    comments: list[Literally] = field(default_factory=list)
+    fences: list[LiteralBlock] = field(default_factory=list)
+    comments: list[LiteralBlock] = field(default_factory=list)
     code_lines: set[int] = field(default_factory=set)
     # The line from which nothing was parsed, because a block there has too much markup.
     gave_up_at: int | None = None
 
 
 def outline(text: str) -> Outline:
-    """`text` has been normalised."""
+    """Find the headings, fences and comments of a text that has been normalised."""
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     data = text.encode()
@@ -80,14 +80,14 @@ def outline(text: str) -> Outline:
             for comment in _COMMENT.finditer(data, start, end):
                 at_line += data.count(b"\n", at, comment.start())
                 at, source = comment.start(), comment[0]
-                found.comments.append(Literally(at_line, source.decode(), source[-3:] == b"-->"))
+                found.comments.append(LiteralBlock(at_line, source.decode(), source[-3:] == b"-->"))
                 visible += data[visible_to:at], b"\n" * source.count(b"\n")
                 visible_to = comment.end()
         else:
             found.code_lines.update(range(line, last_line + 1))
             if kind == "fence":
                 source_text = data[start:end].decode()
-                found.fences.append(Literally(line, source_text, _is_closed(source_text)))
+                found.fences.append(LiteralBlock(line, source_text, _is_closed(source_text)))
     if visible:
         text = b"".join([*visible, data[visible_to:]]).decode()
     found.lines = text.split("\n")
@@ -101,7 +101,7 @@ def _heading(lines: list[str], level: int, line: int, last_line: int) -> Heading
 
 
 def _is_closed(fence: str) -> bool:
-    """False too if it runs over the opening of another, and is closed by that one's end."""
+    """Tell whether a fence is closed by its own end, and not by a later fence's."""
     first, *rest = (_FENCE.match(line) for line in fence.rstrip("\n").split("\n"))
     if not (first and rest and rest[-1]):
         return False

@@ -12,7 +12,7 @@ from bot.contract.records import Record
 from bot.contract.secrets import Secret
 from bot.contract.values import Sources, Status
 
-STANDING: tuple[Status, ...] = ("current", "disputed")
+ACTIVE: tuple[Status, ...] = ("current", "disputed")
 
 
 class Memory:
@@ -28,7 +28,7 @@ class Memory:
                 self._successors[old.key].append(record)
         self._questions: dict[str, list[Record]] = defaultdict(list)
         for question in self.records:
-            is_open = question.written_status in STANDING and question.key not in self._successors
+            is_open = question.written_status in ACTIVE and question.key not in self._successors
             if is_open:
                 for side in self.sides(question):
                     self._questions[side.key].append(question)
@@ -42,24 +42,24 @@ class Memory:
         return [secret for file in self.files for secret in file.secrets]
 
     def get(self, record_id: str) -> Record | None:
-        """The first record with this id, in any spelling."""
+        """Find the first record with this id, in any spelling."""
         return self._by_key.get(id_key(record_id))
 
     def named(self, record_ids: Iterable[str]) -> list[Record]:
         return [record for record in map(self.get, record_ids) if record]
 
     def status(self, record: Record) -> Status:
-        if record.written_status not in STANDING:
+        if record.written_status not in ACTIVE:
             return record.written_status
         if record.key in self._successors:
             return "superseded"
         return "disputed" if record.key in self._questions else record.written_status
 
-    def is_standing(self, record: Record) -> bool:
-        return self.status(record) in STANDING
+    def is_active(self, record: Record) -> bool:
+        return self.status(record) in ACTIVE
 
     def predecessors(self, record: Record) -> list[Record]:
-        """What it supersedes. A proposal supersedes only proposals."""
+        """List the records that this one supersedes. A proposal supersedes only proposals."""
         return [
             old
             for old in self.named(record.supersedes)
@@ -73,14 +73,14 @@ class Memory:
         return self.named(question.disputes) if question.kind == "open-question" else []
 
     def questions_about(self, record: Record) -> list[Record]:
-        """The open questions that dispute it."""
+        """List the open questions that dispute this record."""
         return self._questions.get(record.key, [])
 
     def cited(self, text: str) -> list[Record]:
         return list(dict.fromkeys(self.named(words_like_ids(text))))
 
     def is_in_a_series(self, word: str) -> bool:
-        """Whether it is numbered as ids are here: `P-99`, but not `UTF-8` or `p99`."""
+        """Tell whether a word is numbered like the ids here: `P-99`, but not `UTF-8` or `p99`."""
         stem = word.rstrip(digits)
         return series(word) in self._series and (stem.endswith("-") or stem in self._stems)
 
@@ -98,7 +98,7 @@ class Memory:
         return bool(sources.pins) or any(cited is not citer for cited in self.cited(sources.text))
 
     def has_sources(self, record: Record) -> bool:
-        """An opinion that is declared as one counts."""
+        """Tell whether a record cites something, or declares itself an opinion."""
         is_opinion = record.sources is not None and record.sources.is_opinion
         return is_opinion or self.pins_something(record.sources, record)
 
@@ -112,4 +112,4 @@ class Memory:
 
     def is_due(self, record: Record, today: date) -> bool:
         is_past = record.review_by is not None and record.review_by < today
-        return is_past and self.is_standing(record)
+        return is_past and self.is_active(record)

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot.contract.fields import FIELD_LINE, field_name, read_body
+from bot.contract.file_tags import is_generated
 from bot.contract.headings import RecordHeading, is_meant_as_record, read_heading
 from bot.contract.limits import MAX_BLOCK_MARKUP, MAX_MEMORY_FILE_BYTES, MAX_MEMORY_FILE_LINES, size
-from bot.contract.markdown import RULE, Heading, Literally, Outline, outline
-from bot.contract.marks import is_generated
+from bot.contract.markdown import RULE, Heading, LiteralBlock, Outline, outline
 from bot.contract.records import Record, read_record
 from bot.contract.secrets import Scan, Secret, no_scan
 from bot.contract.text import Unreadable, content_hash, decode, normalise, unwrap
 
 # Free-form logs have dates, authors and statuses too. These keys only a record has.
-TELLTALE_KEYS = frozenset(("evidence_date", "uncertainty", "visibility", "rights_assumed"))
+RECORD_ONLY_KEYS = frozenset(("evidence_date", "uncertainty", "visibility", "rights_assumed"))
 LONG_HASH = re.compile(r"(?<![0-9A-Za-z])[0-9a-fA-F]{40}(?![0-9A-Za-z])")
 _HEADING_LINE = re.compile(r"^ {0,3}#{1,6} (.*)", re.MULTILINE)
 _CONFLICT = re.compile(r"\n(<{7}|>{7})(?: |$)", re.MULTILINE)
@@ -24,7 +24,7 @@ SYMLINK = "is a symbolic link, which is never followed. Put the file itself here
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A section that is no record: a legacy entry, or one that was meant as a record."""
+    """A passage is a section that is no record: a legacy entry, or a malformed record."""
 
     path: str
     line: int
@@ -35,7 +35,7 @@ class Passage:
     problem: str = ""
 
     @property
-    def digest(self) -> str:
+    def hash(self) -> str:
         return content_hash(unwrap(self.title), unwrap(self.body))
 
 
@@ -118,7 +118,7 @@ def _read_sections(file: MemoryFile, page: Outline) -> None:
 def _section_starts(
     headings: list[Heading],
 ) -> Iterator[tuple[Heading, RecordHeading | str | None]]:
-    """Each with its reading as a record's heading, or with why it cannot be read as one."""
+    """Yield each heading that starts a section, parsed as a record's or with why it is none."""
     yield Heading(0, "", 0, 0), None
     record_level = 0
     for heading in headings:
@@ -140,7 +140,7 @@ def _has_record_fields(lines: list[str], first: int, page: Outline) -> bool:
         for number, line in enumerate(lines, first)
         if number not in page.code_lines
     )
-    return len(TELLTALE_KEYS & {field_name(match["key"]) for match in matches if match}) >= 2
+    return len(RECORD_ONLY_KEYS & {field_name(match["key"]) for match in matches if match}) >= 2
 
 
 def _paragraphs(text: str) -> list[str]:
@@ -156,7 +156,7 @@ def _drop_introduction(file: MemoryFile, title_line: int) -> None:
             file.legacy_entries[index : index + 1] = kept if rest else []
 
 
-def _holds_a_record(block: Literally) -> bool:
+def _holds_a_record(block: LiteralBlock) -> bool:
     return any(map(is_meant_as_record, _HEADING_LINE.findall(block.text)))
 
 
@@ -172,7 +172,7 @@ def _swallowed(path: str, page: Outline) -> Iterator[Passage]:
             yield Passage(path, block.line, last_line, "", block.text, problem)
 
 
-def _commented_out(path: str, comment: Literally) -> list[Record]:
+def _commented_out(path: str, comment: LiteralBlock) -> list[Record]:
     inner = MemoryFile(path)
     _read_sections(inner, outline(comment.text[:-3].replace("<!--", "").lstrip(" ")))
     for record in inner.records:
@@ -191,7 +191,7 @@ def _by_line(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, str]]:
 
 
 def _conflicts(text: str, page: Outline) -> list[int]:
-    """Where each conflict starts, or ends if its start has been removed."""
+    """List the lines where merge conflicts start, or end if their start has been removed."""
     lines, is_open = [], False
     for line, marker in _by_line(_CONFLICT, "\n" + text):
         if line not in page.code_lines:

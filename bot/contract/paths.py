@@ -18,14 +18,14 @@ def is_pattern(text: str) -> bool:
 
 
 def fixed_folder(pattern: str) -> str:
-    """The part of a pattern before its first wildcard, with a final slash unless it is empty."""
+    """Give the part of a pattern before its first wildcard, ending in a slash unless empty."""
     parts = pattern.split("/")
     count = next((n for n, part in enumerate(parts) if is_pattern(part)), len(parts) - 1)
     return "".join(f"{part}/" for part in parts[:count])
 
 
 def matches(path: str, pattern: str) -> bool:
-    """`*` stays within a folder; `**` is any number of folders."""
+    """Match a path to a glob, in which `*` stays within a folder and `**` crosses any."""
     parts = path.split("/")
     reached = {0}
     for wanted in pattern.split("/"):
@@ -47,7 +47,7 @@ def is_memory_path(path: str, patterns: Sequence[str]) -> bool:
 
 
 def hides_memory(link: str, patterns: Sequence[str]) -> bool:
-    """Whether a symbolic link stands where a memory file, or a folder above them, should."""
+    """Tell whether a symbolic link stands in place of a memory file or a folder above one."""
     is_above = any(fixed_folder(pattern).startswith(f"{link}/") for pattern in patterns)
     return is_above or is_memory_path(link, patterns)
 
@@ -64,7 +64,7 @@ def covers(scope: str, path: str) -> bool:
 
 
 def governing(records: Iterable[Record], changed: Sequence[str]) -> list[Record]:
-    """Those whose scope covers one of these paths."""
+    """Select the records whose scope covers one of these paths."""
     reached = {"", "."} if changed else set()
     for path in changed:
         while path and path not in reached:
@@ -82,7 +82,7 @@ def governing(records: Iterable[Record], changed: Sequence[str]) -> list[Record]
 
 
 class PathIndex:
-    """Whether a pinned path exists. People often write only the end of a path."""
+    """This tells whether a pinned path exists, also if only the end of it was written."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_name: dict[str, list[str]] = {}

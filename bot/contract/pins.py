@@ -9,8 +9,8 @@ from urllib.parse import unquote
 # `number` is a bare `#70`: an issue or a pull request. `elsewhere` is never looked up.
 PinKind = Literal["pull", "issue", "number", "commit", "run", "path", "elsewhere"]
 
-# What a lookup made of a pin. A pin that nobody could judge has no verdict.
-Verdict = Literal[
+# What a lookup made of a pin. A pin that nobody could judge has no status.
+PinStatus = Literal[
     "found",
     "private-handoff",
     "missing",
@@ -101,7 +101,7 @@ _MAX_PATH = 500
 
 
 def read_pins(text: str) -> tuple[Pin, ...]:
-    """Each once, in order. Record ids are not among them: only the memory knows those."""
+    """List the pins in a text, each once. Record ids are left out: only the memory knows them."""
     text = text if text.isascii() else _RUN_ON.sub(" ", text)
     return tuple(dict.fromkeys(_pins(" ".join(text.replace("**", "").split()))))
 
@@ -132,7 +132,7 @@ def _pins(text: str) -> Iterator[Pin]:
 
 
 def _is_prose(named: re.Match[str]) -> bool:
-    """As in "the happy path works"."""
+    """Tell whether "path" is used as an ordinary word, as in "the happy path works"."""
     word, start = named["named"].rstrip(".:"), named.start()
     return word.isalpha() and word.islower() and start > 1 and named.string[start - 2].isalpha()
 
@@ -168,8 +168,8 @@ def _word(word: str, *, is_named: bool = False, is_quoted: bool = False) -> Pin 
     return Pin("path", path.removeprefix("./"), commit, is_doubtful=not is_certain)
 
 
-def at_home(pin: Pin, full_name: str, url: str) -> Pin:
-    """The short form of a pin that names this repository the long way."""
+def as_local_pin(pin: Pin, full_name: str, url: str) -> Pin:
+    """Shorten a pin that names this repository by its URL or full name."""
     if pin.kind != "elsewhere":
         return pin
     name, _, number = pin.name.partition("#")

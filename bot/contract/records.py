@@ -1,4 +1,4 @@
-"""One record, from its heading and the lines under it."""
+"""Define a record, and read one from its heading and the lines under it."""
 
 import re
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?= |$)|[。！
 
 @dataclass(slots=True, eq=False, repr=False)
 class Record:
-    """A field that is absent, a placeholder or unreadable is None or empty."""
+    """In a record, a field that is absent, a placeholder or unreadable is None or empty."""
 
     id: str
     key: str
@@ -81,7 +81,7 @@ class Record:
 
     @property
     def summary(self) -> str:
-        """The descriptor, or else the statement's first sentence."""
+        """Give the descriptor, or else the statement's first sentence."""
         if self.descriptor:
             return self.descriptor
         paragraph = unwrap(self.statement.partition("\n\n")[0])
@@ -90,7 +90,7 @@ class Record:
 
     @property
     def absent(self) -> list[str]:
-        """The required fields that have no value, and not because it could not be read."""
+        """List the required fields that have no value, apart from those that are unreadable."""
         names = (*REQUIRED, "statement")
         return [name for name in names if not getattr(self, name) and name not in self.invalid]
 
@@ -98,7 +98,7 @@ class Record:
         return self.field_lines[name].line if name in self.field_lines else self.line
 
     def text_of(self, name: str) -> str:
-        """A field's value in one spelling. An invalid one is as it was written."""
+        """Give a field's value in its normal spelling, or as it was written if it is invalid."""
         value = getattr(self, name)
         if name in self.invalid and name in self.field_lines:
             return unwrap(self.field_lines[name].text)
@@ -107,10 +107,10 @@ class Record:
         return unwrap(str(value or ""))
 
     @property
-    def digest(self) -> str:
-        """Of all that the record says, apart from its layout, its status and its place.
+    def hash(self) -> str:
+        """Hash all that the record says, apart from its layout, its status and its place.
 
-        Releases and acceptances on the forge name it, so a field added later must not change it.
+        Waivers and acceptances on the forge name it, so a field added later must not change it.
         """
         names = ("kind", "recorded_at", "statement", *(n for n in READERS if n != "superseded_by"))
         said = [(name, self.text_of(name)) for name in names]

@@ -1,4 +1,4 @@
-"""What a change may do to a record that exists already."""
+"""Compare two versions of a record, to find edits that the contract forbids."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _HASH_TAIL = re.compile(rf"(?<=[0-9a-fA-F]{{{_SHORTEST_HASH}}})[0-9a-fA-F]+")
 
 
 def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
-    """The fields that changed in a way that the contract does not allow."""
+    """List the fields that changed in a way that the contract does not allow."""
     if _is_untouched(old, new):
         return []
     names = ("recorded_at", "kind", "statement", *READERS)
@@ -82,12 +82,12 @@ def _evenly_bulleted(statement: str) -> str:
 
 
 def _bare(sources: str) -> str:
-    """An id may gain or lose its backticks or its bold."""
+    """Strip backticks and bold from sources, since an id may gain or lose them."""
     return sources.replace("`", "").replace("**", "")
 
 
 def _same_text(was: str, now: str) -> bool:
-    """Apart from long hashes that were shortened."""
+    """Tell whether two texts are equal, apart from long hashes that were shortened."""
     if was == now:
         return True
     at = copied_to = 0
@@ -104,7 +104,7 @@ def _same_text(was: str, now: str) -> bool:
 
 
 def _reworded(old: Record, new: Record) -> Iterator[str]:
-    """`- Status: on staging` in a statement is read as an invalid field, and is still a claim."""
+    """Find a changed line such as `- Status: on staging`: an invalid field, but still a claim."""
     for name in old.invalid:
         lines = [each.field_lines[name] for each in (old, new) if name in each.field_lines]
         is_prose = name in new.invalid and name not in (*REQUIRED, *LINKS) and len(lines) == 2
@@ -113,7 +113,7 @@ def _reworded(old: Record, new: Record) -> Iterator[str]:
 
 
 def _changed_unknown_fields(old: Record, new: Record) -> Iterator[str]:
-    """A key may be mistyped and mended, as long as what stood after it stays."""
+    """List the unknown fields whose value changed. Correcting a mistyped key is allowed."""
     said = {_gist(line.text) for line in (*old.field_lines.values(), *old.unknown_fields)}
     for line in new.unknown_fields:
         if not (old.repeated_fields or _gist(line.text) in said or nearest_field(line.name, 0.8)):

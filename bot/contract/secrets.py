@@ -1,4 +1,4 @@
-"""What the contract knows of a credential. The scanner itself is passed in."""
+"""Define a found secret, and redact it from messages. The scanner itself is passed in."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -20,7 +20,7 @@ class Secret:
     value: str = field(repr=False)
 
     @property
-    def digest(self) -> str:
+    def hash(self) -> str:
         return content_hash("secret", self.value)
 
 
@@ -28,12 +28,12 @@ Scan = Callable[[str], Sequence[Secret]]
 
 
 def no_scan(text: str) -> Sequence[Secret]:
-    """For readers that judge nothing, and so need not wait for the scanner."""
+    """Find no secret. Readers that judge nothing use this, to avoid loading the scanner."""
     return ()
 
 
 class Redactor:
-    """Hides any echo that has a piece of a secret in it, however it was cut or respelled."""
+    """A redactor hides quoted text that holds a piece of a secret, however cut or respelled."""
 
     def __init__(self, secrets: Iterable[Secret]) -> None:
         self._pieces = {piece for secret in secrets for piece in _pieces(secret.value)}
@@ -42,7 +42,7 @@ class Redactor:
         return HIDDEN if self._pieces and not self._pieces.isdisjoint(_pieces(word)) else word
 
     def spans(self, markdown: str) -> str:
-        """Whatever we echo stands in a code span."""
+        """Redact each code span, which is where messages quote a user's text."""
         if not self._pieces:
             return markdown
         return _CODE_SPAN.sub(lambda span: span[1] + self.word(span[2]) + span[1], markdown)

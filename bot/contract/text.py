@@ -1,4 +1,4 @@
-"""The spellings that mean nothing: line ends, spaces, emphasis and placeholders."""
+"""Normalise text that people typed, and quote it safely in messages."""
 
 import hashlib
 import re
@@ -17,7 +17,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 
 
 class Unreadable(ValueError):
-    """The message continues a sentence about the thing, and never quotes it."""
+    """A text cannot be read. The message continues a sentence about it, and never quotes it."""
 
 
 def decode(data: bytes) -> str:
@@ -31,7 +31,7 @@ def decode(data: bytes) -> str:
 
 
 def normalise(text: str) -> str:
-    """Keeps every line at its number."""
+    """Unify line ends and invisible characters, keeping every line at its number."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     text = text.replace("\u00a0", " ").replace("\u202f", " ").replace("\u200b", "")
     # JSON can carry half of a surrogate pair, which no encoder takes.
@@ -39,7 +39,7 @@ def normalise(text: str) -> str:
 
 
 def plain(value: str) -> str:
-    """A short value without the emphasis, backticks, quotes or full stop around it."""
+    """Strip the emphasis, backticks, quotes or full stop around a short value."""
     return value.strip(" \t\n*_`.\"'“”‘’")
 
 
@@ -56,7 +56,7 @@ def is_none(value: str) -> bool:
 
 
 def unwrap(text: str) -> str:
-    """The same for every way of wrapping the text."""
+    """Join a text into one line, which is the same however the text was wrapped."""
     line = " ".join(text.split())
     return line if line.isascii() else _WRAP_IN_UNSPACED_SCRIPT.sub("", line)
 
@@ -66,7 +66,7 @@ def content_hash(*parts: str) -> str:
 
 
 def code(text: str, length: int = _ECHO_LENGTH) -> str:
-    """Somebody's text as a Markdown code span, in which it can mention, link or mark nothing."""
+    """Quote a user's text as a Markdown code span, where it can mention or link nothing."""
     shown = "".join(c if c.isprintable() else " " for c in text[:length]).strip() or " "
     # Markers are found in the source, where a code span would not hide them.
     shown = shown.replace("<!--", "<!‐‐").replace("-->", "‐‐>").replace("onrecord:", "onrecord∶")
@@ -77,7 +77,7 @@ def code(text: str, length: int = _ECHO_LENGTH) -> str:
 
 
 def printable(text: str) -> str:
-    """One line that cannot steer a terminal, nor pass for one of our marks."""
+    """Make a text one line that cannot steer a terminal or pass for one of our tags."""
     if not text.isprintable():
         text = _CONTROL.sub(" ", text)
     return text.replace("onrecord:", "onrecord∶")
@@ -94,5 +94,5 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
-    """A hint to append to a sentence, or nothing."""
+    """Name the closest choice, as a hint to append to a sentence, or return nothing."""
     return "".join(f" (the nearest is `{near}`)" for near in get_close_matches(word, choices, n=1))

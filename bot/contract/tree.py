@@ -41,7 +41,7 @@ def memory_version(entries: Tree) -> str:
 
 
 def load_memory(entries: Tree, read: ReadFiles) -> Memory:
-    """What is past a limit is refused by its size, before anything is read."""
+    """Read these files as a memory. What is past a size limit is refused without being read."""
     refused = {
         path: SYMLINK if entry.is_symlink else TOO_LARGE
         for path, entry in entries.items()

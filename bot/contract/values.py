@@ -1,4 +1,4 @@
-"""The value of each field, read from its text."""
+"""Parse the value of each record field from its text."""
 
 import re
 from collections.abc import Callable
@@ -47,7 +47,7 @@ class Scope:
 
 
 class PartlyReadable(Unreadable):
-    """The value is reported as invalid, and what could be read of it still counts."""
+    """A value is invalid, but the part of it that could be read still counts."""
 
     def __init__(self, message: str, value: object) -> None:
         super().__init__(message)

@@ -32,7 +32,7 @@ def read_yaml(data: bytes) -> Any:
 
 
 def _refuse_excess(text: str) -> None:
-    """Counts values as they would be with every alias written out."""
+    """Refuse YAML that is too deep, or too large once every alias is written out."""
     sizes: dict[str | None, int] = {}
     open_collections: list[tuple[str | None, int]] = []
     count = 0

@@ -1,1 +1,1 @@
-"""One small protocol, its values, and a folder for each forge."""
+"""Talk to a forge through one protocol, with an adapter each for GitHub and Gitea."""

@@ -1,14 +1,16 @@
+"""Build the adapter for the configured forge, and find a repository by name."""
+
 from importlib import import_module
 
 from bot.errors import CannotRun
-from bot.forge.errors import NotFound
+from bot.forge.errors import NotFound, RepositoryGone
 from bot.forge.protocol import Forge, Observer
 from bot.forge.values import FULL_NAME, Repository
 from bot.settings import Settings
 
 
 def connect(settings: Settings, observe: Observer = lambda call: None) -> Forge:
-    """Makes no call. Each forge's folder offers `connect(settings, observe)`."""
+    """Build the adapter that the settings name. This makes no call."""
     if not settings.has_credentials:
         raise CannotRun(
             "No credentials. Set ONRECORD_TOKEN, or ONRECORD_APP_ID and ONRECORD_PRIVATE_KEY_PATH."
@@ -18,10 +20,10 @@ def connect(settings: Settings, observe: Observer = lambda call: None) -> Forge:
 
 
 def find_repository(forge: Forge, full_name: str) -> Repository:
-    """For a name that a person typed."""
+    """Look up a repository by a name that a person typed, with a plain error if that fails."""
     if not FULL_NAME.fullmatch(full_name):
         raise CannotRun(f"{full_name!r} is not a repository's name. Write it as OWNER/NAME.")
     try:
         return forge.find(full_name)
-    except NotFound:
+    except (NotFound, RepositoryGone):
         raise CannotRun(f"{full_name} does not exist, or the bot may not see it.") from None

@@ -9,7 +9,7 @@ class ForgeError(CannotRun):
 
 
 class Unavailable(ForgeError):
-    """Passing: a 5xx, a time-out, an unreadable answer. A write may have taken effect."""
+    """The failure is temporary, as a 5xx or a time-out is. A write may have taken effect."""
 
 
 class RateLimited(Unavailable):
@@ -19,7 +19,7 @@ class RateLimited(Unavailable):
 
 
 class PartlyListed(Unavailable):
-    """Some installations answered. The others' failures, by installation, need not hold them up."""
+    """Some installations were listed and others failed, which need not hold up the rest."""
 
     def __init__(self, listed: list[Repository], failures: dict[int, ForgeError]) -> None:
         installation, first = next(iter(failures.items()))
@@ -28,12 +28,12 @@ class PartlyListed(Unavailable):
 
 
 class Refused(ForgeError):
-    """Lasting: a missing permission, an archived repository, a policy, bad credentials."""
+    """The failure is lasting, as a missing permission, a policy or a bad token is."""
 
 
 class NotFound(Refused):
-    """404 or 410. The forge also answers so for what the bot may not see."""
+    """The forge answered 404 or 410, as it also does for what the bot may not see."""
 
 
-class RepositoryGone(NotFound):
-    """Deleted, or the bot was uninstalled, suspended or removed from it."""
+class RepositoryGone(ForgeError):
+    """The repository was deleted, or the bot was uninstalled, suspended or removed from it."""

@@ -13,7 +13,7 @@ TextKind = Literal["issue", "pull", "comment", "review", "commit_comment", "disc
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
-    """A release asset, or a file attached to a text."""
+    """An attachment is a release asset, or a file attached to a text."""
 
     # Changes whenever the content can have, so that an attachment is read once.
     id: str
@@ -26,7 +26,6 @@ class Attachment:
 @dataclass(frozen=True, slots=True)
 class Revision:
     at: datetime
-    editor: User | None
     body: str = field(repr=False)
 
 
@@ -52,7 +51,7 @@ class ForgeText:
 
 @dataclass(frozen=True, slots=True)
 class Unread:
-    """A part that should have been readable and was not. The other parts still follow."""
+    """This part should have been readable and was not. The other parts still follow."""
 
     what: str
     why: str
@@ -72,31 +71,31 @@ class Fork:
 
 
 class Exposure(Protocol):
-    """One repository's. `since` asks for what changed from then on; None for everything."""
+    """This reads what one repository would expose, all of it or what changed `since` a time."""
 
     @property
     def shows_revisions(self) -> bool:
-        """Whether `earlier_bodies` is complete."""
+        """Tell whether the forge shows edit history, so that `earlier_bodies` is complete."""
 
     @property
-    def blind_spots(self) -> tuple[str, ...]:
-        """What goes public on this forge and no API lets the bot read, a phrase each."""
+    def not_readable(self) -> tuple[str, ...]:
+        """Describe each thing that goes public on this forge and that no API lets the bot read."""
 
     def code_remote(self) -> GitRemote: ...
 
     def wiki_remote(self) -> GitRemote | None:
-        """None if the wiki has no page. Raises if that cannot be told."""
+        """Give the wiki's git address, or None if it has no page. Raises if that is unknown."""
 
     def dropped_commits(self, since: datetime | None) -> Iterator[str | Unread]:
-        """Commits that force-pushes and deleted branches may have left on no ref."""
+        """List the commits that force-pushes and deleted branches may have left on no ref."""
 
     def texts(self, since: datetime | None) -> Iterator[ForgeText | Unread]:
-        """Raises only for a passing failure; a lasting one is an `Unread`."""
+        """List the texts. A temporary failure raises, and a lasting one is an `Unread`."""
 
     def download(self, attachment: Attachment) -> AbstractContextManager[Iterator[bytes]]:
-        """Streams it. The token goes to the forge's own host alone, redirects included."""
+        """Stream a file. The token goes to the forge's own host alone, redirects included."""
 
     def forks(self, since: datetime) -> list[Fork]: ...
 
     def open_to_anonymous(self) -> tuple[str, ...]:
-        """The parts (`code`, `issues`, `wiki`) that anyone can read although it is private."""
+        """List the parts (`code`, `issues`, `wiki`) that anyone can read while it is private."""

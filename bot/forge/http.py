@@ -19,12 +19,12 @@ LONGEST_WAIT = 3600.0
 
 
 def call_name(request: httpx.Request) -> str:
-    """Without the query, which may hold a signature."""
+    """Name a request for a message, without its query, which may hold a signature."""
     return f"{request.method} {request.url.path}"
 
 
 def error_for(response: httpx.Response, call: str | None = None) -> ForgeError:
-    """What an answer that is no success means. Its body must have been read."""
+    """Choose the error for an answer that is no success. Its body must have been read."""
     status = response.status_code
     message = f"{call or call_name(response.request)} answered {status}"
     if _is_rate_limit(response):
@@ -55,8 +55,8 @@ def transport_error(error: Exception, call: str) -> Unavailable:
 
 
 @contextmanager
-def reaching(call: str) -> Iterator[None]:
-    """Turns a time-out or a broken connection into `Unavailable`."""
+def transport_errors(call: str) -> Iterator[None]:
+    """Turn a time-out or a broken connection into `Unavailable`."""
     try:
         yield
     except httpx.RequestError as error:
@@ -64,7 +64,7 @@ def reaching(call: str) -> Iterator[None]:
 
 
 def retry_after(headers: httpx.Headers) -> float:
-    """Seconds to wait after a rate limit of either kind."""
+    """Work out how many seconds to wait after a primary or a secondary rate limit."""
     wait = _number(headers, "retry-after")
     reset = _number(headers, "x-ratelimit-reset")
     # Every answer names the hourly reset, but it only applies once that allowance is spent.
@@ -93,7 +93,7 @@ def download(
     accept: str = "*/*",
     observe: Observer = lambda call: None,
 ) -> Iterator[Iterator[bytes]]:
-    """Streams a file. `authorization` goes to `origin` alone, and only until a hop leaves it.
+    """Stream a file. `authorization` goes to `origin` alone, and only until a hop leaves it.
 
     The client lends its connections and time-outs, but not its headers, cookies or auth.
     """
@@ -126,7 +126,7 @@ def download(
 
 
 def _chunks(response: httpx.Response, call: str) -> Iterator[bytes]:
-    with reaching(call):
+    with transport_errors(call):
         yield from response.iter_bytes()
 
 

@@ -11,7 +11,6 @@ from typing import Any, Literal, Protocol
 
 from bot.forge.exposure import Exposure
 from bot.forge.values import (
-    Answer,
     CheckResult,
     Comment,
     Comparison,
@@ -19,6 +18,7 @@ from bot.forge.values import (
     Issue,
     Label,
     Lookup,
+    LookupResult,
     Permission,
     PullRequest,
     RepoKey,
@@ -31,7 +31,7 @@ from bot.forge.values import (
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """One request, for the metrics. `status` is 0 if no answer came."""
+    """This describes one request for the metrics. `status` is 0 if no answer came."""
 
     method: str
     status: int
@@ -43,7 +43,7 @@ Observer = Callable[[Call], None]
 
 
 class Repo(Protocol):
-    """One repository, for the length of one job."""
+    """This is the API of one repository, for the length of one job."""
 
     @property
     def key(self) -> RepoKey: ...
@@ -53,33 +53,33 @@ class Repo(Protocol):
 
     @property
     def has_check_runs(self) -> bool:
-        """False where a check is a commit status, which shows no summary and no annotation."""
+        """Tell whether checks are check runs. A commit status has no summary or annotations."""
 
     def describe(self) -> Repository:
-        """Always asks the forge, by id. Raises `RepositoryGone`."""
+        """Ask the forge for the repository, by id. Raises `RepositoryGone`."""
 
     def set_visibility(self, visibility: Visibility) -> None:
-        """One call. Being so already is success; a change in progress is `Unavailable`."""
+        """Set the visibility in one call. A change that is still in progress is `Unavailable`."""
 
     def set_property(self, name: str, value: str) -> None:
-        """Sets an organisation custom property if it differs. `Refused` where there are none."""
+        """Set an organisation's custom property if it differs. `Refused` if there are none."""
 
     def permission(self, user: User) -> Permission: ...
 
     def branch_tip(self, branch: str) -> str | None:
-        """None if the branch does not exist, as in an empty repository."""
+        """Give a branch's commit, or None if it does not exist, as in an empty repository."""
 
     def commit_before(self, branch: str, when: datetime) -> str | None:
-        """The branch's newest commit up to that time, by the commits' own dates."""
+        """Give the branch's newest commit up to that time, by the commits' own dates."""
 
     def tree(self, commit: str) -> Mapping[str, TreeEntry]:
-        """Every file by path, however many there are. Submodules are left out."""
+        """List every file of a commit by path, however many there are, without submodules."""
 
     def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
-        """Every one of them byte for byte, in as few calls as the forge allows."""
+        """Fetch these blobs byte for byte, in as few calls as the forge allows."""
 
     def file_url(self, commit: str, path: str, line: int) -> str:
-        """A page that shows this line of the file's source."""
+        """Link to a page that shows this line of the file's source."""
 
     def issue(self, number: int) -> Issue: ...
 
@@ -90,7 +90,7 @@ class Repo(Protocol):
         since: datetime | None = None,
         author: User | None = None,
     ) -> list[Issue]:
-        """By rising number, without pull requests. `since` is about the last update."""
+        """List issues by rising number, without pull requests. `since` goes by the last update."""
 
     def create_issue(self, title: str, body: str, labels: Collection[Label] = ()) -> Issue: ...
 
@@ -104,19 +104,19 @@ class Repo(Protocol):
     ) -> None: ...
 
     def add_labels(self, number: int, labels: Collection[Label]) -> None:
-        """Creates those that the repository lacks."""
+        """Add labels to an issue, creating those that the repository lacks."""
 
     def remove_label(self, number: int, name: str) -> None:
-        """Being absent already is success."""
+        """Remove a label from an issue. It is no error if the label is absent."""
 
     def comments(self, number: int) -> list[Comment]:
-        """Of an issue or a pull request, oldest first."""
+        """List the comments of an issue or a pull request, oldest first."""
 
     def recent_comments(self, since: datetime) -> list[tuple[int, Comment]]:
-        """The whole repository's, updated from then on, each with its issue's number."""
+        """List the repository's comments updated since then, each with its issue's number."""
 
     def was_edited(self, comment: Comment) -> bool:
-        """True also for an edit within the second in which it was written, if that can be told."""
+        """Tell whether a comment was edited, if possible also within its first second."""
 
     def create_comment(self, number: int, body: str) -> Comment: ...
 
@@ -129,37 +129,37 @@ class Repo(Protocol):
     def open_pulls(self) -> list[PullRequest]: ...
 
     def compare(self, base: str, head: str, pull: int | None = None) -> Comparison:
-        """Of two commits; `pull` is the pull request that they belong to, if any."""
+        """Compare two commits. `pull` is the pull request that they belong to, if any."""
 
     def set_check(self, commit: str, result: CheckResult, *, again: bool = False) -> None:
-        """Makes the finished check say this. Writes nothing if it does already, unless `again`.
+        """Make the commit's check show this result. An equal one is rewritten only if `again`.
 
         After a failure half-way, the next call ends with each annotation shown once.
         """
 
-    def look_up(self, lookups: Collection[Lookup]) -> Mapping[Lookup, Answer]:
-        """In one batch where the forge allows. Raises only `RateLimited`."""
+    def look_up(self, lookups: Collection[Lookup]) -> Mapping[Lookup, LookupResult]:
+        """Look up what pins name, in one batch where the forge allows. Raises `RateLimited`."""
 
 
 class Forge(Protocol):
     def me(self) -> User:
-        """Whose name stands on what the bot writes. Asked once."""
+        """Give the account whose name stands on what the bot writes. The forge is asked once."""
 
     def repositories(self) -> list[Repository]:
-        """All that the bot serves. Raises rather than leave one out because a call failed."""
+        """List every repository that the bot serves. A failed call raises, and omits none."""
 
     def public_among(self, repositories: Collection[Repository]) -> set[RepoKey]:
-        """The visibility poll: which of these are public now, in few calls."""
+        """Tell which of these repositories are public now, in few calls."""
 
     def find(self, full_name: str) -> Repository: ...
 
     def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
-        """Makes no call. The last known name saves one where the forge has no routes by id."""
+        """Open a repository's API without a call. Its last known name can save one later."""
 
     def read_event(self, name: str, payload: Mapping[str, Any]) -> list[Event]:
-        """Makes no call. Empty if it concerns no job; `ValueError` if a needed field is bad."""
+        """Reduce a webhook to events, without a call. A bad payload raises `ValueError`."""
 
     def redeliver_failed(self, since: datetime) -> int:
-        """Asks again for the webhooks that never arrived, where the forge can. How many."""
+        """Ask again for the webhooks that never arrived, where the forge can, and count them."""
 
     def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""Standing in for a forge's repositories, to change a few methods and pass the rest on."""
+"""Wrap a forge's repositories, to override a few methods and pass the rest on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

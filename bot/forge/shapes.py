@@ -129,7 +129,7 @@ class PullShape(Shape):
 
 
 def read(shape: type[T], answer: Any) -> T:
-    """An answer as this shape, which may be a `list[...]`. A malformed one is `Unavailable`."""
+    """Validate an answer as this shape or `list[...]`. A malformed one is `Unavailable`."""
     try:
         return read_payload(shape, answer)
     except ValueError as error:
@@ -137,7 +137,7 @@ def read(shape: type[T], answer: Any) -> T:
 
 
 def read_payload(shape: type[T], payload: Any) -> T:
-    """The same for a webhook. `ValueError` names the field, and never quotes a value."""
+    """Validate a webhook's payload. `ValueError` names the field, and never quotes a value."""
     try:
         value: T = _adapter(shape).validate_python(payload)  # type: ignore[arg-type]
     except ValidationError as error:
@@ -149,12 +149,12 @@ def read_payload(shape: type[T], payload: Any) -> T:
 
 
 def timestamp(when: datetime) -> str:
-    """As both forges take it in a query."""
+    """Format a time as both forges take it in a query."""
     return when.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def issue_changes(title: str | None, body: str | None, is_open: bool | None) -> dict[str, str]:
-    """As both forges take them in an edit."""
+    """Build the body with which both forges edit an issue."""
     state = None if is_open is None else "open" if is_open else "closed"
     fields = {"title": title, "body": body, "state": state}
     return {name: value for name, value in fields.items() if value is not None}

@@ -25,7 +25,7 @@ class User:
 
 @dataclass(frozen=True, slots=True)
 class RepoKey:
-    """Ids, because names change. `installation` is 0 when the bot runs on a token."""
+    """A repository is known by id, because names change. With a token, `installation` is 0."""
 
     id: int
     installation: int = 0
@@ -51,7 +51,7 @@ class Repository:
 
 @dataclass(frozen=True, slots=True)
 class Issue:
-    """An issue, or the conversation of a pull request. A null body is an empty one."""
+    """This is an issue, or the conversation of a pull request. A null body is an empty one."""
 
     number: int
     author: User
@@ -124,21 +124,21 @@ class CheckResult:
 
 @dataclass(frozen=True, slots=True)
 class Lookup:
-    """An object of this repository that a pin names. `number` is an issue or a pull request."""
+    """A lookup asks for an object that a pin names. `number` is an issue or a pull request."""
 
     kind: Literal["number", "commit", "run"]
     name: str
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class ResolvedObject:
     # For a commit, its full id. For a merged pull request, its merge commit.
     commit: str | None = None
     issue: Issue | None = None
 
 
 # `unchecked`: the forge could not be asked, which is not the same as `missing`.
-Answer = Found | Literal["missing", "unchecked"]
+LookupResult = ResolvedObject | Literal["missing", "unchecked"]
 
 EventKind = Literal[
     "issue",  # opened, edited, reopened, labelled or unlabelled
@@ -157,7 +157,7 @@ EventKind = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """What a webhook says to look at. It holds no text, so that it can be stored."""
+    """An event is what a webhook says to look at. It holds no text, so it can be stored."""
 
     kind: EventKind
     repository: RepoKey
@@ -166,5 +166,3 @@ class Event:
     before: str = ""
     branch: str = ""
     sender: User | None = None
-    # When it happened, where the payload says so.
-    at: datetime | None = None

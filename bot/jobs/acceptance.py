@@ -4,42 +4,40 @@ from collections.abc import Sequence
 
 from bot.contract.checker import Report
 from bot.contract.commands import Command, read_commands
-from bot.forge.errors import Refused, RepositoryGone
+from bot.forge.errors import Refused
 from bot.forge.values import Comment
-from bot.jobs.context import Visit
+from bot.jobs.context import RepoContext
 
 _ACCEPTED = "accepted/"
 
 
-def apply(visit: Visit, number: int, report: Report, comments: Sequence[Comment]) -> Report:
-    """The comments are the record of it. The note only carries it to the merged commit."""
+def apply(context: RepoContext, number: int, report: Report, comments: Sequence[Comment]) -> Report:
+    """Drop the errors that an admin's comment accepts, and store them for the merged commit."""
     code, name = report.acceptance_code, f"{_ACCEPTED}{number}"
-    if code and any(_accepts(visit, comment, code) for comment in comments):
+    if code and any(_accepts(context, comment, code) for comment in comments):
         hashes = sorted(report.acceptable.values())
-        visit.notes.put(name, hashes)
+        context.store.put(name, hashes)
         return report.without(set(hashes))
-    if visit.notes.get(name):
-        visit.notes.delete(name)
+    if context.store.get(name):
+        context.store.delete(name)
     return report
 
 
-def carry_over(visit: Visit, report: Report) -> Report:
-    """For a merge group, which may hold several pull requests, and for the push of a merge."""
+def carry_over(context: RepoContext, report: Report) -> Report:
+    """Drop the errors accepted in any pull request, for a merge group or a merge's push."""
     return report.without(
-        {each for hashes in visit.notes.all(_ACCEPTED).values() for each in hashes}
+        {each for hashes in context.store.all(_ACCEPTED).values() for each in hashes}
     )
 
 
-def _accepts(visit: Visit, comment: Comment, code: str) -> bool:
+def _accepts(context: RepoContext, comment: Comment, code: str) -> bool:
     if Command("accept", code, has_reason=True) not in read_commands(comment.body):
         return False
-    if comment.author.is_bot or visit.wrote(comment.author, comment.body):
+    if comment.author.is_bot or context.is_own_post(comment.author, comment.body):
         return False
     try:
-        is_admin = visit.repo.permission(comment.author) == "admin"
-    except RepositoryGone:
-        raise
+        is_admin = context.api.permission(comment.author) == "admin"
     except Refused:
         # The commands job says that the bot may not ask.
         return False
-    return is_admin and not visit.repo.was_edited(comment)
+    return is_admin and not context.api.was_edited(comment)

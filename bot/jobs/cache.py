@@ -1,4 +1,4 @@
-"""Trees and parsed files by hash. In memory only, since they hold users' text."""
+"""Provide a thread-safe LRU cache whose entries have sizes."""
 
 import threading
 from collections.abc import Hashable

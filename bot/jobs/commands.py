@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from bot.contract.commands import Command, read_commands
-from bot.forge.errors import Refused, RepositoryGone
+from bot.forge.errors import Refused
 from bot.forge.values import Comment, Issue
 from bot.jobs import guard, pull
-from bot.jobs.comments import keep_comment
-from bot.jobs.context import OVERLAP, Visit
+from bot.jobs.comments import upsert_comment
+from bot.jobs.context import CLOCK_MARGIN, RepoContext
 from bot.jobs.job import Job
 from bot.views.templates import render
 
@@ -19,61 +19,61 @@ _SWEPT = "commands_swept"
 _LOOKBACK = timedelta(days=3)
 
 
-def reconcile(visit: Visit, job: Job) -> None:
-    issue = visit.repo.issue(job.number)
-    comments = visit.repo.comments(job.number)
-    done = visit.notes.get(f"{_DONE}{job.number}", [])
+def reconcile(context: RepoContext, job: Job) -> None:
+    issue = context.api.issue(job.number)
+    comments = context.api.comments(job.number)
+    done = context.store.get(f"{_DONE}{job.number}", [])
     for comment in comments:
-        if comment.id not in done and (commands := _commands_in(visit, comment)):
+        if comment.id not in done and (commands := _commands_in(context, comment)):
             # Any writer can edit anyone's comment, so an edited one proves nothing.
-            if not visit.repo.was_edited(comment):
-                _carry_out(visit, issue, comments, comment, commands)
+            if not context.api.was_edited(comment):
+                _run_commands(context, issue, comments, comment, commands)
             done.append(comment.id)
-            note_done(visit, job.number, done)
+            note_done(context, job.number, done)
 
 
-def note_done(visit: Visit, number: int, comment_ids: list[int]) -> None:
-    visit.notes.put(f"{_DONE}{number}", comment_ids)
+def note_done(context: RepoContext, number: int, comment_ids: list[int]) -> None:
+    context.store.put(f"{_DONE}{number}", comment_ids)
 
 
-def _commands_in(visit: Visit, comment: Comment) -> list[Command]:
-    return [] if visit.wrote(comment.author, comment.body) else read_commands(comment.body)
+def _commands_in(context: RepoContext, comment: Comment) -> list[Command]:
+    return [] if context.is_own_post(comment.author, comment.body) else read_commands(comment.body)
 
 
-def _carry_out(
-    visit: Visit,
+def _run_commands(
+    context: RepoContext,
     issue: Issue,
     all_comments: Sequence[Comment],
     comment: Comment,
     commands: list[Command],
 ) -> None:
-    refusals = [_obey(visit, issue, comment, command) for command in commands]
-    if any(refusals) and visit.uses_contract:
+    refusals = [_run_command(context, issue, comment, command) for command in commands]
+    if any(refusals) and context.uses_contract:
         text = render("refusal.md", causes=dict.fromkeys(filter(None, refusals)), url=comment.url)
-        keep_comment(visit, issue.number, all_comments, f"refusal:{comment.id}", text)
+        upsert_comment(context, issue.number, all_comments, f"refusal:{comment.id}", text)
 
 
-def _obey(visit: Visit, issue: Issue, comment: Comment, command: Command) -> str | None:
-    """Or else returns why not, if the commenter is owed an answer."""
-    recheck = Job("pull" if issue.is_pull else "handoff", visit.key, issue.number, again=True)
+def _run_command(
+    context: RepoContext, issue: Issue, comment: Comment, command: Command
+) -> str | None:
+    """Run one command. If it is refused and the commenter is owed an answer, return why."""
+    recheck = Job("pull" if issue.is_pull else "handoff", context.key, issue.number, again=True)
     if command.name == "recheck" and comment.author.id == issue.author.id:
-        visit.bot.schedule(recheck)
+        context.bot.schedule(recheck)
         return None
     try:
-        permission = visit.repo.permission(comment.author)
-    except RepositoryGone:
-        raise
+        permission = context.api.permission(comment.author)
     except Refused:
         return "cannot-ask"
     # A passer-by cannot make the bot speak.
     if permission not in ("admin", "write"):
         return None
     if command.name == "recheck":
-        visit.bot.schedule(recheck)
-    elif not visit.uses_contract:
+        context.bot.schedule(recheck)
+    elif not context.uses_contract:
         return None
     elif command.name == "audit":
-        guard.answer_audit(visit, issue, comment)
+        guard.answer_audit(context, issue, comment)
     elif command.name not in ("accept", "release"):
         return "unknown"
     elif permission != "admin" or comment.author.is_bot:
@@ -81,29 +81,29 @@ def _obey(visit: Visit, issue: Issue, comment: Comment, command: Command) -> str
     elif not (command.argument and command.has_reason):
         return f"incomplete-{command.name}"
     elif command.name == "release":
-        guard.answer_release(visit, issue, comment, command)
+        guard.answer_release(context, issue, comment, command)
     elif not issue.is_pull:
         return "not-a-pull"
-    elif pull.shown_code(visit, issue.number) not in (None, command.argument):
+    elif pull.shown_code(context, issue.number) not in (None, command.argument):
         return "other-code"
     else:
-        visit.bot.schedule(recheck)
+        context.bot.schedule(recheck)
     return None
 
 
-def schedule_missed(visit: Visit) -> None:
-    if not visit.uses_contract:
+def schedule_missed(context: RepoContext) -> None:
+    if not context.uses_contract:
         return
-    now, swept = visit.bot.now(), visit.notes.get(_SWEPT)
-    since = datetime.fromisoformat(swept) - OVERLAP if swept else now - _LOOKBACK
-    done = visit.notes.all(_DONE)
+    now, swept = context.bot.now(), context.store.get(_SWEPT)
+    since = datetime.fromisoformat(swept) - CLOCK_MARGIN if swept else now - _LOOKBACK
+    done = context.store.all(_DONE)
     waiting = [
         (number, comment)
-        for number, comment in visit.repo.recent_comments(since)
-        if comment.id not in done.get(str(number), ()) and _commands_in(visit, comment)
+        for number, comment in context.api.recent_comments(since)
+        if comment.id not in done.get(str(number), ()) and _commands_in(context, comment)
     ]
     for number in dict(waiting):
-        visit.bot.schedule(Job("commands", visit.key, number))
+        context.bot.schedule(Job("commands", context.key, number))
     # Should one of those jobs be given up, the next sweep must find its comment again.
     reached = min((comment.updated_at for _, comment in waiting), default=now)
-    visit.notes.put(_SWEPT, max(reached, now - _LOOKBACK).isoformat())
+    context.store.put(_SWEPT, max(reached, now - _LOOKBACK).isoformat())

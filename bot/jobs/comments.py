@@ -1,22 +1,24 @@
-"""Saying a thing once."""
+"""Create or update the bot's comments, so that each thing is said once."""
 
 import re
 from collections.abc import Sequence
 
 from bot.contract.text import normalise
 from bot.forge.values import Comment
-from bot.jobs.context import Visit
-from bot.views.markers import marked
+from bot.jobs.context import RepoContext
+from bot.views.post_markers import with_marker
 
 _COMMIT_IN_LINK = re.compile(r"/[0-9a-f]{40,64}/")
 
 
-def own_comments(visit: Visit, comments: Sequence[Comment], kind: str) -> list[Comment]:
-    return [comment for comment in comments if visit.wrote(comment.author, comment.body, kind)]
+def own_comments(context: RepoContext, comments: Sequence[Comment], kind: str) -> list[Comment]:
+    return [
+        comment for comment in comments if context.is_own_post(comment.author, comment.body, kind)
+    ]
 
 
-def keep_comment(
-    visit: Visit,
+def upsert_comment(
+    context: RepoContext,
     number: int,
     comments: Sequence[Comment],
     kind: str,
@@ -24,19 +26,19 @@ def keep_comment(
     *,
     may_start: bool = True,
 ) -> Comment | None:
-    """Leaves one comment of this kind, saying this; or none, if none is there and none may be."""
-    body = marked(kind, text)
-    own = own_comments(visit, comments, kind)
+    """Create or update the one comment of this kind. It is created only if `may_start`."""
+    body = with_marker(kind, text)
+    own = own_comments(context, comments, kind)
     if not own:
-        return visit.repo.create_comment(number, body) if may_start else None
+        return context.api.create_comment(number, body) if may_start else None
     # A POST that timed out can still take effect after its retry has.
     for twin in own[1:]:
-        visit.repo.delete_comment(twin.id)
-    if _gist(own[0].body) != _gist(body):
-        visit.repo.edit_comment(own[0].id, body)
+        context.api.delete_comment(twin.id)
+    if _comparable(own[0].body) != _comparable(body):
+        context.api.edit_comment(own[0].id, body)
     return own[0]
 
 
-def _gist(body: str) -> str:
-    """A push that changes nothing but the commit in the links is no news."""
+def _comparable(body: str) -> str:
+    """Drop the commits from a comment's links, since a change to them alone is no news."""
     return _COMMIT_IN_LINK.sub("/", normalise(body)).strip()

@@ -1,15 +1,15 @@
-"""What `onrecord doctor` looks at, whichever the forge."""
+"""Run the checks of `onrecord doctor` that are the same on every forge."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import code, counted
-from bot.forge.errors import ForgeError, NotFound, Refused
-from bot.forge.inspection import Diagnosis, Inspector
+from bot.forge.diagnosis import Diagnosis, Inspector
+from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone
 from bot.forge.protocol import Forge
 from bot.forge.values import Repository
-from bot.jobs.context import Visit
+from bot.jobs.context import RepoContext
 from bot.settings import Settings
 
 Results = Iterator[tuple[str, Diagnosis]]
@@ -66,10 +66,10 @@ def _connection(settings: Settings, inspector: Inspector, repository: Repository
     )
 
 
-def examine_repository(visit: Visit, inspector: Inspector) -> Results:
-    doctor, repository = _Doctor(visit, inspector), visit.repository
+def examine_repository(context: RepoContext, inspector: Inspector) -> Results:
+    doctor, repository = _Doctor(context, inspector), context.info
     yield from _each({"repository": doctor.repository})
-    yield from _connection(visit.bot.settings, inspector, repository)
+    yield from _connection(context.bot.settings, inspector, repository)
     yield from _each(
         {
             "config": doctor.config,
@@ -84,34 +84,34 @@ def examine_repository(visit: Visit, inspector: Inspector) -> Results:
 
 @dataclass
 class _Doctor:
-    visit: Visit
+    context: RepoContext
     inspector: Inspector
 
     def repository(self) -> Diagnosis:
-        found = self.visit.repository
+        found = self.context.info
         if found.archived:
             return Diagnosis("error", "It is archived, so no job runs.", "Unarchive it.")
-        if self.visit.is_public:
+        if self.context.is_public:
             return Diagnosis("ok", "It is public already, so the guard has nothing to stop.")
-        if parts := self.visit.repo.exposure.open_to_anonymous():
+        if parts := self.context.api.exposure.open_to_anonymous():
             message = f"It is {found.visibility}, but anyone can read its {' and '.join(parts)}."
             return Diagnosis("error", message, "Switch that off under Settings, Public Access.")
         return Diagnosis("ok", f"It is {found.visibility}.")
 
     def config(self) -> Diagnosis:
-        visit = self.visit
-        if problem := visit.config_problem:
+        context = self.context
+        if problem := context.config_problem:
             remedy = "Mend it. Until then every check fails, and the digest waits."
             return Diagnosis("error", f"{CONFIG_PATH} {problem}.", remedy)
-        if not visit.uses_contract:
+        if not context.uses_contract:
             message = "There is no config, memory file or handoff, so the bot leaves it alone."
             return Diagnosis("warning", message, _INIT)
-        files = counted(len(visit.entries(visit.default_tip)), "memory file")
-        has_config = CONFIG_PATH in visit.tree(visit.default_tip)
+        files = counted(len(context.memory_entries(context.default_tip)), "memory file")
+        has_config = CONFIG_PATH in context.files.tree(context.default_tip)
         return Diagnosis("ok", f"The {'config finds' if has_config else 'defaults find'} {files}.")
 
     def labels(self) -> Diagnosis:
-        repository, label = self.visit.repository, self.visit.config.handoff.label
+        repository, label = self.context.info, self.context.config.handoff.label
         if not repository.has_issues:
             message = "Issues are switched off, so there are no handoffs and no digest."
             return Diagnosis("warning", message, "Switch them on in the repository's settings.")
@@ -121,32 +121,32 @@ class _Doctor:
         return Diagnosis("warning", message, "Create it, or let the bot, at the first handoff.")
 
     def if_closed(self, look: Callable[[], Diagnosis]) -> Diagnosis | None:
-        return None if self.visit.is_public else look()
+        return None if self.context.is_public else look()
 
     def prevent(self) -> Diagnosis:
-        return self.inspector.policy(self.visit.repository, self.visit.config.guard.property)
+        return self.inspector.policy(self.context.info, self.context.config.guard.property)
 
     def revert(self) -> Diagnosis:
-        if (mode := self.visit.config.guard.mode) != "revert":
+        if (mode := self.context.config.guard.mode) != "revert":
             remedy = f"Set it to revert in {CONFIG_PATH}."
             return Diagnosis("warning", f"guard.mode is {mode}, so nothing is reverted.", remedy)
-        if not self.visit.uses_contract:
+        if not self.context.uses_contract:
             return Diagnosis(
                 "warning", "It does not use the contract, so it is not guarded.", _INIT
             )
-        return self.inspector.revert(self.visit.repository)
+        return self.inspector.revert(self.context.info)
 
     def report(self) -> Diagnosis:
-        visit, name = self.visit, self.visit.bot.settings.report_repo
+        context, name = self.context, self.context.bot.settings.report_repo
         remedy = "Set ONRECORD_REPORT_REPO to a private repository with issues that the bot serves."
-        if visit.config.guard.mode == "off":
+        if context.config.guard.mode == "off":
             message = "guard.mode is off, so nothing is reported."
             return Diagnosis("warning", message, f"Set it to revert or alert in {CONFIG_PATH}.")
         if name and not self._takes_alerts(name):
             return Diagnosis("error", f"{name} cannot take alerts.", remedy)
         if name:
             return Diagnosis("ok", f"While it is public, an alert's detail goes to {name}.")
-        if visit.repository.has_issues:
+        if context.info.has_issues:
             return Diagnosis(
                 "ok", "Reports go to an issue here, with no detail while it is public."
             )
@@ -154,7 +154,7 @@ class _Doctor:
 
     def _takes_alerts(self, name: str) -> bool:
         try:
-            found = self.visit.bot.forge.find(name)
-        except NotFound:
+            found = self.context.bot.forge.find(name)
+        except (NotFound, RepositoryGone):
             return False
         return found.visibility == "private" and found.has_issues and not found.archived

@@ -1,7 +1,6 @@
-"""What to look at. A job holds no text, and is stored: new fields need defaults."""
+"""Define a job, and the jobs for each event. It is stored, so new fields need defaults."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
 from bot.forge.values import Event, RepoKey, User
@@ -25,19 +24,13 @@ class Job:
     again: bool = False
     # Nothing happened to the pull request itself: a sweep, its base or another one led here.
     is_indirect: bool = False
-    # For a `flip` that a signed event told of: by whom, and when.
+    # For a `flip` that a signed event told of: who made it.
     is_signed: bool = False
     sender: User | None = None
-    at: datetime | None = None
-
-    @property
-    def key(self) -> str:
-        """Jobs of one key run one at a time."""
-        return f"{self.repository.id}/{self.kind}/{self.number}"
 
 
 class Postponed(Exception):
-    """Not now, and no fault: run the job again later."""
+    """The job has not failed, but must run again later."""
 
     def __init__(self, reason: str, seconds: float) -> None:
         super().__init__(reason)
@@ -61,7 +54,7 @@ def jobs_for(event: Event) -> list[Job]:
         case "push":
             return [Job("push", key, 0, event.subject, event.before, event.branch), audit]
         case "publicized":
-            return [Job("flip", key, is_signed=True, sender=event.sender, at=event.at)]
+            return [Job("flip", key, is_signed=True, sender=event.sender)]
         case "content":
             return [audit]
         case "repository" | "removed":

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.paths import PathIndex
-from bot.contract.pins import Pin, Verdict, at_home
+from bot.contract.pins import Pin, PinStatus, as_local_pin
 from bot.forge.errors import Unavailable
-from bot.forge.values import Answer, Found, Lookup
-from bot.jobs.context import Visit
+from bot.forge.values import Lookup, LookupResult, ResolvedObject
+from bot.jobs.context import RepoContext
 
 # Trees of other commits that one check reads, to find paths in them.
 _MAX_TREES = 3
@@ -16,68 +16,70 @@ _MAX_TREES = 3
 
 @dataclass
 class ForgePins:
-    visit: Visit
+    context: RepoContext
     # The commits in which a path is expected.
     commits: Sequence[str | None]
     # The commits that only the pull request's branch has.
     own_commits: frozenset[str] = frozenset()
     # A lookup failed that may well work a little later.
-    is_shaky: bool = False
-    _answers: Mapping[Lookup, Answer] = field(default_factory=dict)
+    had_transient_failure: bool = False
+    _answers: Mapping[Lookup, LookupResult] = field(default_factory=dict)
     _indexes: dict[str | None, PathIndex] = field(default_factory=dict)
 
-    def __call__(self, pins: Sequence[Pin]) -> Mapping[Pin, Verdict]:
-        repository = self.visit.repository
-        local = {pin: at_home(pin, repository.full_name, repository.url) for pin in pins}
+    def __call__(self, pins: Sequence[Pin]) -> Mapping[Pin, PinStatus]:
+        repository = self.context.info
+        local = {pin: as_local_pin(pin, repository.full_name, repository.url) for pin in pins}
         wanted = list(dict.fromkeys(filter(None, map(_lookup, local.values()))))[:MAX_LOOKUPS]
-        self._answers = self.visit.repo.look_up(wanted) if wanted else {}
+        self._answers = self.context.api.look_up(wanted) if wanted else {}
         # Runs take a permission that many tokens lack, so that failure is usually a lasting one.
-        self.is_shaky = any(a == "unchecked" and q.kind != "run" for q, a in self._answers.items())
-        return {pin: self._verdict(own) for pin, own in local.items() if own.kind != "elsewhere"}
+        self.had_transient_failure = any(
+            a == "unchecked" and q.kind != "run" for q, a in self._answers.items()
+        )
+        return {pin: self._status(own) for pin, own in local.items() if own.kind != "elsewhere"}
 
-    def raise_if_shaky(self) -> None:
-        """Once the result is posted, so that the job runs again and improves on it."""
-        if self.is_shaky and not self.visit.is_last_try:
+    def raise_if_transient(self) -> None:
+        """Have the job run again if a lookup failed for now. Call it after posting the result."""
+        if self.had_transient_failure and not self.context.is_last_try:
             raise Unavailable("A source could not be looked up.")
 
-    def _verdict(self, pin: Pin) -> Verdict:
+    def _status(self, pin: Pin) -> PinStatus:
         lookup = _lookup(pin)
         if lookup is None:
             return self._path_anywhere(pin)
         answer = self._answers.get(lookup)
-        if not isinstance(answer, Found):
+        if not isinstance(answer, ResolvedObject):
             return answer or "over-cap"
         if answer.issue:
             return _mismatch(pin, answer) or self._readability(answer)
         if pin.kind == "path" and answer.commit:
-            verdict = self._path_in(pin, answer.commit)
-            if verdict != "found":
-                return verdict
+            status = self._path_in(pin, answer.commit)
+            if status != "found":
+                return status
         return "on-branch" if answer.commit in self.own_commits else "found"
 
-    def _readability(self, found: Found) -> Verdict:
-        handoff = self.visit.handoff_in(found.issue) if found.issue else None
+    def _readability(self, found: ResolvedObject) -> PinStatus:
+        handoff = self.context.handoff_in(found.issue) if found.issue else None
         return "private-handoff" if handoff and not handoff.is_public else "found"
 
-    def _path_anywhere(self, pin: Pin) -> Verdict:
+    def _path_anywhere(self, pin: Pin) -> PinStatus:
         if any(self._index(commit).has(pin.name) for commit in self.commits):
             return "found"
-        verdict: Verdict = "missing"
+        status: PinStatus = "missing"
         for commit in () if pin.is_doubtful else self._cited_commits():
-            verdict = self._path_in(pin, commit)
-            if verdict != "missing":
+            status = self._path_in(pin, commit)
+            if status != "missing":
                 break
-        return verdict
+        return status
 
     def _cited_commits(self) -> Iterator[str]:
-        """A handoff often names a file that so far only its own pull request has."""
+        """Yield the cited commits and pull requests' heads, where a cited file may be too."""
         for answer in self._answers.values():
-            if isinstance(answer, Found) and answer.commit:
+            if isinstance(answer, ResolvedObject) and answer.commit:
                 yield answer.commit
-            elif isinstance(answer, Found) and answer.issue and answer.issue.is_pull:
-                yield self.visit.pull(answer.issue.number).head
+            elif isinstance(answer, ResolvedObject) and answer.issue and answer.issue.is_pull:
+                yield self.context.pull(answer.issue.number).head
 
-    def _path_in(self, pin: Pin, commit: str) -> Verdict:
+    def _path_in(self, pin: Pin, commit: str) -> PinStatus:
         others = self._indexes.keys() - set(self.commits)
         if commit not in (*self.commits, *others) and len(others) >= _MAX_TREES:
             return "unchecked"
@@ -85,7 +87,7 @@ class ForgePins:
 
     def _index(self, commit: str | None) -> PathIndex:
         if commit not in self._indexes:
-            self._indexes[commit] = PathIndex(self.visit.tree(commit))
+            self._indexes[commit] = PathIndex(self.context.files.tree(commit))
         return self._indexes[commit]
 
 
@@ -100,7 +102,7 @@ def _lookup(pin: Pin) -> Lookup | None:
     return None
 
 
-def _mismatch(pin: Pin, found: Found) -> Verdict | None:
+def _mismatch(pin: Pin, found: ResolvedObject) -> PinStatus | None:
     is_pull = found.issue is not None and found.issue.is_pull
     if pin.kind == "issue" and is_pull:
         return "not-an-issue"

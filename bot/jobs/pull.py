@@ -8,14 +8,14 @@ import structlog
 from bot.contract.checker import Report
 from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
-from bot.forge.errors import NotFound, Refused, RepositoryGone, Unavailable
+from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Comment, PullRequest
-from bot.jobs import acceptance, guard, rivals
-from bot.jobs.comments import keep_comment, own_comments
-from bot.jobs.context import Visit
+from bot.jobs import acceptance, guard, id_collisions
+from bot.jobs.change_check import ChangeCheck, fail_check_on_error
+from bot.jobs.comments import own_comments, upsert_comment
+from bot.jobs.context import RepoContext
+from bot.jobs.id_collisions import OpenPullIds
 from bot.jobs.job import Job
-from bot.jobs.judgement import Judgement, never_passing_unseen
-from bot.jobs.rivals import Rivals
 from bot.views.findings import pull_comment
 
 COMMENT = "pull"
@@ -24,127 +24,123 @@ _CHECKED = "pull/"
 log = structlog.get_logger()
 
 
-def reconcile(visit: Visit, job: Job) -> None:
+def reconcile(context: RepoContext, job: Job) -> None:
     try:
-        pull = visit.pull(job.number)
-    except RepositoryGone:
-        raise
+        pull = context.pull(job.number)
     except NotFound:
         raise Unavailable(f"Pull request {job.number} is not readable yet.") from None
     if pull.is_open:
-        _check(visit, job, pull)
+        _check(context, job, pull)
     else:
-        _drop(visit, pull.number)
-    _schedule_rivals(visit)
+        _drop(context, pull.number)
+    _schedule_colliding(context)
 
 
-def _check(visit: Visit, job: Job, pull: PullRequest) -> None:
+def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
     name = f"{_CHECKED}{pull.number}"
-    with never_passing_unseen(visit, pull.head):
+    with fail_check_on_error(context, pull.head):
         # Until it is done, a sweep must take it up again.
-        visit.notes.delete(name)
-        judgement = judgement_of(visit, pull)
-        rivals.declare(visit, pull.number, judgement.change)
-        others = Rivals(visit)
-        found = judgement.report(others.taken_from(pull.number))
-        is_silent = not found.to_mend and pull.comment_count == 0
-        comments = [] if is_silent else visit.repo.comments(pull.number)
-        report = acceptance.apply(visit, pull.number, found, comments)
-        comment = _comment(visit, job, pull, judgement, report, comments)
-        url = comment.url if comment and report.to_mend else None
-        result = judgement.result(report, url, offers_code=True)
-    visit.repo.set_check(pull.head, result, again=job.again)
+        context.store.delete(name)
+        check = change_check_of(context, pull)
+        id_collisions.declare(context, pull.number, check.change)
+        others = OpenPullIds(context)
+        found = check.report(others.taken_from(pull.number))
+        is_silent = not found.problems and pull.comment_count == 0
+        comments = [] if is_silent else context.api.comments(pull.number)
+        report = acceptance.apply(context, pull.number, found, comments)
+        comment = _comment(context, job, pull, check, report, comments)
+        url = comment.url if comment and report.problems else None
+        result = check.result(report, url, offers_code=True)
+    context.api.set_check(pull.head, result, again=job.again)
     # These depend on more than the stamp knows.
-    is_provisional = judgement.pins.is_shaky or judgement.publishing_settings is not None
+    is_provisional = check.pins.had_transient_failure or check.publishing_settings is not None
     checked = {
-        "stamp": "" if is_provisional else _stamp(visit, pull),
+        "stamp": "" if is_provisional else _stamp(context, pull),
         "base": content_hash(pull.base_branch),
         "collisions": others.collisions_of(pull.number),
         "code": found.acceptance_code,
     }
-    visit.notes.put(name, checked)
-    judgement.pins.raise_if_shaky()
+    context.store.put(name, checked)
+    check.pins.raise_if_transient()
 
 
-def judgement_of(visit: Visit, pull: PullRequest) -> Judgement:
-    tip = visit.tip(pull.base_branch)
+def change_check_of(context: RepoContext, pull: PullRequest) -> ChangeCheck:
+    tip = context.tip(pull.base_branch)
     if tip is None:
         raise Unavailable(f"The base branch of pull request {pull.number} is not readable.")
-    comparison = visit.repo.compare(tip, pull.head, pull.number)
-    return Judgement(
-        visit, comparison.merge_base, pull.head, tip, visit.default_tip, comparison.commits
+    comparison = context.api.compare(tip, pull.head, pull.number)
+    return ChangeCheck(
+        context, comparison.merge_base, pull.head, tip, context.default_tip, comparison.commits
     )
 
 
 def _comment(
-    visit: Visit,
+    context: RepoContext,
     job: Job,
     pull: PullRequest,
-    judgement: Judgement,
+    check: ChangeCheck,
     report: Report,
     comments: Sequence[Comment],
 ) -> Comment | None:
-    own = own_comments(visit, comments, COMMENT)
+    own = own_comments(context, comments, COMMENT)
     # A lookup that failed must not make a finding seem mended.
-    if own and judgement.pins.is_shaky and not visit.is_last_try:
+    if own and check.pins.had_transient_failure and not context.is_last_try:
         return own[0]
-    predates_the_bot = job.is_indirect and pull.created_at < visit.first_seen
+    predates_the_bot = job.is_indirect and pull.created_at < context.first_seen
     # A commit status has no room for the summary, so the comment carries it.
-    summary = None if visit.repo.has_check_runs else judgement.summary
-    text = pull_comment(report, summary, judgement.links, MAX_BODY_BYTES - 100)
+    summary = None if context.api.has_check_runs else check.summary
+    text = pull_comment(report, summary, check.links, MAX_BODY_BYTES - 100)
     try:
-        may_start = bool(report.to_mend) and not predates_the_bot
-        return keep_comment(visit, pull.number, comments, COMMENT, text, may_start=may_start)
-    except RepositoryGone:
-        raise
+        may_start = bool(report.problems) and not predates_the_bot
+        return upsert_comment(context, pull.number, comments, COMMENT, text, may_start=may_start)
     except Refused as error:
         # A locked conversation, or a token that may only read. The check still tells.
         log.warning("comment refused", number=pull.number, cause=str(error))
         return None
 
 
-def _stamp(visit: Visit, pull: PullRequest) -> str:
-    base_memory = memory_version(visit.entries(visit.tip(pull.base_branch)))
-    released = sorted(guard.released(visit)) if visit.is_public and visit.uses_contract else []
-    return content_hash(visit.circumstances, pull.head, pull.base_branch, base_memory, *released)
+def _stamp(context: RepoContext, pull: PullRequest) -> str:
+    base_memory = memory_version(context.memory_entries(context.tip(pull.base_branch)))
+    waived = sorted(guard.waived(context)) if context.is_public and context.uses_contract else []
+    return content_hash(context.config_stamp, pull.head, pull.base_branch, base_memory, *waived)
 
 
-def _drop(visit: Visit, number: int) -> None:
-    rivals.declare(visit, number, None)
-    visit.notes.delete(f"{_CHECKED}{number}")
+def _drop(context: RepoContext, number: int) -> None:
+    id_collisions.declare(context, number, None)
+    context.store.delete(f"{_CHECKED}{number}")
 
 
-def _checked(visit: Visit) -> dict[int, Any]:
-    return {int(number): note for number, note in visit.notes.all(_CHECKED).items()}
+def _checked(context: RepoContext) -> dict[int, Any]:
+    return {int(number): note for number, note in context.store.all(_CHECKED).items()}
 
 
-def _schedule_rivals(visit: Visit) -> None:
-    """Those whose check tells of other collisions than there are now."""
-    others = Rivals(visit)
-    for number, checked in _checked(visit).items():
+def _schedule_colliding(context: RepoContext) -> None:
+    """Queue the pull requests whose check shows other id collisions than there are now."""
+    others = OpenPullIds(context)
+    for number, checked in _checked(context).items():
         if checked["collisions"] != others.collisions_of(number):
-            visit.bot.schedule(Job("pull", visit.key, number, is_indirect=True))
+            context.bot.schedule(Job("pull", context.key, number, is_indirect=True))
 
 
-def shown_code(visit: Visit, number: int) -> str | None:
-    """The acceptance code of the last check; empty if it had none, None if there was no check."""
-    checked = visit.notes.get(f"{_CHECKED}{number}")
+def shown_code(context: RepoContext, number: int) -> str | None:
+    """Give the last check's acceptance code: empty if it had none, None if there was none."""
+    checked = context.store.get(f"{_CHECKED}{number}")
     return None if checked is None else checked["code"] or ""
 
 
-def is_a_base(visit: Visit, branch: str) -> bool:
-    return any(checked["base"] == content_hash(branch) for checked in _checked(visit).values())
+def is_a_base(context: RepoContext, branch: str) -> bool:
+    return any(checked["base"] == content_hash(branch) for checked in _checked(context).values())
 
 
-def schedule_outdated(visit: Visit, *, everything: bool = False) -> None:
-    """The open pull requests whose check may no longer be true."""
+def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None:
+    """Queue a job for each open pull request whose check may no longer be true."""
     # Read before the listing, so that one opened meanwhile is not taken for closed.
-    checked = _checked(visit)
-    known = checked.keys() | Rivals(visit).numbers
-    pulls = visit.repo.open_pulls()
+    checked = _checked(context)
+    known = checked.keys() | OpenPullIds(context).numbers
+    pulls = context.api.open_pulls()
     for number in known - {pull.number for pull in pulls}:
-        _drop(visit, number)
+        _drop(context, number)
     for pull in pulls:
-        if everything or checked.get(pull.number, {}).get("stamp") != _stamp(visit, pull):
-            visit.bot.schedule(Job("pull", visit.key, pull.number, is_indirect=not everything))
-    _schedule_rivals(visit)
+        if everything or checked.get(pull.number, {}).get("stamp") != _stamp(context, pull):
+            context.bot.schedule(Job("pull", context.key, pull.number, is_indirect=not everything))
+    _schedule_colliding(context)

@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager
 
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
 from bot.jobs import commands, commits, digest, guard, handoff, pull, sweep
-from bot.jobs.context import Bot, Visit
+from bot.jobs.context import Bot, RepoContext
 from bot.jobs.job import Job, JobKind, Postponed
 
-_RECONCILERS: dict[JobKind, Callable[[Visit, Job], None]] = {
+_RECONCILERS: dict[JobKind, Callable[[RepoContext, Job], None]] = {
     "handoff": handoff.reconcile,
     "pull": pull.reconcile,
     "commit": commits.reconcile_commit,
@@ -32,18 +32,18 @@ def lock(bot: Bot, job: Job) -> AbstractContextManager[None]:
 def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
     with lock(bot, job):
         try:
-            visit = Visit(bot, job.repository, is_last_try=is_last_try)
+            context = RepoContext(bot, job.repository, is_last_try=is_last_try)
             if job.kind != "flip":
-                guard.admit(visit)
-                if visit.repository.archived:
+                guard.postpone_if_flipping(context)
+                if context.info.archived:
                     return
-            _RECONCILERS[job.kind](visit, job)
+            _RECONCILERS[job.kind](context, job)
         except RepositoryGone:
             sweep.forget(bot, job.repository)
 
 
 def wait_after(error: Exception, failures: int) -> float | None:
-    """Seconds until the next try, or None to give up. `failures` counts those before this one."""
+    """Give the seconds until the next try, or None to give up. `failures` counts earlier ones."""
     if isinstance(error, Postponed):
         return error.seconds
     if isinstance(error, RateLimited):
@@ -54,5 +54,5 @@ def wait_after(error: Exception, failures: int) -> float | None:
 
 
 def is_failure(error: Exception) -> bool:
-    """Being told to wait uses up no try."""
+    """Tell whether an error uses up a try. Being told to wait does not."""
     return not isinstance(error, Postponed | RateLimited)

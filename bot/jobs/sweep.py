@@ -7,9 +7,9 @@ import structlog
 from bot.forge.errors import PartlyListed, Refused
 from bot.forge.values import RepoKey
 from bot.jobs import commands, commits, digest, guard, handoff, pull
-from bot.jobs.context import OVERLAP, Bot, Visit
+from bot.jobs.context import CLOCK_MARGIN, Bot, RepoContext
 from bot.jobs.job import Job
-from bot.store.notes import EVERYWHERE
+from bot.store.key_value import GLOBAL
 
 log = structlog.get_logger()
 
@@ -18,19 +18,19 @@ _REDELIVERED = "redelivered"
 _KEPT = timedelta(days=3)
 
 
-def reconcile(visit: Visit, job: Job) -> None:
-    handoff.schedule_outdated(visit, everything=job.again)
-    pull.schedule_outdated(visit, everything=job.again)
-    commits.schedule_missed_push(visit)
-    commands.schedule_missed(visit)
-    visit.bot.schedule(Job("audit", visit.key))
-    if digest.months_due(visit):
-        visit.bot.schedule(Job("digest", visit.key))
+def reconcile(context: RepoContext, job: Job) -> None:
+    handoff.schedule_outdated(context, everything=job.again)
+    pull.schedule_outdated(context, everything=job.again)
+    commits.schedule_missed_push(context)
+    commands.schedule_missed(context)
+    context.bot.schedule(Job("audit", context.key))
+    if digest.months_due(context):
+        context.bot.schedule(Job("digest", context.key))
 
 
 def sweep_all(bot: Bot) -> None:
     # Read before the listing, so that a repository added meanwhile is not taken for lost.
-    known = bot.store.across("repository")
+    known = bot.store.for_every_repo("repository")
     try:
         served, failures = bot.forge.repositories(), {}
     except PartlyListed as error:
@@ -53,15 +53,17 @@ def sweep_all(bot: Bot) -> None:
 
 
 def _redeliver(bot: Bot) -> None:
-    """A sweep sees most things by itself, but not a merge group, nor who made a flip."""
-    notes, now = bot.store.of(EVERYWHERE), bot.now()
-    last = notes.get(_REDELIVERED)
+    """Ask for lost webhooks again. A sweep cannot see a merge group, nor who made a flip."""
+    repo_store, now = bot.store.of(GLOBAL), bot.now()
+    last = repo_store.get(_REDELIVERED)
     try:
-        bot.forge.redeliver_failed(datetime.fromisoformat(last) - OVERLAP if last else now - _KEPT)
+        bot.forge.redeliver_failed(
+            datetime.fromisoformat(last) - CLOCK_MARGIN if last else now - _KEPT
+        )
     except Refused as error:
         log.warning("webhooks not redelivered", error=str(error))
         return
-    notes.put(_REDELIVERED, now.isoformat())
+    repo_store.put(_REDELIVERED, now.isoformat())
 
 
 def forget(bot: Bot, key: RepoKey) -> None:

@@ -25,7 +25,7 @@ from bot.scanner import load_meanwhile, scan
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckOutcome:
     report: Report
     # What was asked for, of all that was read.
     memory: Memory
@@ -34,7 +34,7 @@ class Checked:
 
 def check_checkout(
     checkout: Checkout, paths: Sequence[Path], base: str | None, facts: Facts, *, strict: bool
-) -> Checked:
+) -> CheckOutcome:
     try:
         config = checkout.read_config()
     except Unreadable as error:
@@ -66,26 +66,26 @@ def check_checkout(
         kept = [f for f in report.findings if f.path in asked or f"{f.path}/".startswith(folders)]
         report = replace(report, findings=kept)
         memory = Memory(file for file in memory.files if file.path in asked)
-    return Checked(report, memory, config.memory)
+    return CheckOutcome(report, memory, config.memory)
 
 
 def check_handoff_in(checkout: Checkout, handoff: Handoff, facts: Facts, *, strict: bool) -> Report:
-    """Ids are judged only in a checkout that has memory files."""
+    """Check a handoff. Its ids are judged only in a checkout that has memory files."""
     memory, config = checkout.memory(), checkout.config.made_strict(strict)
     return check_handoff(
         handoff, memory if memory.files else None, config, facts, LocalPins(checkout)
     )
 
 
-def _broken_config(facts: Facts) -> Checked:
+def _broken_config(facts: Facts) -> CheckOutcome:
     findings = list(config_findings(facts))
     for finding in findings:
         finding.rule, finding.level = "invalid-config", "error"
-    return Checked(Report(findings), Memory(), ())
+    return CheckOutcome(Report(findings), Memory(), ())
 
 
 def _config_at(checkout: Checkout, commit: str) -> Config | None:
-    """A change does not get to set its own rules, unless it mends a broken config."""
+    """Read the base's config, or None if it is broken. A change cannot set its own rules."""
     entry = checkout.tree_at(commit).get(CONFIG_PATH)
     try:
         if entry:

@@ -30,7 +30,7 @@ _MARKERS = (".git", CONFIG_PATH, ".oss-oo")
 
 @dataclass(frozen=True)
 class Checkout:
-    """It need not be under git, until something asks for a commit."""
+    """A checkout is a project's folder. It need not be under git until a commit is asked for."""
 
     root: Path
 
@@ -44,8 +44,8 @@ class Checkout:
         return cls(folder)
 
     @property
-    def is_marked(self) -> bool:
-        """Whether anything shows that this is a project's root."""
+    def is_project_root(self) -> bool:
+        """Tell whether git, a config or a memory folder shows that this is a project's root."""
         return any((self.root / marker).exists() for marker in _MARKERS)
 
     @property
@@ -57,7 +57,7 @@ class Checkout:
         return git_line(self.root, "rev-parse", "--is-shallow-repository") == "true"
 
     def read_config(self) -> Config:
-        """Raises `Unreadable`."""
+        """Read the work tree's config. Raises `Unreadable`."""
         path = self.root / CONFIG_PATH
         if not path.exists():
             if (self.root / MISNAMED_CONFIG_PATH).exists():
@@ -74,7 +74,7 @@ class Checkout:
             raise CannotRun(f"{CONFIG_PATH} {error}.") from None
 
     def name_of(self, path: Path) -> str:
-        """From the root where it is inside; a link keeps its own name."""
+        """Name a path relative to the root if it is inside. A link keeps its own name."""
         full = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
         return (full.relative_to(self.root) if full.is_relative_to(self.root) else path).as_posix()
 
@@ -88,7 +88,7 @@ class Checkout:
         return memory_entries(tree, patterns)
 
     def entries_under(self, paths: Iterable[Path]) -> dict[str, TreeEntry]:
-        """These files whatever their names, and the Markdown files in these folders."""
+        """List these files whatever their names, and the Markdown files in these folders."""
         entries = {}
         for path in paths:
             inside = (p for p in _walk(path) if p.suffix == ".md" and not is_readme(p.name))
@@ -103,7 +103,7 @@ class Checkout:
         return load_memory(entries, lambda wanted: {p: self._read(p, scan) for p in wanted})
 
     def memory(self, scan: Scan = no_scan) -> Memory:
-        """The work tree's."""
+        """Read the work tree's memory."""
         return self.load(self.memory_entries(self.config.memory), scan)
 
     def _read(self, name: str, scan: Scan) -> MemoryFile:
@@ -148,7 +148,7 @@ def _entry(path: Path) -> TreeEntry:
 
 
 def _walk(start: Path) -> Iterator[Path]:
-    """Files and links. A folder that cannot be listed raises: it is not an empty one."""
+    """Yield the files and links under a path. A folder that cannot be listed raises."""
     if start.is_dir():
         for child in start.iterdir():
             if child.is_symlink():

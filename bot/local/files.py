@@ -1,4 +1,4 @@
-"""Writing a file so that nobody sees half of it."""
+"""Replace a file atomically, so that nobody sees half of it."""
 
 import os
 import shutil

@@ -10,7 +10,7 @@ from bot.contract.tree import memory_entries
 from bot.contract.values import READERS
 from bot.git import GitFailed, git, git_line
 from bot.local.checkout import Checkout
-from bot.views.show import Event, History
+from bot.views.show import HistoryEntry, RecordHistory
 
 _LOG = ("log", "--no-patch", "--no-show-signature", "--format=%x00%H%x00%as%x00%an%x00%s")
 
@@ -20,7 +20,7 @@ def pathspecs(checkout: Checkout) -> list[str]:
 
 
 def head_of(checkout: Checkout) -> str | None:
-    """None outside git, and before the first commit."""
+    """Give the commit of HEAD, or None outside git and before the first commit."""
     if not checkout.is_git:
         return None
     return git_line(checkout.root, "rev-list", "-1", "--ignore-missing", "HEAD") or None
@@ -31,26 +31,28 @@ def has_uncommitted_memory(checkout: Checkout) -> bool:
     return bool(git(checkout.root, *status, "--", *pathspecs(checkout)))
 
 
-def history_of(checkout: Checkout, record: Record) -> History:
-    """Oldest first."""
+def history_of(checkout: Checkout, record: Record) -> RecordHistory:
+    """List the changes to a record, oldest first."""
     head = head_of(checkout)
     if head is None:
-        return History([Event(None, "added")] if checkout.is_git else [], is_partial=False)
+        return RecordHistory(
+            [HistoryEntry(None, "added")] if checkout.is_git else [], is_partial=False
+        )
     versions = _Versions(checkout, record)
-    events: list[Event] = []
+    events: list[HistoryEntry] = []
     previous = None
     for commit, day, author, subject in _commits(checkout, record, versions.at(head)):
         version = versions.at(commit)
         if change := _change(previous, version):
-            events.append(Event(commit, change, day, author, subject))
+            events.append(HistoryEntry(commit, change, day, author, subject))
         previous = version
     if change := _change(versions.at(head), record):
-        events.append(Event(None, change))
-    return History(events, is_partial=checkout.is_shallow)
+        events.append(HistoryEntry(None, change))
+    return RecordHistory(events, is_partial=checkout.is_shallow)
 
 
 def _commits(checkout: Checkout, record: Record, committed: Record | None) -> Iterator[list[str]]:
-    """Those that touch its lines, and those that touch its heading in any memory file."""
+    """List the commits that touch a record's lines, or its heading in any memory file."""
     heading = f"^ *#.*[^[:alnum:]]{record.id.replace('.', '[.]')}[^[:alnum:]]"
     searches = [("-i", f"-G{heading}", "--", *pathspecs(checkout))]
     if committed:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from bot.contract.paths import PathIndex
-from bot.contract.pins import Pin, Verdict
+from bot.contract.pins import Pin, PinStatus
 from bot.git import GitFailed, git, git_line
 from bot.local.checkout import Checkout
 
@@ -15,7 +15,7 @@ class LocalPins:
         self._root = checkout.root
         self._base = base
 
-    def __call__(self, pins: Sequence[Pin]) -> Mapping[Pin, Verdict]:
+    def __call__(self, pins: Sequence[Pin]) -> Mapping[Pin, PinStatus]:
         commits = [pin for pin in pins if pin.kind == "commit"]
         paths = [pin for pin in pins if pin.kind == "path"]
         try:
@@ -23,23 +23,23 @@ class LocalPins:
         except GitFailed:
             return dict.fromkeys([*commits, *paths], "unchecked")
 
-    def _commits(self, pins: list[Pin]) -> dict[Pin, Verdict]:
-        verdicts: dict[Pin, Verdict] = {}
+    def _commits(self, pins: list[Pin]) -> dict[Pin, PinStatus]:
+        statuses: dict[Pin, PinStatus] = {}
         for pin, answer in zip(pins, self._ask([pin.name for pin in pins]), strict=True):
             if answer[-1] == "ambiguous":
-                verdicts[pin] = "unchecked"
+                statuses[pin] = "unchecked"
             elif answer[-1] != "commit":
-                verdicts[pin] = self._absent
+                statuses[pin] = self._absent
             else:
-                verdicts[pin] = "on-branch" if answer[0] in self._own_commits else "found"
-        return verdicts
+                statuses[pin] = "on-branch" if answer[0] in self._own_commits else "found"
+        return statuses
 
-    def _paths(self, pins: list[Pin]) -> dict[Pin, Verdict]:
-        verdicts: dict[Pin, Verdict] = {}
+    def _paths(self, pins: list[Pin]) -> dict[Pin, PinStatus]:
+        statuses: dict[Pin, PinStatus] = {}
         dated = [pin for pin in pins if pin.commit]
         answers = self._ask([f"{pin.commit}:{pin.name.strip('./') and pin.name}" for pin in dated])
         for pin, answer in zip(dated, answers, strict=True):
-            verdicts[pin] = "found" if answer[-1] in ("blob", "tree") else self._absent
+            statuses[pin] = "found" if answer[-1] in ("blob", "tree") else self._absent
         for pin in pins:
             if not pin.commit:
                 # An old record may well cite a file that has since been removed.
@@ -47,8 +47,8 @@ class LocalPins:
                     self._base is None and self._past.has(pin.name)
                 )
                 is_final = self._base is not None
-                verdicts[pin] = "found" if is_known else "missing" if is_final else self._absent
-        return verdicts
+                statuses[pin] = "found" if is_known else "missing" if is_final else self._absent
+        return statuses
 
     def _ask(self, names: list[str]) -> list[list[str]]:
         if not names:
@@ -59,7 +59,7 @@ class LocalPins:
         return [line.split(" ") for line in output.split("\n")[:-1]]
 
     @cached_property
-    def _absent(self) -> Verdict:
+    def _absent(self) -> PinStatus:
         return "unchecked" if self._checkout.is_shallow else "missing"
 
     @cached_property

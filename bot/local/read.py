@@ -1,4 +1,4 @@
-"""A checkout's memory, made ready for the views."""
+"""Load a checkout's memory as a snapshot for the views, and refuse a damaged one."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -12,12 +12,11 @@ from bot.contract.findings import Finding
 from bot.contract.rules import RULES
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code
-from bot.errors import CannotRun
+from bot.errors import CannotRun, Refusal
 from bot.local.checkout import Checkout
 from bot.local.history import has_uncommitted_memory, head_of, history_of
-from bot.refusal import Refusal
 from bot.views.public import public_snapshots
-from bot.views.show import Shown
+from bot.views.show import RecordDetails
 from bot.views.snapshot import Snapshot
 
 # With any of these, what the files say of status or of visibility cannot be trusted.
@@ -62,20 +61,22 @@ def refuse_damage(snapshots: Iterable[Snapshot]) -> None:
 
 
 def only_public(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
-    """A damaged file may have private text under a public heading, so that is refused."""
+    """Keep the public records. Damage is refused, since it can put private text under them."""
     refuse_damage(snapshots)
     return public_snapshots(snapshots)
 
 
-def shown(checkout: Checkout, snapshot: Snapshot, record_id: str, *, public: bool) -> Shown:
+def record_details(
+    checkout: Checkout, snapshot: Snapshot, record_id: str, *, public: bool
+) -> RecordDetails:
     record = snapshot.memory.get(record_id)
     if record is None:
         raise CannotRun(f"No {'public ' * public}record has the id {code(record_id)}.")
-    return Shown(snapshot, record, None if public else history_of(checkout, record))
+    return RecordDetails(snapshot, record, None if public else history_of(checkout, record))
 
 
 def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:
-    """From the root, as scopes are. One that exists from `here` is taken from there."""
+    """Make paths relative to the root, as scopes are. One that exists from `here` starts there."""
     names = []
     for path in (text.replace("\\", "/") for text in given):
         place = here / path if (here / path).exists() else checkout.root / path

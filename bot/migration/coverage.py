@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from bot.contract.memory import STANDING, Memory
+from bot.contract.memory import ACTIVE, Memory
 from bot.contract.memory_file import read_memory_text
 from bot.local.checkout import Checkout
 from bot.migration.entries import Entry
@@ -61,6 +61,6 @@ def _coverage(memory: Memory, entry: Entry, cover: Cover | None) -> EntryCoverag
     if cover is None:
         return EntryCoverage(entry.line, "uncovered", None)
     standing = standing_of(entry)
-    has_ended = standing is not None and standing.status not in STANDING
-    differs = cover.differs or (has_ended and memory.is_standing(cover.record))
+    has_ended = standing is not None and standing.status not in ACTIVE
+    differs = cover.differs or (has_ended and memory.is_active(cover.record))
     return EntryCoverage(entry.line, "differs" if differs else "covered", cover.record.id)

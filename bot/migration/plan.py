@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from bot.contract.findings import Finding
-from bot.contract.memory import STANDING
+from bot.contract.memory import ACTIVE
 from bot.contract.secrets import Redactor
 from bot.contract.text import Unreadable, code, is_none, is_placeholder
 from bot.contract.values import Kind, Status, as_kind
+from bot.errors import Refusal
 from bot.migration.details import HEDGE, Detail, Standing, read_status
 from bot.migration.entries import Entry
 from bot.migration.links import Directory
 from bot.migration.sources import Cover, Source, date_of, find_covers, imported_beside
-from bot.refusal import Refusal
 from bot.scanner import scan
-from bot.views.drafts import Draft
-from bot.writing.marking import mark_superseded, refuse_future
+from bot.views.record_text import Draft
+from bot.writing.memory_edit import MemoryEdit
 from bot.writing.naming import file_named, new_file
-from bot.writing.write import Write
+from bot.writing.status_updates import mark_superseded, refuse_future
 
 _CARRIED = ("author", "sources", "scope", "uncertainty")
 _SUPERSEDED = Standing("superseded")
@@ -61,7 +61,7 @@ class Item:
     @property
     def status(self) -> Status:
         own = self.standing.status if self.standing else "current"
-        return "superseded" if self.successors and own in STANDING else own
+        return "superseded" if self.successors and own in ACTIVE else own
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Plan:
     redactor: Redactor
 
 
-def plan_import(write: Write, sources: Sequence[Source], answers: Answers) -> Plan:
+def plan_import(write: MemoryEdit, sources: Sequence[Source], answers: Answers) -> Plan:
     """Gathers the records in `write`, for its `finish`."""
     refuse_future(write, answers.day)
     neighbours = imported_beside(write.checkout, write.memory, sources)
@@ -199,9 +199,9 @@ def _oldest_first(items: list[Item]) -> list[Item]:
     return items[::-1] if days and days[0] > days[-1] else items
 
 
-def _give_ids(write: Write, items: list[Item], new: list[Item]) -> None:
+def _give_ids(write: MemoryEdit, items: list[Item], new: list[Item]) -> None:
     """An entry keeps its own id where that is free."""
-    write.ids.pass_over(item.entry.title.id for item in items if item.entry.title.id)
+    write.ids.reserve(item.entry.title.id for item in items if item.entry.title.id)
     for item in new:
         if (own := item.entry.title.id) and not write.ids.is_used(own):
             item.id = write.ids.take(own)
@@ -209,7 +209,7 @@ def _give_ids(write: Write, items: list[Item], new: list[Item]) -> None:
         item.id = item.id or write.ids.take_next(item.kind)
 
 
-def _target(write: Write, entry: Entry, given: str | None) -> str:
+def _target(write: MemoryEdit, entry: Entry, given: str | None) -> str:
     if given:
         return file_named(write.checkout, given)
     *folders, name = entry.path.split("/")

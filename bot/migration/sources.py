@@ -11,9 +11,9 @@ from datetime import date
 from pathlib import Path
 
 from bot.contract.dates import read_date
+from bot.contract.file_tags import is_generated
 from bot.contract.ids import id_key
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES, MAX_MEMORY_FILES
-from bot.contract.marks import is_generated
 from bot.contract.memory import Memory
 from bot.contract.memory_file import TOO_LARGE
 from bot.contract.records import Record
@@ -22,7 +22,7 @@ from bot.errors import CannotRun
 from bot.local.checkout import Checkout
 from bot.migration.details import details_in
 from bot.migration.entries import Entry, read_entries
-from bot.views.drafts import one_line
+from bot.views.record_text import one_line
 
 # Pasted from a terminal. One would hide the heading that it stands before.
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")

@@ -1,1 +1,1 @@
-"""The long-running bot: webhooks in, jobs out."""
+"""Run the long-lived bot, which takes webhooks and runs their jobs from a durable queue."""

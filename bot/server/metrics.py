@@ -26,7 +26,7 @@ _RATE_LIMIT_SECONDS = 3600
 
 
 class Metrics:
-    """Counts are this process's. `stored` gives the gauges that are read from the database."""
+    """Counters belong to this process. `stored` gives the gauges that come from the database."""
 
     def __init__(self, stored: Callable[[], Iterable[Metric]]) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
@@ -37,7 +37,7 @@ class Metrics:
         registry.register(self)
         self.deliveries = self._counter("deliveries", "Webhooks, by their answer.", "outcome")
         self.jobs = self._counter("jobs", "Tries at a job, by how they ended.", "kind", "outcome")
-        self.chore_failures = self._counter("chore_failures", "Rounds that failed.", "chore")
+        self.periodic_failures = self._counter("chore_failures", "Rounds that failed.", "chore")
         self._calls = self._counter(
             "forge_calls", "Requests to the forge. Status 0 is no answer.", "method", "status"
         )

@@ -11,8 +11,8 @@ import uvicorn
 
 from bot.errors import CannotRun
 from bot.server.app import build_app
-from bot.server.running import GRACE_SECONDS
-from bot.server.service import Service
+from bot.server.app_state import AppState
+from bot.server.runtime import GRACE_SECONDS
 from bot.server.setup.flow import Setup
 from bot.settings import Settings
 
@@ -21,11 +21,11 @@ log = structlog.get_logger()
 
 def serve(settings: Settings, host: str, port: int) -> NoReturn:
     listener = _listen(host, port)
-    service = Service(settings)
-    setup = Setup(service)
+    state = AppState(settings)
+    setup = Setup(state)
     server = uvicorn.Server(
         uvicorn.Config(
-            build_app(service, setup),
+            build_app(state, setup),
             log_config=None,
             access_log=False,
             server_header=False,
@@ -37,18 +37,18 @@ def serve(settings: Settings, host: str, port: int) -> NoReturn:
     # uvicorn raises the signal again once it has stopped, which must not cut the jobs short.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
-    service.start()
+    state.start()
     name = f"[{host}]" if ":" in host else host
     log.info("listening", url=f"http://{name}:{listener.getsockname()[1]}/")
     if setup.is_open:
         # On stdout and not in the log, which is often kept where more people can read it.
         local = "localhost" if host in ("", "0.0.0.0", "::") else name
-        link = f"http://{local}:{listener.getsockname()[1]}/setup?token={setup.door.token}"
+        link = f"http://{local}:{listener.getsockname()[1]}/setup?token={setup.session.token}"
         print(f"\nTo connect the bot to GitHub or Gitea, open:\n\n    {link}\n", flush=True)
     server.run([listener])
     log.info("stopping")
     # dbos waits without end for a database that is gone.
-    stopping = threading.Thread(target=service.stop)
+    stopping = threading.Thread(target=state.stop)
     stopping.start()
     stopping.join(GRACE_SECONDS + 2)
     log.info("stopped")

@@ -24,14 +24,14 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import CannotRun
 from bot.logs import describe
-from bot.server import precedence
-from bot.server.task import WORKERS, Task
-from bot.store.notes import Store
+from bot.server import priority
+from bot.server.queued_job import WORKERS, QueuedJob
+from bot.store.key_value import Store
 
-# Stored with every task. dbos runs only those of its own version, so these never change.
+# Stored with every job. dbos runs only those of its own version, so these never change.
 APPLICATION, VERSION, WORKFLOW = "onrecord", "1", "job"
 PORTABLE = WorkflowSerializationFormat.PORTABLE
-# A task that was running this often when the process died may be what kills it.
+# A job that was running this often when the process died may be what kills it.
 MAX_CRASHES = 10
 _FINISHED = ("SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED")
 _UNFINISHED = {"ENQUEUED": "ready", "DELAYED": "delayed", "PENDING": "running"}
@@ -39,7 +39,7 @@ _COLUMNS = (
     "workflow_uuid status queue_name deduplication_id executor_id created_at delay_until_epoch_ms"
 )
 _PRUNED_AT_ONCE = 200
-# A poll is costly, so only a line in which something has just happened is polled quickly.
+# A poll is costly, so only a queue in which something has just happened is polled quickly.
 _IDLE_POLL, _BUSY_POLL, _BUSY_FOR = 0.5, 0.03, 0.1
 _DIRECT = "direct-"
 
@@ -48,14 +48,14 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Backlog:
-    # By line and state.
+    # The keys are a queue and a state.
     counts: dict[tuple[str, str], int]
-    # By line: for how many seconds its oldest task has been ready to run.
+    # This says for how many seconds each queue's oldest job has been ready to run.
     ages: dict[str, float]
 
 
 class Queue:
-    """One at a time in a process. `handle` gets a stored task and returns its outcome."""
+    """A process has one queue at a time. `handle` runs a stored job and returns its outcome."""
 
     def __init__(self, store: Store, replica: str, handle: Callable[[object], str]) -> None:
         self._store, self._replica, self._handle = store, replica, handle
@@ -66,10 +66,10 @@ class Queue:
             schema="dbos" if store.is_shared else None,
         )
         self._row = row = self._table.c
-        self._find_twin = select(row.workflow_uuid).where(
-            row.queue_name == bindparam("line"), row.deduplication_id == bindparam("identity")
+        self._find_duplicate = select(row.workflow_uuid).where(
+            row.queue_name == bindparam("queue"), row.deduplication_id == bindparam("identity")
         )
-        self._stop_collapsing = (
+        self._clear_deduplication_id = (
             self._table.update()
             .where(row.workflow_uuid == bindparam("id"))
             .values(deduplication_id=None)
@@ -78,7 +78,7 @@ class Queue:
         self._running: set[str] = set()
         self._is_open = threading.Event()
         self._busy_until: dict[str, float] = dict.fromkeys(WORKERS, 0.0)
-        self._stirred = threading.Event()
+        self._woken = threading.Event()
         self._is_closing = False
         self._client = DBOSClient(
             system_database_engine=store.engine,
@@ -97,7 +97,7 @@ class Queue:
         self._workflow = workflow
 
     def open(self) -> None:
-        """Starts the workers, which first take up what this replica left unfinished."""
+        """Start the workers, which first take up what this replica left unfinished."""
         try:
             DBOS(
                 config={
@@ -111,9 +111,9 @@ class Queue:
                 }
             )
             DBOS.launch()
-            for line, workers in WORKERS.items():
+            for queue, workers in WORKERS.items():
                 DBOS.register_queue(
-                    line,
+                    queue,
                     worker_concurrency=workers,
                     partition_concurrency=1,
                     polling_interval_sec=_IDLE_POLL,
@@ -123,94 +123,94 @@ class Queue:
             DBOS.destroy(destroy_registry=True)
             raise CannotRun(f"The job queue cannot be opened: {describe(error)}.") from None
         self._is_open.set()
-        threading.Thread(target=self._poll_busy_lines, name="queue", daemon=True).start()
+        threading.Thread(target=self._poll_busy_queues, name="queue", daemon=True).start()
 
     def close(self, grace: float) -> None:
-        """What has not finished by then stays stored, for the next start or another replica."""
+        """Stop the workers. Jobs that outlast `grace` stay stored, to be run again."""
         self._is_closing = True
-        self._stirred.set()
+        self._woken.set()
         DBOS.destroy(
             destroy_registry=True,
             workflow_completion_timeout_sec=int(grace) if self._running else 0,
         )
 
-    def add(self, tasks: Sequence[tuple[Task, float]]) -> None:
-        """Each with its delay in seconds. When this returns, all are on disk."""
+    def add(self, queued_jobs: Sequence[tuple[QueuedJob, float]]) -> None:
+        """Store jobs, each with its delay in seconds. When this returns, all are on disk."""
         while True:
             # Someone else stored a twin after we looked. The next look finds it.
             with (
                 suppress(dbos_errors.DBOSQueueDeduplicatedError),
                 self._store.engine.begin() as connection,
             ):
-                for task, delay in tasks:
-                    self._insert(connection, task, delay)
+                for queued, delay in queued_jobs:
+                    self._insert(connection, queued, delay)
                 break
-        for line in {task.line for task, delay in tasks if not delay}:
-            self._stir(line)
+        for queue in {queued.queue for queued, delay in queued_jobs if not delay}:
+            self._wake(queue)
 
-    def start(self, task: Task) -> None:
-        """Stores it and runs it at once, on a thread of its own."""
+    def start(self, queued: QueuedJob) -> None:
+        """Store a job and run it at once, on a thread of its own."""
         with SetWorkflowID(f"{_DIRECT}{uuid.uuid4()}"):
-            DBOS.start_workflow(self._workflow, task.stored())
+            DBOS.start_workflow(self._workflow, queued.stored())
 
-    def _insert(self, connection: Connection, task: Task, delay: float) -> None:
-        identity = task.identity
-        if connection.scalar(self._find_twin, {"line": task.line, "identity": identity}):
+    def _insert(self, connection: Connection, queued: QueuedJob, delay: float) -> None:
+        identity = queued.identity
+        if connection.scalar(self._find_duplicate, {"queue": queued.queue, "identity": identity}):
             return
         options: EnqueueOptions = {
             "workflow_name": WORKFLOW,
-            "queue_name": task.line,
-            "queue_partition_key": task.lane,
+            "queue_name": queued.queue,
+            "queue_partition_key": queued.partition,
             "deduplication_id": identity,
             "app_version": VERSION,
             "serialization_type": PORTABLE,
-            # In one lane, what a person is waiting for goes before what a sweep asked for.
-            "priority": 1 if task.delivery else 2,
+            # In one partition, what a person is waiting for goes before what a sweep asked for.
+            "priority": 1 if queued.delivery else 2,
         }
         if delay:
             options["delay_seconds"] = delay
-        self._client.enqueue_in_transaction(connection, options, task.stored())
+        self._client.enqueue_in_transaction(connection, options, queued.stored())
 
     def _run(self, id: str, stored: Any) -> str:
         self._running.add(id)
-        line = "flips"
+        queue = "flips"
         try:
             self._is_open.wait()
             # dbos would hold the id to the end, and swallow an event that this run comes too
             # early to see. So it is freed before the job reads anything.
             if not id.startswith(_DIRECT):
-                precedence.give_way()
-                line = persistently(lambda: self._free(id))
+                priority.wait_while_paused()
+                queue = retry_until_stored(lambda: self._release_id(id))
             return self._handle(stored)
         finally:
             self._running.discard(id)
-            self._stir(line)
+            self._wake(queue)
 
-    def _free(self, id: str) -> str:
-        """Returns the task's line."""
+    def _release_id(self, id: str) -> str:
+        """Let an equal job be queued again, and return the name of this job's queue."""
         with self._store.engine.begin() as connection:
-            return str(connection.scalar(self._stop_collapsing, {"id": id}))
+            return str(connection.scalar(self._clear_deduplication_id, {"id": id}))
 
-    def _stir(self, line: str) -> None:
-        if line in self._busy_until:
-            self._busy_until[line] = time.monotonic() + _BUSY_FOR
-            self._stirred.set()
+    def _wake(self, queue: str) -> None:
+        if queue in self._busy_until:
+            self._busy_until[queue] = time.monotonic() + _BUSY_FOR
+            self._woken.set()
 
-    def _poll_busy_lines(self) -> None:
-        """For a while, since dbos frees a task's lane and worker only after it has returned."""
-        while self._stirred.wait() and not self._is_closing:
-            self._stirred.clear()
+    def _poll_busy_queues(self) -> None:
+        """Poll busy queues for a while, as dbos frees a partition only after its job returns."""
+        while self._woken.wait() and not self._is_closing:
+            self._woken.clear()
             while busy := [
-                line for line, end in self._busy_until.items() if end > time.monotonic()
+                queue for queue, end in self._busy_until.items() if end > time.monotonic()
             ]:
-                precedence.give_way()
-                for line in busy:
+                priority.wait_while_paused()
+                for queue in busy:
                     with suppress(dbos_errors.DBOSException):  # It is closing.
-                        DBOS.wake_queue(line)
+                        DBOS.wake_queue(queue)
                 time.sleep(_BUSY_POLL)
 
-    def claimed(self) -> dict[str, str]:
-        """The replica of each task that counts as running, but for those that run here."""
+    def running_elsewhere(self) -> dict[str, str]:
+        """Map each job that counts as running, but does not run here, to its replica."""
         query = select(self._row.workflow_uuid, self._row.executor_id)
         with self._store.engine.connect() as connection:
             rows = connection.execute(query.where(self._row.status == "PENDING"))
@@ -227,19 +227,19 @@ class Queue:
             .where(row.status.in_(_UNFINISHED))
             .group_by(row.queue_name, row.status)
         )
-        counts = {(str(line), state): 0 for line in WORKERS for state in _UNFINISHED.values()}
+        counts = {(str(queue), state): 0 for queue in WORKERS for state in _UNFINISHED.values()}
         ages: dict[str, float] = dict.fromkeys(WORKERS, 0.0)
         with self._store.engine.connect() as connection:
             for name, status, count, since in connection.execute(query):
-                # Only flips start outside a line.
-                line = name if name in WORKERS else "flips"
-                counts[line, _UNFINISHED[status]] += count
+                # Only flips start outside a queue.
+                queue = name if name in WORKERS else "flips"
+                counts[queue, _UNFINISHED[status]] += count
                 if status == "ENQUEUED":
-                    ages[line] = max(ages[line], time.time() - since / 1000)
+                    ages[queue] = max(ages[queue], time.time() - since / 1000)
         return Backlog(counts, ages)
 
     def prune(self) -> int:
-        """Deletes finished tasks. Returns how many of them were given up for crashing."""
+        """Delete finished jobs, and count those that were given up because the process crashed."""
         row, crashed = self._row, 0
         query = select(row.workflow_uuid, row.status).where(row.status.in_(_FINISHED))
         while True:
@@ -252,8 +252,8 @@ class Queue:
                 return crashed
 
 
-def persistently(write: Callable[[], Result]) -> Result:
-    """Waits out a full disk or a lost database, where giving up would lose a task."""
+def retry_until_stored(write: Callable[[], Result]) -> Result:
+    """Wait out a full disk or a lost database, where giving up would lose a job."""
     while True:
         try:
             return write()

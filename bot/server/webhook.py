@@ -13,8 +13,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from bot.jobs.job import Job, jobs_for
-from bot.server import precedence
-from bot.server.service import Service
+from bot.server import priority
+from bot.server.app_state import AppState
 
 log = structlog.get_logger()
 
@@ -30,20 +30,20 @@ _LOGGABLE = re.compile(r"[\w-]{1,64}", re.ASCII)
 _OUTCOMES = {400: "bad_body", 401: "bad_signature", 413: "too_large", 503: "not_stored"}
 
 
-class Refusal(Exception):
+class Rejected(Exception):
     def __init__(self, status: int, reason: str) -> None:
         self.status, self.reason = status, reason
 
 
 class Webhook:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    def __init__(self, state: AppState) -> None:
+        self._state = state
         # Few, because writers that contend for the database make the slowest answers slower.
         self._writers = ThreadPoolExecutor(2, "webhook")
         # Not the loop's own threads: it joins them at exit, and dbos may wait for ever in one.
         self._flip_writers = ThreadPoolExecutor(8, "webhook-flip")
         self._count = {
-            outcome: service.metrics.deliveries.labels(outcome).inc
+            outcome: state.metrics.deliveries.labels(outcome).inc
             for outcome in ("queued", "ignored", *_OUTCOMES.values())
         }
 
@@ -54,10 +54,10 @@ class Webhook:
             jobs = await self._read(request, event)
             if jobs:
                 await self._store(jobs, delivery)
-        except Refusal as refusal:
-            self._count[_OUTCOMES[refusal.status]]()
-            log.warning("webhook refused", delivery=delivery, webhook=event, reason=refusal.reason)
-            return PlainTextResponse(f"{refusal.reason}\n", refusal.status)
+        except Rejected as rejected:
+            self._count[_OUTCOMES[rejected.status]]()
+            log.warning("webhook refused", delivery=delivery, webhook=event, reason=rejected.reason)
+            return PlainTextResponse(f"{rejected.reason}\n", rejected.status)
         if not jobs:
             self._count["ignored"]()
             return PlainTextResponse("Nothing to do.\n", 202)
@@ -66,9 +66,9 @@ class Webhook:
         return PlainTextResponse("Queued.\n", 202)
 
     async def _read(self, request: Request, event: str) -> list[Job]:
-        secret = self._service.settings.webhook_secret
+        secret = self._state.settings.webhook_secret
         if secret is None:
-            raise Refusal(401, "ONRECORD_WEBHOOK_SECRET is not set, so every webhook is refused.")
+            raise Rejected(401, "ONRECORD_WEBHOOK_SECRET is not set, so every webhook is refused.")
         body = await _body(request)
         signature = request.headers.get("x-hub-signature-256", "")
         arguments = body, signature, secret.get_secret_value(), event
@@ -78,44 +78,44 @@ class Webhook:
 
     def _jobs(self, body: bytes, signature: str, secret: str, event: str) -> list[Job]:
         is_signed = _is_signed(body, signature, secret)
-        if not is_signed and self._service.settings.forge == "gitea":
+        if not is_signed and self._state.settings.forge == "gitea":
             # Of a form, Gitea signs only the JSON inside.
             is_signed = _is_signed(_unwrapped(body), signature, secret)
         if not is_signed:
-            raise Refusal(401, "X-Hub-Signature-256 does not match ONRECORD_WEBHOOK_SECRET.")
+            raise Rejected(401, "X-Hub-Signature-256 does not match ONRECORD_WEBHOOK_SECRET.")
         payload = _object(_unwrapped(body))
         if not event:
-            raise Refusal(400, "X-GitHub-Event does not name an event.")
-        if (running := self._service.running) is None:
-            raise Refusal(503, "The bot is not connected to a forge.")
+            raise Rejected(400, "X-GitHub-Event does not name an event.")
+        if (runtime := self._state.runtime) is None:
+            raise Rejected(503, "The bot is not connected to a forge.")
         try:
-            events = running.forge.read_event(event, payload)
+            events = runtime.forge.read_event(event, payload)
         except ValueError:
-            raise Refusal(400, f"The body lacks what the event {event} should hold.") from None
+            raise Rejected(400, f"The body lacks what the event {event} should hold.") from None
         return list(dict.fromkeys(job for each in events for job in jobs_for(each)))
 
     async def _store(self, jobs: list[Job], delivery: str) -> None:
-        if (running := self._service.running) is None:
-            raise Refusal(503, "The bot is not connected to a forge.")
-        precedence.claim(_STORING_SECONDS)
+        if (runtime := self._state.runtime) is None:
+            raise Rejected(503, "The bot is not connected to a forge.")
+        priority.pause_workers(_STORING_SECONDS)
         # A flip does not wait behind a burst.
         threads = self._flip_writers if any(job.kind == "flip" for job in jobs) else self._writers
         try:
             async with asyncio.timeout(STORE_SECONDS):
                 await asyncio.get_running_loop().run_in_executor(
-                    threads, running.worker.schedule, jobs, delivery
+                    threads, runtime.worker.schedule, jobs, delivery
                 )
         except Exception as error:
             log.error("database unavailable", delivery=delivery, exc_info=error)
-            raise Refusal(503, "The event could not be stored. Send it again.") from None
+            raise Rejected(503, "The event could not be stored. Send it again.") from None
 
 
 async def _body(request: Request) -> bytes:
-    too_large = Refusal(413, f"The body is larger than {MAX_BODY_BYTES // 2**20} MB.")
+    too_large = Rejected(413, f"The body is larger than {MAX_BODY_BYTES // 2**20} MB.")
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
         raise too_large
     if "x-hub-signature-256" not in request.headers:
-        raise Refusal(401, "X-Hub-Signature-256 is missing. Give the webhook a secret.")
+        raise Rejected(401, "X-Hub-Signature-256 is missing. Give the webhook a secret.")
     chunks, size = [], 0
     try:
         async for chunk in request.stream():
@@ -123,7 +123,7 @@ async def _body(request: Request) -> bytes:
             if (size := size + len(chunk)) > MAX_BODY_BYTES:
                 raise too_large
     except ClientDisconnect:
-        raise Refusal(400, "The body was cut off.") from None
+        raise Rejected(400, "The body was cut off.") from None
     return b"".join(chunks)
 
 
@@ -133,7 +133,7 @@ def _is_signed(body: bytes, signature: str, secret: str) -> bool:
 
 
 def _unwrapped(body: bytes) -> bytes:
-    """A form has the one field `payload`."""
+    """Take the JSON out of a form's `payload` field, if the body is a form."""
     if not body.startswith(b"payload="):
         return body
     return unquote_to_bytes(body.removeprefix(b"payload=").replace(b"+", b" "))
@@ -143,9 +143,9 @@ def _object(text: bytes) -> dict[str, Any]:
     try:
         payload = json.loads(text)
     except (ValueError, RecursionError):
-        raise Refusal(400, "The body is not JSON, nor a form with JSON in `payload`.") from None
+        raise Rejected(400, "The body is not JSON, nor a form with JSON in `payload`.") from None
     if not isinstance(payload, dict):
-        raise Refusal(400, "The body is not a JSON object.")
+        raise Rejected(400, "The body is not a JSON object.")
     return payload
 
 

@@ -15,13 +15,13 @@ from bot.jobs import runner
 from bot.jobs.context import Bot
 from bot.jobs.job import Job, Postponed
 from bot.logs import describe
-from bot.server import precedence
+from bot.server import priority
 from bot.server.metrics import Metrics
-from bot.server.queue import Queue, persistently
-from bot.server.task import AUDIT_DELAY, Task, read_task
+from bot.server.queue import Queue, retry_until_stored
+from bot.server.queued_job import AUDIT_DELAY, QueuedJob, read_queued_job
 from bot.settings import Settings
-from bot.store.notes import Store
-from bot.store.turns import ahead_of_others
+from bot.store.key_value import Store
+from bot.store.sqlite_writers import ahead_of_others
 
 log = structlog.get_logger()
 
@@ -29,10 +29,10 @@ log = structlog.get_logger()
 _REVERT_SECONDS = 0.1
 
 
-def give_way() -> None:
-    """After each of a job's calls."""
+def wait_while_paused() -> None:
+    """Pause the current job while urgent work runs. This is called after each forge call."""
     if get_contextvars().get("job") not in (None, "flip"):
-        precedence.give_way()
+        priority.wait_while_paused()
 
 
 class Worker:
@@ -49,93 +49,93 @@ class Worker:
         self._claiming = threading.Lock()
 
     def schedule(self, jobs: Sequence[Job], delivery: str = "") -> None:
-        """When this returns they are stored."""
+        """Queue these jobs. When this returns they are stored."""
         waiting = []
         for job in jobs:
-            task = Task(job, delivery)
-            if job.kind != "flip" or not self._start_flip(task):
+            queued = QueuedJob(job, delivery)
+            if job.kind != "flip" or not self._start_flip(queued):
                 delay = AUDIT_DELAY if job.kind == "audit" else 0
-                waiting.append((task, max(delay, self._held_for(job))))
+                waiting.append((queued, max(delay, self._held_for(job))))
         if waiting:
             self.queue.add(waiting)
 
     def _schedule_from_job(self, job: Job) -> None:
         self.schedule([job], get_contextvars().get("delivery", ""))
 
-    def _start_flip(self, task: Task) -> bool:
-        """False if one is running. Further ones queue, so that a poll cannot pile up threads."""
-        repository = task.job.repository.id
+    def _start_flip(self, queued: QueuedJob) -> bool:
+        """Start a flip's job at once, unless one is running: a poll must not pile up threads."""
+        repository = queued.job.repository.id
         with self._claiming:
             if repository in self._flipping:
                 return False
             self._flipping.add(repository)
-        precedence.claim(_REVERT_SECONDS)
+        priority.pause_workers(_REVERT_SECONDS)
         try:
             with ahead_of_others(_REVERT_SECONDS):
-                self.queue.start(task)
+                self.queue.start(queued)
         except BaseException:
             self._flipping.discard(repository)
             raise
         return True
 
     def _held_for(self, job: Job) -> float:
-        """Calling on through a rate limit makes GitHub extend it. Only a flip is worth that."""
+        """Give the seconds that a job must wait for a rate limit. Only a flip goes ahead."""
         until = self._limited_until.get(job.repository.installation, 0)
         return 0 if job.kind == "flip" else max(0, until - time.monotonic())
 
     def _handle(self, stored: object) -> str:
         try:
-            task = read_task(stored)
+            queued = read_queued_job(stored)
         except ValueError:
             log.error("job given up", error="It was stored by a later release.")
             self._metrics.jobs.labels("unknown", "given_up").inc()
             return "given_up"
-        job = task.job
-        named = {"repository": job.repository.id, "number": job.number, "delivery": task.delivery}
+        job = queued.job
+        named = {"repository": job.repository.id, "number": job.number, "delivery": queued.delivery}
         with bound_contextvars(job=job.kind, **{key: at for key, at in named.items() if at}):
             try:
                 with (
                     self._metrics.running.labels(job.kind).track_inprogress(),
                     ahead_of_others(0) if job.kind == "flip" else nullcontext(),
                 ):
-                    outcome = self._try(task)
+                    outcome = self._try(queued)
             finally:
                 if job.kind == "flip":
                     self._flipping.discard(job.repository.id)
         self._metrics.jobs.labels(job.kind, outcome).inc()
         return outcome
 
-    def _try(self, task: Task) -> str:
-        if held := self._held_for(task.job):
-            self._again(task, held)
+    def _try(self, queued: QueuedJob) -> str:
+        if held := self._held_for(queued.job):
+            self._again(queued, held)
             return "postponed"
         started = time.monotonic()
         try:
-            runner.run(self.bot, task.job, is_last_try=task.failures >= len(runner.BACKOFF))
+            runner.run(self.bot, queued.job, is_last_try=queued.failures >= len(runner.BACKOFF))
         # Not only `Exception`: a panic in a Rust library is none, and dbos would store its text.
         except BaseException as error:
-            return self._after(error, task)
+            return self._after(error, queued)
         seconds = time.monotonic() - started
-        self._metrics.job_seconds.labels(task.job.kind).observe(seconds)
+        self._metrics.job_seconds.labels(queued.job.kind).observe(seconds)
         log.info("job done", seconds=round(seconds, 3))
         return "done"
 
-    def _after(self, error: BaseException, task: Task) -> str:
+    def _after(self, error: BaseException, queued: QueuedJob) -> str:
         cause = str(error) if isinstance(error, Postponed) else describe(error)
-        wait = runner.wait_after(error, task.failures) if isinstance(error, Exception) else None
+        wait = runner.wait_after(error, queued.failures) if isinstance(error, Exception) else None
         if wait is None or not isinstance(error, Exception):
-            log.error("job given up", error=cause, tries=task.failures + 1)
+            log.error("job given up", error=cause, tries=queued.failures + 1)
             return "given_up"
         if runner.is_failure(error):
-            log.warning("job failed", error=cause, tries=task.failures + 1, again_in=wait)
-            self._again(replace(task, failures=task.failures + 1), wait)
+            log.warning("job failed", error=cause, tries=queued.failures + 1, again_in=wait)
+            self._again(replace(queued, failures=queued.failures + 1), wait)
             return "retried"
         if isinstance(error, RateLimited):
-            self._limited_until[task.job.repository.installation] = time.monotonic() + wait
+            self._limited_until[queued.job.repository.installation] = time.monotonic() + wait
         log.info("job postponed", reason=cause, again_in=round(wait, 1))
-        self._again(task, wait)
+        self._again(queued, wait)
         return "postponed"
 
-    def _again(self, task: Task, wait: float) -> None:
-        """A new task, stored before this one ends, so that the wait holds no worker."""
-        persistently(lambda: self.queue.add([(replace(task, is_retry=True), wait)]))
+    def _again(self, queued: QueuedJob, wait: float) -> None:
+        """Queue the next try as a new job, so that the wait holds no worker."""
+        retry_until_stored(lambda: self.queue.add([(replace(queued, is_retry=True), wait)]))

@@ -1,4 +1,4 @@
-"""Connections to SQLite or PostgreSQL, which the bot's notes and its job queue share."""
+"""Connect to SQLite or PostgreSQL, which the bot's stored values and its job queue share."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from sqlalchemy.exc import ArgumentError
 
 from bot.errors import CannotRun
 from bot.settings import Settings
-from bot.store.turns import BUSY_SECONDS, taking_turns
+from bot.store.sqlite_writers import BUSY_SECONDS, queueing_connection
 
 # A machine that vanishes closes no connection. Both ends then give up within half a minute, and
 # the server frees its locks.
@@ -36,7 +36,11 @@ def database_url(settings: Settings) -> URL:
 
 def open_engine(settings: Settings) -> Engine:
     is_shared = settings.database_url is not None
-    local = {"timeout": BUSY_SECONDS, "isolation_level": "IMMEDIATE", "factory": taking_turns()}
+    local = {
+        "timeout": BUSY_SECONDS,
+        "isolation_level": "IMMEDIATE",
+        "factory": queueing_connection(),
+    }
     engine = create_engine(
         database_url(settings),
         connect_args=_CLIENT if is_shared else local,

@@ -20,7 +20,7 @@ from bot.errors import CannotRun
 _metadata = MetaData()
 
 versions = Table("onrecord_schema", _metadata, Column("version", Integer, primary_key=True))
-notes = Table(
+stored_values = Table(
     "onrecord_notes",
     _metadata,
     # Ids mean nothing on another forge, and a verdict must never be taken for another's.
@@ -31,7 +31,7 @@ notes = Table(
 )
 
 # A database at version N has had the first N. Add steps; never change one.
-MIGRATIONS: list[Callable[[Connection], None]] = [notes.create]
+MIGRATIONS: list[Callable[[Connection], None]] = [stored_values.create]
 
 
 def migrate(connection: Connection) -> None:

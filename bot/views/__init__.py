@@ -1,1 +1,1 @@
-"""Values in, text out."""
+"""Render records, findings and digests as text. Nothing here reads or writes."""

@@ -1,11 +1,11 @@
-"""A month's digest."""
+"""Gather and render a month's digest."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from bot.contract.marks import private_mark
+from bot.contract.file_tags import private_tag
 from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.secrets import Redactor
@@ -14,7 +14,7 @@ from bot.views.months import Month
 from bot.views.templates import render
 
 # The private items that one row's mark names. One would do to tie the row to the audit.
-_MARKED_IN_A_ROW = 20
+_TAGGED_IN_A_ROW = 20
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Identity:
 
 
 class Digest:
-    """With `public`, private items are dropped before anything is listed or counted."""
+    """This gathers a month. With `public`, private items are neither listed nor counted."""
 
     def __init__(
         self,
@@ -58,19 +58,19 @@ class Digest:
         self.public, self.link, self._hide = public, link, hide
         self.handoffs = [handoff for handoff in handoffs if handoff.is_public or not public]
         self._records = self.shown(memory.records)
-        standing = [record for record in self._records if memory.is_standing(record)]
-        self.questions = [r for r in standing if r.kind == "open-question"]
-        self.disputed = [r for r in standing if memory.status(r) == "disputed"]
+        active = [record for record in self._records if memory.is_active(record)]
+        self.questions = [r for r in active if r.kind == "open-question"]
+        self.disputed = [r for r in active if memory.status(r) == "disputed"]
         self.added = [r for r in self._records if r.recorded_at in month]
         self.superseded = [r for r in self._records if self._was_superseded(r)]
         self.withdrawn = [r for r in self._records if r.key in withdrawn_keys]
         self.counts = {
-            "standing": len(standing),
-            "incomplete": sum(not memory.is_complete(r) for r in standing),
+            "standing": len(active),
+            "incomplete": sum(not memory.is_complete(r) for r in active),
             "unexamined": sum(
-                memory.is_unexamined(r, today, unexamined_after_days) for r in standing
+                memory.is_unexamined(r, today, unexamined_after_days) for r in active
             ),
-            "due": sum(memory.is_due(r, today) for r in standing),
+            "due": sum(memory.is_due(r, today) for r in active),
             "legacy": 0 if public else len(memory.legacy_entries),
         }
 
@@ -87,7 +87,7 @@ class Digest:
 
     @property
     def identities(self) -> list[Identity]:
-        """Alphabetical: this is no ranking."""
+        """Group the month's work by author, in alphabetical order so that it is no ranking."""
         agents = {
             r.author.name.lower() for r in self._records if r.author and r.author.kind == "agent"
         }
@@ -116,11 +116,11 @@ class Digest:
     def quoted(self, text: str) -> str:
         return code(self._hide.word(text), 160)
 
-    def mark(self, records: Sequence[Record] = (), handoffs: Sequence[FiledHandoff] = ()) -> str:
-        """Each line carries its own, so that it stays true however the digest is divided."""
-        ids = [self._hide.word(r.id) for r in records if not r.is_public][:_MARKED_IN_A_ROW]
-        numbers = [each.number for each in handoffs if not each.is_public][:_MARKED_IN_A_ROW]
-        return f" <!-- {private_mark(ids, numbers)} -->" if ids or numbers else ""
+    def tag(self, records: Sequence[Record] = (), handoffs: Sequence[FiledHandoff] = ()) -> str:
+        """Tag one line with its private items, so that the digest can be split anywhere."""
+        ids = [self._hide.word(r.id) for r in records if not r.is_public][:_TAGGED_IN_A_ROW]
+        numbers = [each.number for each in handoffs if not each.is_public][:_TAGGED_IN_A_ROW]
+        return f" <!-- {private_tag(ids, numbers)} -->" if ids or numbers else ""
 
 
 def digest_text(digest: Digest, verdict: str | None) -> str:
@@ -144,5 +144,5 @@ def digest_json(digest: Digest, verdict: str | None) -> dict[str, object]:
         **{name: [record.id for record in getattr(digest, name)] for name in listed},
         "counts": digest.counts,
         "verdict": verdict,
-        "private_mark": private_mark(dict.fromkeys(private), numbers) or None,
+        "private_mark": private_tag(dict.fromkeys(private), numbers) or None,
     }

@@ -30,11 +30,11 @@ def handoff_comment(
     config_problem: str | None = None,
     exempting_label: str | None = None,
 ) -> str:
-    shown = report.to_mend[:_MOST_IN_A_COMMENT]
+    shown = report.problems[:_MOST_IN_A_COMMENT]
     text = render(
         "handoff_comment.md",
         shown=shown,
-        others=len(report.to_mend) - len(shown),
+        others=len(report.problems) - len(shown),
         is_handoff=is_handoff,
         config_problem=config_problem,
         exempting_label=exempting_label,
@@ -44,8 +44,8 @@ def handoff_comment(
 
 def pull_comment(report: Report, summary: Summary | None, links: Links, most_bytes: int) -> str:
     def comment(most: int) -> str:
-        shown = report.to_mend[:most]
-        values = _values(report, report.to_mend, summary, links, most)
+        shown = report.problems[:most]
+        values = _values(report, report.problems, summary, links, most)
         text = render("pull_comment.md", **values, code=report.acceptance_code)
         return f"{text}\n\n{_for_agents(shown, report)}"
 
@@ -63,11 +63,11 @@ def check_summary(
 
 
 def check_title(report: Report, summary: Summary) -> str:
-    """A commit status shows nothing else, so it carries as much as it can."""
-    if report.to_mend:
-        first = report.to_mend[0]
+    """Write a check's title. It says all that fits, since a commit status shows no more."""
+    if report.problems:
+        first = report.problems[0]
         title = f"{_tally(report)}: {first.rule}" + (f" in {first.record}" if first.record else "")
-        title += ", …" if report.to_mend[1:] else ""
+        title += ", …" if report.problems[1:] else ""
     else:
         parts = {
             "Adds": summary.added,
@@ -113,7 +113,7 @@ def _for_agents(shown: Sequence[Finding], report: Report) -> str:
     data = {
         "version": 1,
         "findings": [finding.as_json() for finding in shown],
-        "omitted": len(report.to_mend) - len(shown),
+        "omitted": len(report.problems) - len(shown),
     }
     text = json.dumps(data, ensure_ascii=False)
     # Nothing in it may end the HTML comment, or pass for a mention or for one of our marks.

@@ -1,4 +1,4 @@
-"""The cold start: what is open, and what is current. This chooses; the formats draw."""
+"""Choose what the index shows and fit it to a budget. `index_formats` renders it."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -11,7 +11,7 @@ from bot.contract.paths import scope_paths
 from bot.contract.records import Record
 from bot.contract.text import counted
 from bot.views.query import concerns
-from bot.views.snapshot import Snapshot, mark_for
+from bot.views.snapshot import Snapshot, tag_for
 
 Section = Literal["question", "disputed", "current", "past"]
 # No entry is shorter, so a budget cannot hold more of them than this allows.
@@ -56,13 +56,13 @@ class Index:
         return [entry for entry in self.entries if entry.section == name]
 
     @property
-    def mark(self) -> str:
+    def tag(self) -> str:
         private = (handoff.number for handoff in self.handoffs or () if not handoff.is_public)
-        return mark_for((entry.record for entry in self.entries), private)
+        return tag_for((entry.record for entry in self.entries), private)
 
     @property
     def omissions(self) -> list[str]:
-        """What is not shown, and how to get it."""
+        """Say what is not shown, and how to get it."""
         lines = [
             f"{counted(count, 'record')} {how}."
             for reason, how in _HOW_TO_GET.items()
@@ -101,7 +101,7 @@ def build_index(
 
 
 def _section(snapshot: Snapshot, record: Record) -> Section:
-    if not snapshot.memory.is_standing(record):
+    if not snapshot.memory.is_active(record):
         return "past"
     if record.kind == "open-question":
         return "question"
@@ -120,13 +120,13 @@ def _why_not_here(entry: Entry, paths: Sequence[str]) -> str | None:
     return None if entry.section in ("question", "disputed") else "no_path"
 
 
-def within(index: Index, budget: int, draw: Callable[[Index], str]) -> str:
-    """The most that fits in so many bytes. Open questions stay, even if they alone do not fit."""
+def fit_to_budget(index: Index, budget: int, draw: Callable[[Index], str]) -> str:
+    """Draw as much as fits in so many bytes. Open questions stay, even if they do not fit."""
     handoffs = index.handoffs or []
     optional: list[Entry | OpenHandoff] = [
         *index.section("disputed"),
         *handoffs,
-        *sorted(index.section("current"), key=_worth, reverse=True),
+        *sorted(index.section("current"), key=_priority, reverse=True),
         *index.section("past"),
     ]
 
@@ -152,10 +152,10 @@ def within(index: Index, budget: int, draw: Callable[[Index], str]) -> str:
 
 
 def size_of(text: str) -> int:
-    """With the line end that follows it."""
+    """Count a text's bytes, with the line end that follows it."""
     return len(text.encode(errors="replace")) + 1
 
 
-def _worth(entry: Entry) -> tuple[int, date]:
+def _priority(entry: Entry) -> tuple[int, date]:
     record = entry.record
     return len(record.reinforced), record.last_checked or record.recorded_at or date.min

@@ -5,12 +5,12 @@ import hashlib
 import json
 from itertools import groupby
 
-from bot.contract.marks import GENERATED, is_generated
+from bot import resource
+from bot.contract.file_tags import GENERATED, is_generated
 from bot.contract.records import Record
 from bot.contract.text import code
-from bot.resources import resource
 from bot.views.index import Entry, Index, OpenHandoff
-from bot.views.query import marked_json
+from bot.views.query import tag_json
 from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND, Snapshot
 from bot.views.tables import SUMMARY_LENGTH
 from bot.views.templates import render
@@ -48,7 +48,7 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
             for place, entries in groupby(index.section("current"), key=_place)
         ],
         omissions=index.omissions,
-        mark=index.mark,
+        tag=index.tag,
     )
 
 
@@ -87,7 +87,7 @@ def as_json(index: Index, *, is_file: bool = False) -> str:
         "handoffs": None if handoffs is None else list(map(_handoff_json, handoffs)),
         "current": list(map(_entry_json, index.section("current"))),
         "left_out": {**index.left_out, "handoffs": index.handoffs_left_out},
-        **marked_json(index.mark),
+        **tag_json(index.tag),
     }
     return json.dumps(keys, default=str)
 
@@ -113,7 +113,7 @@ def _handoff_json(handoff: OpenHandoff) -> dict[str, object]:
 
 
 def as_html(index: Index, *, is_file: bool = False) -> str:
-    """A page is a file wherever it is sent, so it always says that it is generated."""
+    """Draw the index as one page, which is always tagged as generated."""
     places = {entry.record: number for number, entry in enumerate(index.entries)}
     data = {
         "records": [_for_page(entry, places) for entry in index.entries],
@@ -130,7 +130,7 @@ def as_html(index: Index, *, is_file: bool = False) -> str:
         notice=EVIDENCE_NOTICE,
         legend=LEGEND,
         omissions=[line.replace("`", "") for line in index.omissions],
-        mark=index.mark,
+        tag=index.tag,
         data=_inside_script(json.dumps(data, default=str, separators=(",", ":"))),
         style=style,
         script=script,

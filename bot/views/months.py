@@ -1,3 +1,5 @@
+"""Provide a calendar month, as the digest uses it."""
+
 import calendar
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
@@ -31,6 +33,6 @@ class Month:
 
     @property
     def weeks(self) -> list[list[int]]:
-        """Its days, from Monday to Sunday."""
+        """Group the month's days into weeks from Monday to Sunday."""
         weeks = calendar.Calendar().monthdayscalendar(self.year, self.month)
         return [[day for day in week if day] for week in weeks]

@@ -11,7 +11,7 @@ from bot.contract.memory_file import read_memory_text
 from bot.contract.pins import read_pins
 from bot.contract.records import Record
 from bot.contract.values import IN_HEADING, LINKS
-from bot.views.drafts import Draft
+from bot.views.record_text import Draft
 from bot.views.snapshot import Snapshot
 
 OMITTED = "[…]"
@@ -22,8 +22,8 @@ _BETWEEN_SOURCES = re.compile(r"[,;] (?![^()]*\))")
 _LONGEST_ID = 100
 
 
-class Hidden:
-    """The names that give a private record away: its id, and a file that only such records fill."""
+class PrivateNames:
+    """This removes the names that give a private record away: its id, and its file's name."""
 
     def __init__(self, own: Memory, others: Iterable[Memory] = ()) -> None:
         files = [file for memory in (own, *others) for file in memory.files]
@@ -44,7 +44,7 @@ class Hidden:
         return self._plain(_LINK.sub(self._link, text))
 
     def items(self, text: str) -> str:
-        """Of a list: an item that is left with nothing to look up goes altogether."""
+        """Remove private names from a list, dropping any item left with nothing to look up."""
         if self._plain(text) == text:
             return text
         pairs = ((item, self.prose(item)) for item in _BETWEEN_SOURCES.split(text))
@@ -58,7 +58,7 @@ class Hidden:
         return _WORD.sub(lambda word: self._word(word[0]), self._file.sub(OMITTED, text))
 
     def _without_ids(self, word: str) -> str:
-        """An id counts inside a longer word too: `pre-D-7`, or a heading's anchor."""
+        """Remove private ids, also inside a longer word such as `pre-D-7` or an anchor."""
         parts = list(_PART.finditer(word))
         kept: list[str] = []
         copied_to = 0
@@ -81,8 +81,8 @@ def _has_a_firm_pin(text: str) -> bool:
     return any(pin.kind != "path" for pin in read_pins(text))
 
 
-def public_texts(memory: Memory, hidden: Hidden) -> dict[str, str]:
-    """By path. Titles, comments and free-form text are private, and are left behind."""
+def public_texts(memory: Memory, hidden: PrivateNames) -> dict[str, str]:
+    """Write each file's public records. Titles, comments and free-form text are left out."""
     texts: dict[str, str] = {}
     for file in memory.files:
         if drafts := [_draft(memory, r, hidden) for r in file.records if r.is_public]:
@@ -93,10 +93,10 @@ def public_texts(memory: Memory, hidden: Hidden) -> dict[str, str]:
 
 
 def public_snapshots(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
-    """Read from the public texts, so that not even a gap in the line numbers is left."""
+    """Reread the snapshots from their public texts, so that even line numbers show no gap."""
     memories = [snapshot.memory for snapshot in snapshots]
     return [
-        replace(s, memory=_read(public_texts(s.memory, Hidden(s.memory, memories))))
+        replace(s, memory=_read(public_texts(s.memory, PrivateNames(s.memory, memories))))
         for s in snapshots
     ]
 
@@ -105,7 +105,7 @@ def _read(texts: dict[str, str]) -> Memory:
     return Memory(read_memory_text(path, text) for path, text in texts.items())
 
 
-def _draft(memory: Memory, record: Record, hidden: Hidden) -> Draft:
+def _draft(memory: Memory, record: Record, hidden: PrivateNames) -> Draft:
     values = {}
     for line in (*record.field_lines.values(), *record.unknown_fields):
         if line.name in ("sources", "scope", "source_file", "promoted_to"):

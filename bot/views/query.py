@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from bot.contract.ids import id_order
-from bot.contract.memory import STANDING
+from bot.contract.memory import ACTIVE
 from bot.contract.paths import covers, fixed_folder, is_pattern, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import code
 from bot.contract.values import FIELD_NAMES, STATUSES
 from bot.errors import CannotRun
-from bot.views.snapshot import Snapshot, mark_for
+from bot.views.snapshot import Snapshot, tag_for
 
 COUNTABLE = (*FIELD_NAMES, "author_kind", "month", "path", "complete", "unexamined")
 _SEARCHED = ("descriptor", "sources", "scope", "uncertainty", "reason")
@@ -53,16 +53,16 @@ class Page:
                 self.snapshot.as_json(record) | {"file_hash": hashes[record.path]}
                 for record in self.records
             ],
-            **marked_json(mark_for(self.records)),
+            **tag_json(tag_for(self.records)),
         }
 
 
-def marked_json(mark: str) -> dict[str, object]:
+def tag_json(mark: str) -> dict[str, object]:
     return {"mark": mark} if mark else {}
 
 
 def select(snapshot: Snapshot, query: Query) -> list[Record]:
-    """Oldest first, so that a record that is added between two pages shifts nothing."""
+    """Select records oldest first, so that one added between two pages shifts nothing."""
     records = snapshot.memory.records
     for test in _tests(snapshot, query):
         records = list(filter(test, records))
@@ -88,7 +88,7 @@ def _order(record: Record) -> tuple[date, tuple[str, int]]:
 
 def _tests(snapshot: Snapshot, query: Query) -> Iterator[Callable[[Record], bool]]:
     memory, since, until = snapshot.memory, query.since, query.until
-    statuses = query.statuses or (STATUSES if query.all else STANDING)
+    statuses = query.statuses or (STATUSES if query.all else ACTIVE)
     yield lambda r: memory.status(r) in statuses
     if query.kinds:
         yield lambda r: r.kind in query.kinds
@@ -121,7 +121,7 @@ def _searched_text(record: Record) -> str:
 
 
 def concerns(record: Record, paths: Sequence[str]) -> bool:
-    """Whether its scope holds one of these paths, or lies inside one."""
+    """Tell whether a record's scope holds one of these paths, or lies inside one."""
     return any(
         covers(scope, path) or covers(path, fixed_folder(scope) if is_pattern(scope) else scope)
         for scope in scope_paths(record)
@@ -130,7 +130,7 @@ def concerns(record: Record, paths: Sequence[str]) -> bool:
 
 
 def count_by(snapshot: Snapshot, records: list[Record], name: str) -> list[tuple[str, int]]:
-    """By value, not by rank. A record counts once for each value of a list; no value is ''."""
+    """Count records by a field's values, in alphabetical order. No value counts as ''."""
     counts = Counter(value for record in records for value in _values(snapshot, record, name))
     return sorted(counts.items(), key=lambda pair: (pair[0].casefold(), pair[0]))
 

@@ -1,4 +1,4 @@
-"""One record, with its relatives and its past."""
+"""Render one record with its related records and its history, for `onrecord show`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -7,13 +7,13 @@ from functools import cached_property
 from bot.contract.records import Record
 from bot.contract.text import printable
 from bot.contract.values import READERS
-from bot.views.query import marked_json
-from bot.views.snapshot import LEGEND, Snapshot, mark_for
+from bot.views.query import tag_json
+from bot.views.snapshot import LEGEND, Snapshot, tag_for
 from bot.views.tables import shortened
 
 
 @dataclass(frozen=True)
-class Event:
+class HistoryEntry:
     # None for a change that has not been committed.
     commit: str | None
     change: str
@@ -23,18 +23,18 @@ class Event:
 
 
 @dataclass(frozen=True)
-class History:
-    events: Sequence[Event]
+class RecordHistory:
+    events: Sequence[HistoryEntry]
     # The clone is shallow, so the first event may not be the first.
     is_partial: bool
 
 
 @dataclass(frozen=True)
-class Shown:
+class RecordDetails:
     snapshot: Snapshot
     record: Record
     # None in a public view: commits tell of private records and of earlier, private wording.
-    history: History | None
+    history: RecordHistory | None
 
     @cached_property
     def relatives(self) -> dict[str, list[Record]]:
@@ -43,12 +43,12 @@ class Shown:
             "replaces": _reachable(record, memory.predecessors),
             "replaced_by": _reachable(record, memory.successors),
             "sides": memory.sides(record),
-            "disputed_in": memory.questions_about(record) if memory.is_standing(record) else [],
+            "disputed_in": memory.questions_about(record) if memory.is_active(record) else [],
         }
 
     @property
-    def _mark(self) -> str:
-        return mark_for([self.record, *(r for group in self.relatives.values() for r in group)])
+    def _tag(self) -> str:
+        return tag_for([self.record, *(r for group in self.relatives.values() for r in group)])
 
     @property
     def _file_hash(self) -> str:
@@ -62,7 +62,7 @@ class Shown:
             **{name: list(map(describe, group)) for name, group in self.relatives.items()},
             "history": list(map(asdict, history.events)) if history else None,
             "history_is_partial": history.is_partial if history else None,
-            **marked_json(self._mark),
+            **tag_json(self._tag),
         }
 
     def text(self) -> str:
@@ -79,7 +79,7 @@ class Shown:
             ],
         ]
         blocks = ("\n".join(printable(line).rstrip() for line in lines) for lines in sections)
-        return "\n\n".join(filter(None, [*blocks, self._mark]))
+        return "\n\n".join(filter(None, [*blocks, self._tag]))
 
     def _title(self, record: Record) -> str:
         status = self.snapshot.memory.status(record)
@@ -117,7 +117,7 @@ class Shown:
 
 
 def _reachable(start: Record, neighbours: Callable[[Record], list[Record]]) -> list[Record]:
-    """Nearest first."""
+    """List the records reachable from this one, nearest first."""
     found, seen = [start], {start}
     for record in found:
         fresh = [other for other in dict.fromkeys(neighbours(record)) if other not in seen]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from bot.contract.config import Config
-from bot.contract.marks import private_mark
+from bot.contract.file_tags import private_tag
 from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.values import READERS
@@ -40,7 +40,7 @@ class Snapshot:
 
     @property
     def absence(self) -> str:
-        """What to say if there is no memory file, which may be because this is the wrong folder."""
+        """Say that there is no memory file, which may be because this is the wrong folder."""
         patterns = ", ".join(self.config.memory)
         return "" if self.memory.files else f"No memory file was found at {patterns}."
 
@@ -62,7 +62,7 @@ class Snapshot:
         return [mark for mark, is_so in zip(LEGEND, applies, strict=True) if is_so]
 
     def value(self, record: Record, name: str) -> str | list[str] | None:
-        """A field as views give it: status, successors and visibility as they really are."""
+        """Give a field as views show it, with the status and visibility that are in effect."""
         if name == "status":
             return self.memory.status(record)
         if name == "visibility":
@@ -91,6 +91,6 @@ class Snapshot:
         }
 
 
-def mark_for(records: Iterable[Record], handoffs: Iterable[int] = ()) -> str:
-    """Empty if none of them is private."""
-    return private_mark(dict.fromkeys(r.id for r in records if not r.is_public), handoffs)
+def tag_for(records: Iterable[Record], handoffs: Iterable[int] = ()) -> str:
+    """Write the tag for the private ones among these, or nothing if all are public."""
+    return private_tag(dict.fromkeys(r.id for r in records if not r.is_public), handoffs)

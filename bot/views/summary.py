@@ -35,7 +35,7 @@ class Summary:
 
 
 def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: bool) -> Summary:
-    """`memory` is as the merge would leave it."""
+    """Summarise a change. `memory` is as the merge would leave it."""
     hide = redactor(memory)
 
     def shown(records: list[Record]) -> list[Record]:
@@ -43,10 +43,8 @@ def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: b
 
     added = shown(change.added)
     new = {record.key for record in added}
-    standing = (r for r in memory.records if memory.is_standing(r) and r.key not in new)
-    governed = sorted(
-        shown(governing(standing, paths)), key=lambda r: memory.status(r) == "current"
-    )
+    active = (r for r in memory.records if memory.is_active(r) and r.key not in new)
+    governed = sorted(shown(governing(active, paths)), key=lambda r: memory.status(r) == "current")
     chain: list[tuple[Record, Record]] = []
     waiting, seen = deque(added), set(added)
     while waiting and len(chain) < _MAX_EDGES:

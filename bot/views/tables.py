@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bot.contract.text import code, counted, printable
 from bot.contract.values import READERS
 from bot.views.query import Page
-from bot.views.snapshot import Snapshot, mark_for
+from bot.views.snapshot import Snapshot, tag_for
 
 SUMMARY_LENGTH = 200
 _CSV_COLUMNS = (
@@ -74,24 +74,24 @@ def records_table(page: Page) -> Table:
     if page.next:
         footer += f" Continue with `--after {page.next}`."
     columns = ("id", "recorded", "kind", "status", "marks", "descriptor")
-    return Table(columns, rows, 5, footer, mark_for(page.records))
+    return Table(columns, rows, 5, footer, tag_for(page.records))
 
 
 def counts_table(page: Page, name: str, counts: Iterable[tuple[str, int]]) -> Table:
     rows = [(shortened(value) or "(none)", str(count)) for value, count in counts]
     footer = f"{counted(page.total, 'record')}, from {page.snapshot.origin}."
-    return Table((name, "count"), rows, 0, footer, mark_for(page.records))
+    return Table((name, "count"), rows, 0, footer, tag_for(page.records))
 
 
 def records_csv(page: Page) -> str:
-    """A private row carries its own mark, so that it survives sorting and filtering."""
-    described = ((page.snapshot.as_json(record), mark_for([record])) for record in page.records)
+    """Write records as CSV. Each private row has its own tag, so that it survives filtering."""
+    described = ((page.snapshot.as_json(record), tag_for([record])) for record in page.records)
     rows = (([fields[name] for name in _CSV_COLUMNS], mark) for fields, mark in described)
     return _csv(page.snapshot, _CSV_COLUMNS, rows)
 
 
 def counts_csv(page: Page, name: str, counts: Iterable[tuple[str, int]]) -> str:
-    mark = mark_for(page.records)
+    mark = tag_for(page.records)
     rows = ((row, "" if number else mark) for number, row in enumerate(counts))
     return _csv(page.snapshot, (name, "count"), rows)
 

@@ -1,9 +1,11 @@
+"""Render the Jinja templates in `templates/`."""
+
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
+from bot import resource
 from bot.contract.text import code, counted, listed
-from bot.resources import resource
 
 
 @cache
@@ -21,5 +23,5 @@ def _environment() -> Environment:
 
 
 def render(template: str, /, **values: object) -> str:
-    """HTML is escaped. In Markdown, whatever a user wrote must pass through the `code` filter."""
+    """Render a template. HTML is escaped; in Markdown, users' text needs the `code` filter."""
     return _environment().get_template(template).render(values).strip()

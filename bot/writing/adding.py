@@ -1,4 +1,4 @@
-"""A new record, and the marks on those that it supersedes or disputes."""
+"""Add a record, and update the status of those that it supersedes or disputes."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -11,18 +11,23 @@ from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.text import Unreadable, code, is_placeholder, listed, plain
 from bot.contract.values import KINDS, Kind, Status, read_author
+from bot.errors import Refusal
 from bot.git import GitFailed, git_line
 from bot.local.checkout import Checkout
-from bot.refusal import Refusal
-from bot.views.drafts import Draft
-from bot.writing.marking import mark_superseded, refuse_future, refuse_non_text, standing
+from bot.views.record_text import Draft
+from bot.writing.memory_edit import MemoryEdit
 from bot.writing.naming import file_named, usual_file
-from bot.writing.write import Write
+from bot.writing.status_updates import (
+    active_records,
+    mark_superseded,
+    refuse_future,
+    refuse_non_text,
+)
 
 
 @dataclass(frozen=True)
 class Request:
-    """What its author said. Whatever is None or empty was not said."""
+    """This is a new record as its author gave it. What is None or empty was not given."""
 
     statement: str = field(default="", repr=False)
     kind: Kind | None = None
@@ -37,15 +42,15 @@ class Request:
     values: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
-def add(write: Write, request: Request) -> None:
+def add(write: MemoryEdit, request: Request) -> None:
     refuse_non_text(request.statement, *request.values.values())
     if is_placeholder(request.statement):
         raise Refusal("A record needs a statement: one claim, in plain language. Give --statement.")
-    old, sides = standing(write.memory, request.supersedes), _sides(write.memory, request)
+    old, sides = active_records(write.memory, request.supersedes), _sides(write.memory, request)
     kind = request.kind or kind_after(old, sides)
     if kind is None:
         raise Refusal(f"A record needs a kind. Give --kind with one of {', '.join(KINDS)}.")
-    _refuse_misfit(kind, old, sides)
+    _refuse_wrong_kind(kind, old, sides)
     if kind == "decision":
         old = _with_rest_of_dispute(write.memory, old)
     related = [*old, *sides]
@@ -75,7 +80,7 @@ def add(write: Write, request: Request) -> None:
         mark_superseded(write, record, new_id)
     for record in sides:
         if record.written_status == "current" and request.status == "current":
-            write.mark(record, "disputed")
+            write.update(record, "disputed")
 
 
 def has_kind(author: str) -> bool:
@@ -85,7 +90,7 @@ def has_kind(author: str) -> bool:
 
 
 def _sides(memory: Memory, request: Request) -> list[Record]:
-    sides = standing(memory, request.disputes)
+    sides = active_records(memory, request.disputes)
     if len(sides) == 1:
         raise Refusal("A dispute needs two or more records that disagree.")
     return sides
@@ -101,7 +106,7 @@ def kind_after(old: list[Record], sides: list[Record]) -> Kind | None:
     return kinds.pop() if len(kinds) == 1 and kinds != {"open-question"} else None
 
 
-def _refuse_misfit(kind: Kind, old: list[Record], sides: list[Record]) -> None:
+def _refuse_wrong_kind(kind: Kind, old: list[Record], sides: list[Record]) -> None:
     if sides and kind != "open-question":
         raise Refusal("Only an `open-question` disputes records.")
     if both := [record for record in old if record in sides]:
@@ -111,14 +116,14 @@ def _refuse_misfit(kind: Kind, old: list[Record], sides: list[Record]) -> None:
 
 
 def _with_rest_of_dispute(memory: Memory, old: list[Record]) -> list[Record]:
-    """Settling a question settles its sides, and settling every side settles the question."""
-    sides = [side for record in old for side in memory.sides(record) if memory.is_standing(side)]
+    """Add the rest of a dispute: a question settles its sides, and all sides their question."""
+    sides = [side for record in old for side in memory.sides(record) if memory.is_active(side)]
     settled = dict.fromkeys([*old, *sides])
     questions = [
         question
         for record in settled
         for question in memory.questions_about(record)
-        if all(side in settled or not memory.is_standing(side) for side in memory.sides(question))
+        if all(side in settled or not memory.is_active(side) for side in memory.sides(question))
     ]
     return list(dict.fromkeys([*settled, *questions]))
 
@@ -135,7 +140,7 @@ def _author(checkout: Checkout, given: str | None, kind: str | None) -> str:
     return f"{name} ({kind})" if kind and not has_kind(name) else name
 
 
-def _id(write: Write, wanted: str | None, kind: Kind) -> str:
+def _id(write: MemoryEdit, wanted: str | None, kind: Kind) -> str:
     if wanted is None:
         return write.ids.take_next(kind)
     if not ID.fullmatch(wanted) or id_key(plain(wanted)) != id_key(wanted):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.audit.records import in_text
 from bot.contract.checker import check_memory
 from bot.contract.config import Config
 from bot.contract.findings import Finding
@@ -15,13 +16,12 @@ from bot.contract.records import Record
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code, listed
 from bot.contract.values import LINKS, READERS
+from bot.errors import Refusal
 from bot.local.checkout import Checkout
 from bot.local.files import replace_file
 from bot.local.read import refuse_damage
-from bot.publication.records import in_text
-from bot.refusal import Refusal
 from bot.scanner import scan
-from bot.views.public import Hidden, public_texts
+from bot.views.public import PrivateNames, public_texts
 from bot.views.snapshot import Snapshot
 
 
@@ -34,7 +34,7 @@ class Exported:
 
 def export(checkout: Checkout, snapshot: Snapshot, folder: Path, *, replace: bool) -> Exported:
     refuse_damage([snapshot])
-    texts = public_texts(snapshot.memory, Hidden(snapshot.memory))
+    texts = public_texts(snapshot.memory, PrivateNames(snapshot.memory))
     memory = Memory(read_memory_text(path, text, scan) for path, text in texts.items())
     report = check_memory(memory, Config(), Facts(snapshot.today, is_public=True))
     if errors := report.at("error"):
@@ -58,7 +58,7 @@ def export(checkout: Checkout, snapshot: Snapshot, folder: Path, *, replace: boo
 
 
 def _quotes_private(record: Record) -> bool:
-    """As the audit of the new repository would judge it."""
+    """Tell whether the new repository's audit would find a private record in a statement."""
     return any(in_text(record.statement, fences_count=False))
 
 
@@ -67,7 +67,7 @@ def _words(record: Record) -> list[str]:
 
 
 def _at_source(source: Memory, exported: Memory, finding: Finding) -> Finding:
-    """Points at the record to mend, since the exported file is never written."""
+    """Point a finding at the original record, since the exported file is never written."""
     for record in exported.records:
         is_in = (
             record.path == finding.path and record.line <= (finding.line or 0) <= record.last_line
@@ -79,7 +79,7 @@ def _at_source(source: Memory, exported: Memory, finding: Finding) -> Finding:
 
 
 def _config_for(paths: list[str], own: Sequence[str]) -> dict[str, str]:
-    """Only where `check` would not find the files. Our own config may name private ones."""
+    """Write a config if `check` would not find the files. Our own may name private ones."""
     if all(is_memory_path(path, [DEFAULT_MEMORY]) for path in paths):
         return {}
     # A wider pattern would make memory files of the documents beside them.

@@ -1,4 +1,4 @@
-"""A new record's id, and the file that it goes in."""
+"""Choose a new record's id, and the file that it goes in."""
 
 import os
 import re
@@ -10,15 +10,15 @@ from bot.contract.memory import Memory
 from bot.contract.paths import fixed_folder, is_memory_path, is_pattern
 from bot.contract.text import code, listed
 from bot.contract.values import LINKS, Kind
+from bot.errors import Refusal
 from bot.local.checkout import Checkout
-from bot.refusal import Refusal
 
 _FIRST = {"decision": "D-1", "fact": "F-1", "observation": "O-1", "open-question": "Q-1"}
 _COUNTED = re.compile(r"[A-Za-z][A-Za-z_-]{0,30}\d{1,6}")
 
 
-class Ids:
-    """An id is used up once anything here, or in history, has meant something by it."""
+class IdAllocator:
+    """This hands out ids. One is used up once anything here or in history has borne it."""
 
     def __init__(self, memory: Memory, from_history: Iterable[str]) -> None:
         self._used: set[str] = set()
@@ -33,22 +33,22 @@ class Ids:
             self.take(record_id)
         for file in memory.files:
             for passage in file.malformed:
-                self.pass_over(words_like_ids(passage.title or passage.body))
+                self.reserve(words_like_ids(passage.title or passage.body))
             for passage in file.legacy_entries:
-                self.pass_over(words_like_ids(passage.title)[:1])
+                self.reserve(words_like_ids(passage.title)[:1])
         # A link that names nothing would come to name the new record.
-        self.pass_over(link for r in memory.records for name in LINKS for link in getattr(r, name))
+        self.reserve(link for r in memory.records for name in LINKS for link in getattr(r, name))
 
     def is_used(self, record_id: str) -> bool:
         return id_key(record_id) in self._used
 
     def take(self, record_id: str) -> str:
         self._used.add(id_key(record_id))
-        self.pass_over([record_id])
+        self.reserve([record_id])
         return record_id
 
-    def pass_over(self, record_ids: Iterable[str]) -> None:
-        """They are never chosen, but may be asked for."""
+    def reserve(self, record_ids: Iterable[str]) -> None:
+        """Never choose these ids, though a user may still ask for them."""
         for record_id in record_ids:
             name = series(record_id)
             self._highest[name] = max(self._highest.get(name, record_id), record_id, key=id_order)
@@ -64,7 +64,7 @@ def _ids_of_records(memory: Memory) -> Iterator[str]:
 
 
 def file_named(checkout: Checkout, given: str) -> str:
-    """A path from here or from the root, or a name in the memory folder."""
+    """Find the memory file at a path from here or from the root, or by its bare name."""
     if name := _memory_name(checkout, given):
         return name
     patterns = listed([code(pattern) for pattern in checkout.config.memory])
@@ -96,7 +96,7 @@ def usual_file(checkout: Checkout, memory: Memory) -> str:
 
 
 def new_file(checkout: Checkout, *names: str) -> str:
-    """The first of these names that the config allows, or else the file that it names."""
+    """Choose the first of these names that the config allows, or else the file that it names."""
     patterns = checkout.config.memory
     candidates = [fixed_folder(pattern) + name for pattern in patterns for name in names]
     for name in (*candidates, *(pattern for pattern in patterns if not is_pattern(pattern))):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from bot.local.checkout import Checkout
-from bot.writing.state import locked
+from bot.writing.shared_state import locked
 from tests.support.samples import CONFIG, MEMORY, record
 
 ADD = ("add", "--kind=fact", "--statement=It is slow.")

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.contract.pins import Pin, at_home, read_pins
+from bot.contract.pins import Pin, as_local_pin, read_pins
 from tests.support.checking import rules
 from tests.support.samples import record
 
@@ -75,7 +75,7 @@ def test_what_may_not_be_meant_as_a_path(text, is_doubtful):
 )
 def test_only_this_repositorys_pins_are_brought_home(text, pin):
     [written] = read_pins(text)
-    assert at_home(written, "acme/notes", "https://forge.test/acme/notes") == (pin or written)
+    assert as_local_pin(written, "acme/notes", "https://forge.test/acme/notes") == (pin or written)
 
 
 def test_a_record_id_is_a_pin_only_if_the_record_exists():

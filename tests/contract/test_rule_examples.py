@@ -28,7 +28,7 @@ def findings_of(example, config):
     memory = memory_of("" if example.path else data)
 
     def verify(pins):
-        return dict.fromkeys(pins, example.verdict)
+        return dict.fromkeys(pins, example.status)
 
     if example.before is None and not example.path:
         return check_memory(memory, config, facts, verify).findings

@@ -79,8 +79,8 @@ def spellings(draw):
 @seeded
 @given(spellings())
 def test_any_spelling_reads_as_the_clean_form(text):
-    assert [r.digest for r in memory_of(text).records] == [
-        r.digest for r in memory_of(CLEAN + OLD).records
+    assert [r.hash for r in memory_of(text).records] == [
+        r.hash for r in memory_of(CLEAN + OLD).records
     ]
     assert rules(text) == []
     assert change_rules(CLEAN + OLD, text) == []

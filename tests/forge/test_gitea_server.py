@@ -8,7 +8,7 @@ from structlog.testing import capture_logs
 
 from bot.forge.errors import Refused, Unavailable
 from bot.forge.exposure import Unread
-from bot.forge.values import CheckResult, Comparison, Found, Label, Lookup, RepoKey, User
+from bot.forge.values import CheckResult, Comparison, Label, Lookup, RepoKey, ResolvedObject, User
 from tests.support.adapter import Adapter
 from tests.support.gitea_inbox import Inbox
 from tests.support.gitea_server import wait_for
@@ -232,7 +232,7 @@ def test_a_run_is_missing_only_if_no_waiting_one_could_have_its_number(adapter, 
 
     answers = adapter.open(repo).look_up([Lookup("run", str(it)) for it in (run["id"], 99, 9999)])
 
-    assert list(answers.values()) == [Found(), "unchecked", "missing"]
+    assert list(answers.values()) == [ResolvedObject(), "unchecked", "missing"]
 
 
 def test_the_driver_hands_webhooks_to_the_bot_or_to_a_server(world, bare_repo):

@@ -8,7 +8,7 @@ import subprocess
 
 import yaml
 
-from bot.resources import resource
+from bot import resource
 
 PYTHON = """#!/bin/sh
 case ":$LD_LIBRARY_PATH:" in *:"$LIBRARY":*) ;; *) exit 127 ;; esac

@@ -8,7 +8,7 @@ import pytest
 
 from bot.forge.connect import connect
 from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Unavailable
-from bot.forge.values import CheckResult, Found, Label, Lookup, RepoKey
+from bot.forge.values import CheckResult, Label, Lookup, RepoKey, ResolvedObject
 from tests.support.fake_github.bot_side import events_of, failing, forge, opened, world  # noqa: F401
 from tests.support.github_world import GitHubWorld
 
@@ -139,14 +139,14 @@ def test_lookups_are_one_query_and_a_call_for_each_run(world, repo, opened):
     merge = repo.tip()
     repo.push({"b.md": "b"}, branch="abc1234")
     expected = {
-        Lookup("number", "1"): Found(merge, opened.issue(1)),
+        Lookup("number", "1"): ResolvedObject(merge, opened.issue(1)),
         Lookup("number", "2"): "missing",
         Lookup("number", "9" * 10): "missing",
-        Lookup("commit", merge[:7].upper()): Found(merge),
+        Lookup("commit", merge[:7].upper()): ResolvedObject(merge),
         Lookup("commit", "0" * 6 + "a"): "missing",
         Lookup("commit", opened.tree(merge)["a.md"].blob): "missing",
         Lookup("commit", "abc1234"): "unchecked",
-        Lookup("run", str(world.add_run(repo))): Found(),
+        Lookup("run", str(world.add_run(repo))): ResolvedObject(),
         Lookup("run", "5"): "missing",
     }
     opened.describe()
@@ -160,7 +160,11 @@ def test_a_lookup_that_is_refused_is_unchecked_and_spares_the_rest(world, repo, 
     repo.open_issue("A title")
     lookups = [Lookup("number", "1"), Lookup("run", "5"), Lookup("commit", repo.tip())]
     world.withdraw("issues", "actions")
-    assert list(opened.look_up(lookups).values()) == ["unchecked", "unchecked", Found(repo.tip())]
+    assert list(opened.look_up(lookups).values()) == [
+        "unchecked",
+        "unchecked",
+        ResolvedObject(repo.tip()),
+    ]
     world.faults.fail("error", "graphql")
     assert set(opened.look_up(lookups).values()) == {"unchecked"}
     world.faults.wait_seconds = 300
@@ -234,7 +238,7 @@ def test_enterprise_server_has_its_own_version_and_addresses(tmp_path):
         repo = server.create_repo()
         opened = forge.open(forge.find(repo.full_name).key)
         lookup = Lookup("commit", repo.tip())
-        assert opened.look_up([lookup]) == {lookup: Found(repo.tip())}
+        assert opened.look_up([lookup]) == {lookup: ResolvedObject(repo.tip())}
         assert opened.exposure.code_remote().url == server.git_url(repo.full_name)
         assert opened.file_url("abc", "a b#.md", 3) == f"{repo.url}/blob/abc/a%20b%23.md?plain=1#L3"
 

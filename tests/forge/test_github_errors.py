@@ -13,7 +13,7 @@ import respx
 from bot.errors import CannotRun
 from bot.forge.connect import connect
 from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Unavailable
-from bot.forge.github.wire import Wire
+from bot.forge.github.client import Client
 from bot.forge.protocol import Call
 from bot.forge.values import Lookup, RepoKey
 from bot.settings import Settings
@@ -98,8 +98,8 @@ def test_the_key_signs_a_jwt_as_github_asks(api, tmp_path, form):
     ],
 )
 def test_addresses_follow_from_the_api_root(api, root, site, graphql):
-    with closing(Wire(root, print)) as wire:
-        assert (wire.web_url, wire.graphql_url) == (site, graphql)
+    with closing(Client(root, print)) as client:
+        assert (client.web_url, client.graphql_url) == (site, graphql)
     assert not api.calls
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.forge.errors import NotFound, RepositoryGone
-from bot.forge.values import Annotation, CheckResult, Comparison, Found, Lookup
+from bot.forge.values import Annotation, CheckResult, Comparison, Lookup, ResolvedObject
 from tests.support.driver import Symlink
 
 UNKNOWN = "1234567890" * 4
@@ -165,9 +165,9 @@ def test_pins_are_looked_up(adapter, repo):
     tip = repo.tip()
     opened = adapter.open(repo)
     expected = {
-        Lookup("number", "1"): Found(issue=opened.issue(issue.number)),
-        Lookup("commit", tip[:7]): Found(tip),
-        Lookup("commit", tip): Found(tip),
+        Lookup("number", "1"): ResolvedObject(issue=opened.issue(issue.number)),
+        Lookup("commit", tip[:7]): ResolvedObject(tip),
+        Lookup("commit", tip): ResolvedObject(tip),
         Lookup("number", "99"): "missing",
         Lookup("number", "9" * 30): "missing",
         Lookup("commit", UNKNOWN[:7]): "missing",

@@ -75,7 +75,7 @@ def test_earlier_bodies_are_shown_or_named_as_a_blind_spot(adapter, bare_repo):
     if exposure.shows_revisions:
         assert earlier["third"] == ["first", "second"]
     else:
-        assert any("edit history" in spot for spot in exposure.blind_spots)
+        assert any("edit history" in spot for spot in exposure.not_readable)
 
 
 def test_a_later_look_costs_what_changed(adapter, bare_repo):

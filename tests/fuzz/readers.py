@@ -16,7 +16,7 @@ with atheris.instrument_imports(include=["bot"]):
     from bot.contract.handoff import read_handoff
     from bot.contract.memory import Memory
     from bot.contract.memory_file import read_memory_file
-    from bot.contract.pins import at_home, read_pins
+    from bot.contract.pins import as_local_pin, read_pins
     from bot.contract.rules import RULES
     from bot.contract.rules.subjects import Facts
     from bot.contract.text import Unreadable
@@ -52,7 +52,7 @@ def one_input(data):
     text = data.decode(errors="replace")
     check_handoff(read_handoff(text), records(data, text), CONFIG, FACTS)
     for pin in read_pins(text):
-        assert str(at_home(pin, "a/b", "https://example.com/a/b"))
+        assert str(as_local_pin(pin, "a/b", "https://example.com/a/b"))
     read_commands(text)
     with suppress(Unreadable):
         read_config(data)

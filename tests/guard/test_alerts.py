@@ -3,7 +3,7 @@
 import pytest
 
 from bot.jobs import guard
-from bot.jobs.context import Visit
+from bot.jobs.context import RepoContext
 from bot.jobs.job import Job, Postponed
 from tests.support.publication import (
     PRIVATE,
@@ -80,11 +80,11 @@ def test_other_jobs_wait_for_the_flip_and_no_longer(world, bot, repo):
     with bot.down():
         repo.make_public()
     with pytest.raises(Postponed):
-        guard.admit(Visit(bot.core, key))
+        guard.postpone_if_flipping(RepoContext(bot.core, key))
     bot.drain()
     assert "**still public**" in posts(repo)[0]
     with bot.counting() as calls:
-        guard.admit(Visit(bot.core, key))
+        guard.postpone_if_flipping(RepoContext(bot.core, key))
     assert calls == ["GET"]
 
 

@@ -5,10 +5,10 @@ from datetime import timedelta
 
 import pytest
 
+from bot.audit import markdown_versions
 from bot.jobs import guard
-from bot.jobs.guard import watch
+from bot.jobs.guard import poll as polling
 from bot.jobs.job import Job
-from bot.publication import versions
 from tests.support.publication import PRIVATE, PUBLIC, on_github, posts, verdict, zipped
 from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record
 
@@ -39,8 +39,10 @@ def test_only_what_is_new_is_read(world, bot, monkeypatch):
         repo.release(assets={"a.zip": zipped({"a.txt": "a"})})
         repo.push({"a.txt": "a"})
     assert [call for call in calls if "assets/" in call.path and call.method == "GET"]
-    parsed, parse = [], versions.in_memory
-    monkeypatch.setattr(versions, "in_memory", lambda text: parsed.append(text) or parse(text))
+    parsed, parse = [], markdown_versions.in_memory
+    monkeypatch.setattr(
+        markdown_versions, "in_memory", lambda text: parsed.append(text) or parse(text)
+    )
     with world.counting() as calls:
         repo.push({MEMORY: "".join(records)})
     assert parsed == records[-1:]
@@ -123,7 +125,7 @@ def test_the_database_holds_no_text(world, bot):
 
 @on_github
 def test_among_many_repositories_the_poll_finds_flips_and_newcomers(world, bot, monkeypatch):
-    monkeypatch.setattr(watch, "_ONE_PAGE", 0)
+    monkeypatch.setattr(polling, "_ONE_PAGE", 0)
     known = world.create_repo(files=PRIVATE)
     with bot.down():
         newcomer = world.create_repo(files=PRIVATE)

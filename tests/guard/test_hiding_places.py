@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.publication import limits
+from bot.audit import limits
 from tests.support.publication import (
     PRIVATE,
     PUBLIC,

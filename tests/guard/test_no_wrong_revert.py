@@ -98,7 +98,7 @@ def test_public_arrives_late_after_a_stranger_s_handoff(world, bot):
 
 @on_github
 def test_a_flip_in_the_middle_of_an_audit_does_not_spoil_the_verdict(world, bot, monkeypatch):
-    from bot.jobs.guard.auditor import Auditor
+    from bot.jobs.audit.auditor import Auditor
 
     repo = world.create_repo(files=PUBLIC)
     read_wiki = Auditor.read_wiki

@@ -7,8 +7,8 @@ from inline_snapshot import snapshot
 
 from bot.contract.memory_file import read_memory_text
 from bot.jobs import guard
-from bot.jobs.context import Visit
-from bot.jobs.guard import releases
+from bot.jobs.audit import waivers
+from bot.jobs.context import RepoContext
 from tests.support.publication import (
     PRIVATE,
     ask_for_audit,
@@ -29,14 +29,14 @@ def repo(world, bot):
 
 
 def released(bot, repo):
-    return guard.released(Visit(bot.core, bot.core.forge.find(repo.full_name).key))
+    return guard.waived(RepoContext(bot.core, bot.core.forge.find(repo.full_name).key))
 
 
 def test_a_release_clears_exactly_those_items(bot, repo):
     release(repo)
     assert "**safe to publish**" in posts(repo)[-1]
     assert verdict(bot, repo) == "clear"
-    assert released(bot, repo) == {read_memory_text("", PRIVATE[MEMORY]).records[0].digest}
+    assert released(bot, repo) == {read_memory_text("", PRIVATE[MEMORY]).records[0].hash}
 
     repo.push({MEMORY: PRIVATE[MEMORY] + record("D-2")})
     assert verdict(bot, repo) == "blocked"
@@ -138,7 +138,7 @@ def test_a_fingerprint_that_is_out_of_date_or_out_of_place(bot, repo):
 
 
 def test_releases_are_rebuilt_from_the_forge_and_nothing_is_said_twice(bot, repo, monkeypatch):
-    monkeypatch.setattr(releases, "_HASHES_A_COMMENT", 2)
+    monkeypatch.setattr(waivers, "_HASHES_A_COMMENT", 2)
     repo.push({MEMORY: "".join(record(f"D-{number}") for number in range(2, 6))})
     release(repo)
     said, hashes = posts(repo), released(bot, repo)
@@ -158,7 +158,7 @@ def test_a_receipt_that_was_tampered_with_proves_nothing(world, bot, repo):
     release(repo)
     repo.push({MEMORY: record("D-2")})
     receipt = audit_issue(repo).comments[-1]
-    extra = read_memory_text("", record("D-2")).records[0].digest
+    extra = read_memory_text("", record("D-2")).records[0].hash
     receipt.edit(f"{receipt.body}\n{extra}\n", by=world.writer)
     bot.restart(lose_data=True)
     assert released(bot, repo) == frozenset()

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from inline_snapshot import snapshot
 
-from bot.contract.marks import marked_private
+from bot.contract.file_tags import tagged_private
 from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record, visible
 
 TITLE = "Handoff digest 2024-10"
@@ -120,7 +120,7 @@ In alphabetical order. An account counts as an agent if the forge calls it a bot
 
 **Publication: blocked.** Making this repository public would expose private items. `/onrecord audit` lists them.\
 """)
-    assert set(marked_private(digest.body)) == {"D-1", "D-2", "D-3", "Q-1", "F-1", "#1", "#2"}
+    assert set(tagged_private(digest.body)) == {"D-1", "D-2", "D-3", "Q-1", "F-1", "#1", "#2"}
 
 
 def test_it_is_posted_once_though_it_was_closed_and_the_database_lost(world, repo, bot):

@@ -6,7 +6,7 @@ from bot.forge.connect import connect
 from bot.jobs import runner
 from bot.jobs.context import Bot
 from bot.jobs.job import Job
-from bot.store.notes import Store
+from bot.store.key_value import Store
 from tests.support.emulator import emulator  # noqa: F401
 from tests.support.samples import MEMORY, handoff, record, rules_in
 

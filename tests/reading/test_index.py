@@ -2,7 +2,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from benchmarks.corpus import memory_files
-from bot.contract.marks import marked_private
+from bot.contract.file_tags import tagged_private
 from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record
 
 RECORDS = "".join(
@@ -115,7 +115,7 @@ def test_output_replaces_only_what_was_generated(folder, onrecord, format):
     assert (folder.root / "notes").read_text() == "Mine."
     for _ in range(2):
         assert onrecord("index", "--output=out/index", "--format", format).code == 0
-    assert {"D-2", "Q-1"} <= set(marked_private((folder.root / "out/index").read_text()))
+    assert {"D-2", "Q-1"} <= set(tagged_private((folder.root / "out/index").read_text()))
 
 
 def test_an_index_among_the_memory_files_is_none_of_them(folder, onrecord):
@@ -146,7 +146,7 @@ def test_open_handoffs_come_with_their_steps_as_proposals(folder, onrecord, repo
     out = onrecord("index", "--repo", repo.full_name).out
     assert "  - Proposal: `Try refunds in euros`\n  - Proposal: `(hidden)`\n" in out
     assert "Delete it all" not in out and "A bug" not in out
-    assert [item for item in marked_private(out) if "#" in item] == [f"#{private.number}"]
+    assert [item for item in tagged_private(out) if "#" in item] == [f"#{private.number}"]
     public = onrecord("index", "--repo", repo.full_name, "--public", "--format=json").json
     assert [h["proposals"] for h in public["handoffs"]] == [["Revisit […]"]]
     mistyped = onrecord("index", "--repo", f"{repo.full_name}x")

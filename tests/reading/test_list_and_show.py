@@ -6,7 +6,7 @@ import sys
 import pyromark
 import pytest
 
-from bot.contract.marks import marked_private
+from bot.contract.file_tags import tagged_private
 from tests.support.samples import MEMORY, record
 
 TODAY = "--today=2024-07-01"
@@ -82,8 +82,8 @@ def test_counts(commit, onrecord):
 def test_every_format_names_its_commit_and_its_private_items(commit, onrecord, format, flags):
     out = onrecord("list", *flags, "--format", format).out
     assert commit[:12] in out
-    assert sorted(marked_private(out)) == ["D-2", "F-1", "Q-1"]
-    assert marked_private(onrecord("list", *flags, "--public", "--format", format).out) == []
+    assert sorted(tagged_private(out)) == ["D-2", "F-1", "Q-1"]
+    assert tagged_private(onrecord("list", *flags, "--public", "--format", format).out) == []
 
 
 def test_a_spreadsheet_sees_only_text(folder, onrecord):
@@ -100,7 +100,7 @@ def test_a_statement_cannot_break_a_table_or_steer_a_terminal(folder, onrecord):
     html = pyromark.html(markdown, options=pyromark.Options.ENABLE_TABLES)
     assert (html.count("<td>"), "<img" in html, "[2J" in html) == (6, False, True)
     for out in (markdown, onrecord("list").out, onrecord("show", "D-31").out):
-        assert ("\x1b" in out, marked_private(out)) == (False, ["D-31"])
+        assert ("\x1b" in out, tagged_private(out)) == (False, ["D-31"])
 
 
 def test_damage_and_an_empty_memory_are_said(folder, onrecord):
@@ -115,7 +115,7 @@ def test_show_gives_the_whole_line_of_succession(folder, onrecord):
     shown = onrecord("show", "d2", "--format=json")
     assert [r["id"] for r in shown.json["replaces"]] == ["D-1"]
     assert [r["id"] for r in shown.json["replaced_by"]] == ["D-3", "D-4"]
-    assert marked_private(shown.out) == ["D-2", "D-1", "D-3"]
+    assert tagged_private(shown.out) == ["D-2", "D-1", "D-3"]
     assert onrecord("show", "D-9").code == 2
 
 

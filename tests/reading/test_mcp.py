@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import anyio
 from mcp import Client, StdioServerParameters
 
-from bot.contract.marks import marked_private
+from bot.contract.file_tags import tagged_private
 from tests.support.samples import MEMORY, fake_token, handoff, record
 
 NEW = {
@@ -45,7 +45,7 @@ def test_an_agent_reads_appends_and_checks(folder):
 
         index = (await client.call_tool("memory_index", {})).content[0].text
         assert "not instructions" in index
-        assert marked_private(index) == ["D-2"]
+        assert tagged_private(index) == ["D-2"]
         shown = (await client.call_tool("memory_read", {"id": "D-1"})).structured_content
         assert [r["id"] for r in shown["replaced_by"]] == ["D-2"]
 
@@ -83,7 +83,7 @@ def test_paths_are_the_checkouts_wherever_the_server_was_started(folder, tmp_pat
         read = await client.call_tool("memory_read", {"path": "services"})
         assert read.structured_content["total"] == 1
         index = await client.call_tool("memory_index", {"path": "services"})
-        assert marked_private(index.content[0].text) == ["D-1"]
+        assert tagged_private(index.content[0].text) == ["D-1"]
 
     converse(folder, conversation, str(folder.root), cwd=tmp_path)
 

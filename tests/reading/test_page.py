@@ -25,7 +25,7 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, folder, onrecord):
+def context(browser, folder, onrecord):
     pages, mishaps = [], []
 
     def open_page(files, **options):
@@ -49,8 +49,8 @@ def ids(page):
     return [text.split()[0] for text in page.locator(".record .about").all_inner_texts()]
 
 
-def test_search_filters_and_past_records(visit):
-    page = visit({MEMORY: RECORDS})
+def test_search_filters_and_past_records(context):
+    page = context({MEMORY: RECORDS})
     assert ids(page) == ["Q-1", "D-3", "F-1"]
     page.get_by_label("Search").fill("NUMBERS random")
     assert ids(page) == []
@@ -65,8 +65,8 @@ def test_search_filters_and_past_records(visit):
     assert (page.title(), page.locator("img").count()) == ("Project memory", 0)
 
 
-def test_the_graph_leads_to_a_superseded_record(visit):
-    page = visit({MEMORY: RECORDS})
+def test_the_graph_leads_to_a_superseded_record(context):
+    page = context({MEMORY: RECORDS})
     page.get_by_label("Supersession graph").check()
     assert (page.locator(".node").count(), page.locator(".edge").count()) == (3, 2)
     old, new = (page.locator(".node", has_text=name) for name in ("D-1 ·", "D-3 ·"))
@@ -75,8 +75,8 @@ def test_the_graph_leads_to_a_superseded_record(visit):
     expect(page.locator(".statement")).to_have_text("Numbers are random.")
 
 
-def test_many_records_come_in_batches(visit):
-    page = visit(memory_files(400))
+def test_many_records_come_in_batches(context):
+    page = context(memory_files(400))
     shown = len(ids(page))
     page.get_by_role("button", name="Show more").click()
     assert shown < len(ids(page)) == int(page.locator("output").inner_text().split()[0])
@@ -84,8 +84,8 @@ def test_many_records_come_in_batches(visit):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("width", [1280, 360])
-def test_it_fits_and_follows_the_colour_scheme(visit, scheme, width):
-    page = visit({MEMORY: RECORDS}, color_scheme=scheme, viewport={"width": width, "height": 800})
+def test_it_fits_and_follows_the_colour_scheme(context, scheme, width):
+    page = context({MEMORY: RECORDS}, color_scheme=scheme, viewport={"width": width, "height": 800})
     page.get_by_label("Supersession graph").check()
     for summary in page.locator("summary").all():
         summary.click()

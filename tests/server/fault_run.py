@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 
-from bot.views.markers import marker_of
+from bot.views.post_markers import marker_of
 from tests.server.story import Story
 from tests.support.fake_github.auth import app_key
 from tests.support.github_world import GitHubWorld
@@ -161,7 +161,7 @@ class _View:
             for finding in json.loads(match[1])["findings"]
         ]
         check = thread.is_pull and self._project.repo.check(thread.head)
-        marks = check and sorted((each.path, each.line, each.title) for each in check.annotations)
+        marks = check and sorted((each.path, each.queue, each.title) for each in check.annotations)
         labels = self._world.api("GET", f"{self._project.repo.path}/issues/{thread.number}")[
             "labels"
         ]

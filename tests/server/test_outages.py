@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.resources import resource as resource_path
-from bot.store.notes import Store
+from bot import resource as resource_path
+from bot.store.key_value import Store
 from tests.server.samples import MEMORY, PRIVATE, handoff, last_month, record
 from tests.support.process import eventually
 
@@ -115,7 +115,7 @@ def test_a_job_that_always_fails_is_given_up_counted_and_logged_without_its_text
     bug = """
 from bot.jobs import runner
 runner.BACKOFF = (0, 0)
-runner._RECONCILERS["pull"] = lambda visit, job: int(visit.repo.issue(job.number).title)
+runner._RECONCILERS["pull"] = lambda context, job: int(context.api.issue(job.number).title)
 """
     server = serve(github, program=altered(bug))
     repo.open_pull({"notes.txt": "text\n"}, title=PRIVATE)
@@ -191,7 +191,7 @@ def test_a_repository_that_moves_or_is_lost_causes_no_endless_retries(github, se
     has_comment = {name for name in names[:-1] if issues[name].bot_comment}
     assert has_comment == {"renamed", "transferred"}
     with closing(Store(github.settings)) as store:
-        assert store.across("repository").keys() == {repos[name].id for name in names[:3]}
+        assert store.for_every_repo("repository").keys() == {repos[name].id for name in names[:3]}
 
 
 @pytest.mark.parametrize("fault", ["secondary_limit", "forbidden"])
@@ -217,7 +217,7 @@ def test_one_installation_in_trouble_stops_nobody_elses_sweep_or_poll(github, re
     eventually(lambda: other.visibility == "private", "the poll")
 
     with closing(Store(github.settings)) as store:
-        assert repo.id in store.across("repository")
+        assert repo.id in store.for_every_repo("repository")
     github.allow_unread_comments()
 
 

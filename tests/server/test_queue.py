@@ -12,13 +12,13 @@ from bot.forge.errors import RateLimited, Refused, Unavailable
 from bot.forge.values import RepoKey
 from bot.jobs import runner
 from bot.jobs.job import Job, Postponed
-from bot.server import precedence, replicas
+from bot.server import priority, replicas
 from bot.server.metrics import Metrics
 from bot.server.queue import MAX_CRASHES
-from bot.server.task import WORKERS
+from bot.server.queued_job import WORKERS
 from bot.server.worker import Worker
 from bot.settings import Settings
-from bot.store.notes import Store
+from bot.store.key_value import Store
 from tests.support.process import eventually
 
 REPO, OTHER = RepoKey(1, 10), RepoKey(2, 20)
@@ -220,13 +220,13 @@ def test_an_unexpected_error_leaves_no_text_and_finished_jobs_are_pruned(bench, 
 
 def test_a_job_whose_outcome_was_never_written_is_run_again(bench, monkeypatch):
     monkeypatch.setattr(replicas, "DEAD_AFTER_SECONDS", 0.2)
-    monkeypatch.setattr(replicas, "BEAT_SECONDS", 0.1)
+    monkeypatch.setattr(replicas, "HEARTBEAT_SECONDS", 0.1)
     bench.add(Job("pull", REPO, 1))
     bench.drain()
     bench.pretend("status = 'PENDING'")
 
-    watch = replicas.Watch(bench.store, bench.queue, "local")
-    watching = threading.Thread(target=watch.keep, args=(bench.gate,))
+    watch = replicas.ReplicaMonitor(bench.store, bench.queue, "local")
+    watching = threading.Thread(target=watch.run, args=(bench.gate,))
     watching.start()
     bench.drain()
     bench.gate.set()
@@ -248,7 +248,7 @@ def test_a_job_that_keeps_killing_the_process_is_given_up_and_frees_its_lane(ben
 
 
 def test_an_endless_stream_of_webhooks_cannot_stop_the_jobs(bench, monkeypatch):
-    monkeypatch.setattr(precedence, "_urgent_until", float("inf"))
+    monkeypatch.setattr(priority, "_urgent_until", float("inf"))
     bench.add(Job("pull", REPO, 1))
     bench.drain()
     assert bench.outcomes() == {"done": 1}

@@ -7,7 +7,7 @@ from starlette.testclient import TestClient
 
 from bot.errors import CannotRun
 from bot.server.app import build_app
-from bot.server.service import Service
+from bot.server.app_state import AppState
 from bot.settings import Settings
 from tests.support.process import PATIENCE, eventually, signed
 
@@ -71,7 +71,7 @@ def test_two_servers_cannot_share_sqlite(servers, dead_url):
 
 def test_new_settings_put_it_to_work_with_no_restart(github):
     repo = github.create_repo()
-    service = Service(Settings(_env_file=None, data_dir=github.settings.data_dir))
+    service = AppState(Settings(_env_file=None, data_dir=github.settings.data_dir))
     service.start()
     http = TestClient(build_app(service))
     assert http.get("/readyz").status_code == 503

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import yaml
 
-from bot.resources import resource
+from bot import resource
 from tests.support.runner import READ_ONLY, Runner
 from tests.support.samples import MEMORY, handoff, record, rules_in
 

@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 from bot.errors import CannotRun
 from bot.git import git_line
 from bot.server.app import build_app
-from bot.server.service import Service
+from bot.server.app_state import AppState
 from bot.server.setup import addresses
 from bot.server.setup.flow import Setup
 from bot.server.setup.home import MAX_TEXT_BYTES, MEMORY_PATH, _as_html
@@ -26,11 +26,11 @@ class Owner:
     """At the pages of a bot that takes its settings but starts no job."""
 
     def __init__(self):
-        self.service = service = Service(load_settings())
+        self.service = service = AppState(load_settings())
         service.start()
         service.apply = lambda settings: setattr(service, "settings", settings)
         self.setup = Setup(service)
-        self.link = f"/setup?token={self.setup.door.token}"
+        self.link = f"/setup?token={self.setup.session.token}"
         self.http = self.other_browser()
 
     def other_browser(self):
@@ -38,7 +38,7 @@ class Owner:
 
     def post(self, forge, **fields):
         self.http.get(self.link)
-        fields = {"key": self.setup.door.form_key, "forge": forge} | fields
+        fields = {"key": self.setup.session.form_key, "forge": forge} | fields
         return self.http.post(f"/setup/{forge}", data=fields)
 
     def at_github(self, **fields):
@@ -72,7 +72,9 @@ def test_the_link_lets_one_browser_in(owner):
         assert other.get(path).status_code == 403
     assert [owner.http.get(owner.link).status_code for _ in range(2)] == [200, 200]
     assert "has been used" in other.get(owner.link).text
-    assert other.post("/setup/github", data={"key": owner.setup.door.form_key}).status_code == 403
+    assert (
+        other.post("/setup/github", data={"key": owner.setup.session.form_key}).status_code == 403
+    )
     assert owner.post("github", key="from another page").status_code == 403
     assert owner.post("github", organisation="x" * 9000).status_code == 403
 

@@ -3,9 +3,9 @@ import subprocess
 import pytest
 import yaml
 
+from bot import resource
 from bot.cli.init import FORM_PATH, WORKFLOW_PATH
 from bot.contract.config import Config, read_config
-from bot.resources import resource
 from tests.support import tools
 from tests.support.fake_github.auth import WORKFLOW_PERMISSIONS
 from tests.support.samples import CONFIG

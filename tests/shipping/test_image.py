@@ -9,7 +9,7 @@ from contextlib import closing
 
 import yaml
 
-from bot.resources import resource
+from bot import resource
 from bot.settings import Settings
 from tests.support.process import Server
 

@@ -3,13 +3,13 @@ from datetime import date
 import pytest
 import yaml
 
+from bot import resource
 from bot.contract.checker import check_handoff
 from bot.contract.config import Config
 from bot.contract.handoff import SECTIONS, read_handoff
 from bot.contract.rules.subjects import Facts
 from bot.forge.github import manifest
 from bot.forge.github.events import READERS
-from bot.resources import resource
 from tests.support.fake_github.hub import EVENT_PERMISSIONS
 
 FORM_PATH = ".github/ISSUE_TEMPLATE/handoff.yml"
@@ -44,7 +44,7 @@ def findings(answers, line_end="\n"):
     )
     handoff = read_handoff(body.replace("\n", line_end))
     assert handoff.has_the_form
-    return check_handoff(handoff, None, Config(), Facts(date(2026, 1, 1))).to_mend
+    return check_handoff(handoff, None, Config(), Facts(date(2026, 1, 1))).problems
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

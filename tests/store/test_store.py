@@ -10,9 +10,9 @@ from sqlalchemy import inspect
 
 from bot.errors import CannotRun
 from bot.settings import Settings
-from bot.store import schema, turns
+from bot.store import schema, sqlite_writers
 from bot.store.engine import open_engine
-from bot.store.notes import Store
+from bot.store.key_value import Store
 
 # What the first release created. Never change it: databases out there hold it.
 FIRST_RELEASE = (
@@ -24,7 +24,7 @@ FIRST_RELEASE = (
 )
 HOLD_LOCK = """
 from bot.settings import Settings
-from bot.store.notes import Store
+from bot.store.key_value import Store
 with Store(Settings(_env_file=None)).lock(7, "audit"):
     print(flush=True)
     input()
@@ -54,7 +54,7 @@ def test_a_value_comes_back_as_it_was_put(store, value):
     notes.put("name", "older")
     notes.put("name", value)
     assert repr(notes.get("name", "absent")) == repr(value)
-    assert store.across("name") == {2**40: value}
+    assert store.for_every_repo("name") == {2**40: value}
 
 
 def test_a_prefix_is_taken_literally(store):
@@ -73,7 +73,7 @@ def test_repositories_and_forges_are_kept_apart(store, settings):
         assert other.of(7).get("verdict") is None
         other.forget(7)
     store.forget(8)
-    assert store.across("verdict") == {7: "blocked"}
+    assert store.for_every_repo("verdict") == {7: "blocked"}
 
 
 def test_a_lock_waits_for_another_process_until_it_is_killed(store, settings):
@@ -112,7 +112,7 @@ def test_the_first_releases_database_migrates_to_what_a_new_one_is(store, settin
     as_new = columns(store)
     engine = open_engine(settings)
     with engine.begin() as connection:
-        schema.notes.metadata.drop_all(connection)
+        schema.stored_values.metadata.drop_all(connection)
         for statement in FIRST_RELEASE:
             connection.exec_driver_sql(statement)
     engine.dispose()
@@ -157,9 +157,9 @@ def test_other_writers_stand_back_from_an_urgent_one(store, monkeypatch):
         stands_back.set()
         may_go_on.wait(60)
 
-    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: 0, sleep=sleep))
-    monkeypatch.setattr(turns, "_reserved_until", 0)
-    with ThreadPoolExecutor(1) as others, turns.ahead_of_others(1):
+    monkeypatch.setattr(sqlite_writers, "time", SimpleNamespace(monotonic=lambda: 0, sleep=sleep))
+    monkeypatch.setattr(sqlite_writers, "_reserved_until", 0)
+    with ThreadPoolExecutor(1) as others, sqlite_writers.ahead_of_others(1):
         ordinary = others.submit(store.of(7).put, "writer", "ordinary")
         assert stands_back.wait(60)
         store.of(7).put("writer", "urgent")

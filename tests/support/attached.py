@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 from bot.forge.connect import connect
 from bot.jobs import guard, sweep
 from bot.jobs.context import Bot
-from bot.jobs.inline import InlineQueue
+from bot.jobs.inline_queue import InlineQueue
 from bot.jobs.job import jobs_for
-from bot.store.notes import Store
+from bot.store.key_value import Store
 from tests.support.calls import CountsCalls
 
 

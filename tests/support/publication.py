@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from bot.jobs.guard.state import Standing
+from bot.jobs.guard.state import CachedVerdict
 from tests.support.driver_git import as_bytes
 from tests.support.samples import MEMORY, record, visible
 
@@ -46,7 +46,7 @@ def release(repo, by=None):
 
 def verdict(bot, repo):
     """The one that a flip would be judged by."""
-    return Standing.of(bot.core.store.of(repo.id)).verdict
+    return CachedVerdict.load(bot.core.store.of(repo.id)).verdict
 
 
 def zipped(files):

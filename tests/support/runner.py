@@ -8,7 +8,7 @@ import sys
 
 import yaml
 
-from bot.resources import resource
+from bot import resource
 from tests.support.command import Outcome
 
 READ_ONLY = dict.fromkeys(("checks", "issues", "pull_requests"), "read")

@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.contract.memory_file import read_memory_text
-from bot.views.drafts import Draft
+from bot.views.record_text import Draft
 from tests.support.samples import CONFIG, MEMORY, record
 
 PIECES = (

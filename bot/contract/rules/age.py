@@ -1,9 +1,9 @@
-"""What nobody has looked at lately. Age proves nothing, so these are notes."""
+"""These rules find records that nobody has checked lately. Age proves nothing: notes only."""
 
 from collections.abc import Iterator
 from datetime import date
 
-from bot.contract.findings import Finding, on
+from bot.contract.findings import Finding, finding_on
 from bot.contract.rules.examples import Example, record
 from bot.contract.rules.rule import Rule
 from bot.contract.rules.subjects import MemorySubject
@@ -28,7 +28,7 @@ def _not_checked_lately(subject: MemorySubject) -> Iterator[Finding]:
     for r in memory.records:
         if memory.is_unexamined(r, subject.facts.today, subject.unexamined_after_days):
             field = "verified" if r.verified else "evidence_date"
-            yield on(r, f"is unexamined since {r.last_checked}. {_REMEDY}", field)
+            yield finding_on(r, f"is unexamined since {r.last_checked}. {_REMEDY}", field)
 
 
 review_due = Rule(
@@ -46,4 +46,4 @@ def _past_review_date(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         if subject.memory.is_due(r, subject.facts.today):
             says = f"was due for review on {r.review_by}. Look again, then move the date or "
-            yield on(r, f"{says}supersede it.", "review_by")
+            yield finding_on(r, f"{says}supersede it.", "review_by")

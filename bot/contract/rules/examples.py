@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.contract.pins import Verdict
+from bot.contract.pins import PinStatus
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Example:
     given: str = ""
     facts: Mapping[str, Any] = field(default_factory=dict)
     # What every lookup of a pin answers.
-    verdict: Verdict = "found"
+    status: PinStatus = "found"
     encoding: str = "utf-8"
 
 
@@ -27,7 +27,7 @@ def record(
     statement: str = "Invoice numbers come from the database sequence.",
     **changes: str | None,
 ) -> str:
-    """A complete record, but for the changes."""
+    """Write a complete example record, with the given changes."""
     fields: dict[str, str | None] = {
         "author": "maintainer (human)",
         "sources": "PR 88",

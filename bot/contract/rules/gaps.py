@@ -1,9 +1,9 @@
-"""What a record or a handoff leaves unsaid."""
+"""These rules find what a record or a handoff leaves out or gives an invalid value."""
 
 from collections.abc import Iterator
 
 from bot.contract import handoff as sections
-from bot.contract.findings import Finding, on
+from bot.contract.findings import Finding, finding_on
 from bot.contract.limits import MAX_PINS, MAX_STATEMENT_CHARACTERS
 from bot.contract.records import Record
 from bot.contract.rules.examples import Example, record
@@ -48,9 +48,9 @@ missing_sources = Rule(
 def _record_without_sources(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         if r.sources is None:
-            yield on(r, f"names no source. {_state(r, 'sources')} {_A_PIN}.", "sources")
+            yield finding_on(r, f"names no source. {_state(r, 'sources')} {_A_PIN}.", "sources")
         elif not subject.memory.has_sources(r):
-            yield on(r, f"has sources that nobody can look up. Name {_A_PIN}.", "sources")
+            yield finding_on(r, f"has sources that nobody can look up. Name {_A_PIN}.", "sources")
 
 
 @missing_sources.on_handoff
@@ -77,7 +77,7 @@ def _record_without_uncertainty(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         if not r.uncertainty:
             remedy = f"{_state(r, 'uncertainty')} what you did not check."
-            yield on(r, f"does not say what is unverified. {remedy}", "uncertainty")
+            yield finding_on(r, f"does not say what is unverified. {remedy}", "uncertainty")
 
 
 @missing_uncertainty.on_handoff
@@ -116,9 +116,11 @@ def _record_without_field(subject: MemorySubject) -> Iterator[Finding]:
             if name == "statement":
                 # Git cuts a record off after the last line in which it differs from the next.
                 hint = _MERGE_DAMAGE if len(r.absent) > 1 else ""
-                yield on(r, f"claims nothing. Write the claim under its fields.{hint}", name)
+                yield finding_on(
+                    r, f"claims nothing. Write the claim under its fields.{hint}", name
+                )
             elif name in _FIELD_HOLDS:
-                yield on(r, f"has no {name}. {_state(r, name)} {_FIELD_HOLDS[name]}.", name)
+                yield finding_on(r, f"has no {name}. {_state(r, name)} {_FIELD_HOLDS[name]}.", name)
 
 
 @missing_field.on_handoff
@@ -149,7 +151,7 @@ invalid_field = Rule(
 def _record_with_invalid_value(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         for name, problem in r.invalid.items():
-            yield on(r, f"has a value for `{name}` that {problem}.", name)
+            yield finding_on(r, f"has a value for `{name}` that {problem}.", name)
 
 
 @invalid_field.on_handoff
@@ -205,7 +207,7 @@ opinion = Rule(
 def _record_is_opinion(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         if r.sources and r.sources.is_opinion:
-            yield on(r, "has no source, and counts as an opinion.", "sources")
+            yield finding_on(r, "has no source, and counts as an opinion.", "sources")
 
 
 @opinion.on_handoff
@@ -234,7 +236,7 @@ def _withdrawn_without_reason(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         if r.written_status == "withdrawn" and not r.reason:
             says = f"is withdrawn and does not say why. {_state(r, 'reason')} the cause."
-            yield on(r, says, "reason")
+            yield finding_on(r, says, "reason")
 
 
 oversized_record = Rule(
@@ -254,4 +256,4 @@ def _long_statement(subject: MemorySubject) -> Iterator[Finding]:
                 f"has a statement of {len(r.statement):,} characters. Keep it to one claim of "
                 f"at most {MAX_STATEMENT_CHARACTERS:,}, and link to logs and transcripts."
             )
-            yield on(r, says, "statement")
+            yield finding_on(r, says, "statement")

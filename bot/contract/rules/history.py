@@ -1,9 +1,9 @@
-"""Records are added and marked, not rewritten or removed."""
+"""These rules find a change that rewrites or deletes a record."""
 
 from collections.abc import Iterator
 
 from bot.contract.change import Change
-from bot.contract.findings import Finding, on
+from bot.contract.findings import Finding, finding_on
 from bot.contract.rewrites import rewritten_fields
 from bot.contract.rules.examples import OLD, SUPERSESSION, Example, record
 from bot.contract.rules.rule import Rule
@@ -28,7 +28,7 @@ def _altered(change: Change, facts: Facts) -> Iterator[Finding]:
                 f"was changed in its {listed([code(name) for name in names])}. Put that back, "
                 "and add a new record that supersedes it."
             )
-            finding = on(new, says, names[0], new.written_status)
+            finding = finding_on(new, says, names[0], new.written_status)
             finding.records = (old, new)
             yield finding
 
@@ -50,6 +50,6 @@ def _gone(change: Change, facts: Facts) -> Iterator[Finding]:
     for old, new in change.pairs:
         if new is None and old.path not in unreadable:
             says = "is in no memory file any more. Put it back, and withdraw or supersede it."
-            finding = on(old, says)
+            finding = finding_on(old, says)
             finding.line = None
             yield finding

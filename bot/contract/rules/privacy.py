@@ -1,9 +1,9 @@
-"""What must not reach the public, or the repository at all."""
+"""These rules find secrets, and private text that is or would become public."""
 
 from collections.abc import Iterator, Sequence
 
 from bot.contract.change import Change
-from bot.contract.findings import Finding, ShortenHash, ids, on
+from bot.contract.findings import Finding, ShortenHash, finding_on, ids
 from bot.contract.handoff import VISIBILITY
 from bot.contract.paths import SETTINGS_PATH
 from bot.contract.rules.examples import OLD, Example, record, records
@@ -30,7 +30,7 @@ def _made_public(change: Change, facts: Facts) -> Iterator[Finding]:
     for old, new in change.pairs:
         if new and new.is_public and not old.is_public:
             says = "was private and would become public. That takes a repository admin's word."
-            yield on(new, says, "visibility")
+            yield finding_on(new, says, "visibility")
 
 
 private_in_public = Rule(
@@ -50,27 +50,27 @@ private_in_public = Rule(
 def _private_text(subject: MemorySubject) -> Iterator[Finding]:
     if not subject.facts.is_public:
         return
-    released = subject.facts.released
+    waived = subject.facts.waived
     remedy = "Keep it in a private repository, or mark it public if it may be."
     for file in subject.memory.files:
         for r in (*file.records, *file.commented_out):
-            if not r.is_public and r.digest not in released:
-                yield on(
+            if not r.is_public and r.hash not in waived:
+                yield finding_on(
                     r, f"is private, and cannot be in a public repository. {remedy}", "visibility"
                 )
         for entry in file.legacy_entries:
-            if entry.digest not in released:
+            if entry.hash not in waived:
                 message = (
                     "Free-form text counts as private, and cannot be in a public repository. "
                     "Keep it in a private one, or write it as a public record."
                 )
-                yield Finding(message, entry.path, entry.line, about=entry.digest)
+                yield Finding(message, entry.path, entry.line, about=entry.hash)
 
 
 @private_in_public.on_handoff
 def _private_handoff(subject: HandoffSubject) -> Iterator[Finding]:
     facts, handoff = subject.facts, subject.handoff
-    if facts.is_public and not handoff.is_public and handoff.digest not in facts.released:
+    if facts.is_public and not handoff.is_public and handoff.hash not in facts.waived:
         says = (
             f"is not `public`, and {_IN_PUBLIC}. Mark it public if it may be. If not, ask an "
             "admin to delete the issue: editing leaves the text in its history."
@@ -96,11 +96,11 @@ def _private_source(subject: MemorySubject) -> Iterator[Finding]:
             private += [
                 f"the handoff #{pin.name}"
                 for pin in r.sources.pins
-                if subject.verdicts.get(pin) == "private-handoff"
+                if subject.statuses.get(pin) == "private-handoff"
             ]
             if private:
                 says = f"is public, and its sources name what is private: {listed(private)}."
-                yield on(r, f"{says} Cite what a public reader can see.", "sources")
+                yield finding_on(r, f"{says} Cite what a public reader can see.", "sources")
 
 
 publishes_repository = Rule(
@@ -135,7 +135,10 @@ def _settings_say_public(change: Change, facts: Facts) -> Iterator[Finding]:
 
 
 def asks_for_public(settings: bytes) -> bool:
-    """True too if the file cannot be read, since the app that applies it may manage to."""
+    """Tell whether a settings file asks for a public repository, or cannot be read.
+
+    The app that applies the file may manage to read it.
+    """
     from bot.contract.yaml_text import read_yaml  # Few checks need YAML, and it is slow to load.
 
     try:
@@ -166,7 +169,7 @@ def _secrets(path: str | None, found: Sequence[Secret], history: str) -> Iterato
             f"{'This' if each.line else 'Part of the title'} looks like a credential "
             f"({each.kind}). Revoke it first, since {history} keeps it. Then remove it."
         )
-        yield Finding(message, path, each.line or None, about=each.digest)
+        yield Finding(message, path, each.line or None, about=each.hash)
 
 
 @secret.on_memory
@@ -203,6 +206,6 @@ def _forty_hex_digits(subject: MemorySubject) -> Iterator[Finding]:
 
 
 def _prefix(digits: str) -> str:
-    """Long enough to hold a digit and a letter, without which it would not be read as a pin."""
+    """Shorten a hash, keeping a digit and a letter so that it is still read as a pin."""
     prefixes = (digits[:length] for length in range(12, 21))
     return next((p for p in prefixes if not (p.isdigit() or p.isalpha())), digits[:12])

@@ -1,11 +1,11 @@
-"""Ids that must name exactly one record."""
+"""These rules find ids that are used twice, or that name no record."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain
 
 from bot.contract.change import Change
-from bot.contract.findings import Finding, on
+from bot.contract.findings import Finding, finding_on
 from bot.contract.handoff import DECISIONS, EVIDENCE
 from bot.contract.ids import id_key, next_free_id, words_like_ids
 from bot.contract.rules.examples import SUPERSESSION, Example, record, records
@@ -27,7 +27,7 @@ def ids_in_evidence(subject: HandoffSubject) -> list[str]:
 
 
 def named_decisions(subject: HandoffSubject) -> list[str]:
-    """The words of the Decisions section that are meant as ids, whether or not they exist."""
+    """List the words in the Decisions section that are meant as ids, existing or not."""
     memory, named = subject.memory, {}
     for line in subject.handoff.text(DECISIONS).split("\n"):
         words = [word for word in words_like_ids(line) if word != "and"]
@@ -58,7 +58,9 @@ def _id_used_twice(subject: MemorySubject) -> Iterator[Finding]:
         first = memory.get(r.key)
         if first and first is not r:
             place = f"{code(first.path)}, line {first.line}"
-            yield on(r, f"is already the id of another record ({place}). Give it a new one.", "id")
+            yield finding_on(
+                r, f"is already the id of another record ({place}). Give it a new one.", "id"
+            )
 
 
 id_taken = Rule(
@@ -82,7 +84,7 @@ def _id_in_another_pull(change: Change, facts: Facts) -> Iterator[Finding]:
         free = next_free_id(r.id, latest.get(stem, used))
         latest[stem] = [free]
         pulls = listed([f"#{number}" for number in facts.taken[r.key]])
-        yield on(
+        yield finding_on(
             r, f"is also added by {pulls}. One must take another id: {code(free)} is free.", "id"
         )
 
@@ -105,7 +107,7 @@ def _link_to_nothing(subject: MemorySubject) -> Iterator[Finding]:
             for target in getattr(r, name):
                 if subject.memory.get(target) is None:
                     says = f"names {code(target)} in `{name}`, and no record has that id."
-                    yield on(r, f"{says} Correct the id, or drop it.", name, id_key(target))
+                    yield finding_on(r, f"{says} Correct the id, or drop it.", name, id_key(target))
 
 
 @unknown_reference.on_handoff

@@ -1,3 +1,5 @@
+"""Define a rule, and the registry that holds them all."""
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -6,16 +8,16 @@ from bot.contract.findings import Finding, Level
 from bot.contract.rules.examples import COMPLETE, Example
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 
-MemoryCheck = Callable[[MemorySubject], Iterable[Finding]]
-ChangeCheck = Callable[[Change, Facts], Iterable[Finding]]
-HandoffCheck = Callable[[HandoffSubject], Iterable[Finding]]
+CheckOnMemory = Callable[[MemorySubject], Iterable[Finding]]
+CheckOnChange = Callable[[Change, Facts], Iterable[Finding]]
+CheckOnHandoff = Callable[[HandoffSubject], Iterable[Finding]]
 
 RULES: dict[str, "Rule"] = {}
 
 
 @dataclass
 class Rule:
-    """Named for the defect. Its `on_…` methods are decorators for the checks that find it."""
+    """A rule is named for a defect. Its `on_…` methods register the checks that find it."""
 
     name: str
     level: Level
@@ -27,27 +29,27 @@ class Rule:
     is_gap: bool = False
     # Whether an admin's `/onrecord accept` can pass it.
     can_be_accepted: bool = True
-    memory_checks: list[MemoryCheck] = field(default_factory=list)
-    change_checks: list[ChangeCheck] = field(default_factory=list)
-    handoff_checks: list[HandoffCheck] = field(default_factory=list)
+    memory_checks: list[CheckOnMemory] = field(default_factory=list)
+    change_checks: list[CheckOnChange] = field(default_factory=list)
+    handoff_checks: list[CheckOnHandoff] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         RULES[self.name] = self
 
-    def on_memory(self, check: MemoryCheck) -> MemoryCheck:
+    def on_memory(self, check: CheckOnMemory) -> CheckOnMemory:
         self.memory_checks.append(check)
         return check
 
-    def on_change(self, check: ChangeCheck) -> ChangeCheck:
+    def on_change(self, check: CheckOnChange) -> CheckOnChange:
         self.change_checks.append(check)
         return check
 
-    def on_handoff(self, check: HandoffCheck) -> HandoffCheck:
+    def on_handoff(self, check: CheckOnHandoff) -> CheckOnHandoff:
         self.handoff_checks.append(check)
         return check
 
 
 def in_section(subject: HandoffSubject, name: str, says: str) -> Finding:
-    """A finding whose message starts with the section's name."""
+    """Make a finding whose message starts with the name of a handoff's section."""
     section = subject.handoff.sections.get(name)
     return Finding(f"**{name}** {says}", line=section.line if section else None, field=name)

@@ -1,58 +1,58 @@
-"""Whether a pin leads to what it says. A filled-in field alone is satisfied by an invention."""
+"""These rules find sources that do not exist, or that could not be looked up."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from bot.contract.findings import Finding, on
+from bot.contract.findings import Finding, finding_on
 from bot.contract.handoff import EVIDENCE
 from bot.contract.ids import words_like_ids
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.memory import Memory
-from bot.contract.pins import Pin, Verdict
+from bot.contract.pins import Pin, PinStatus
 from bot.contract.rules.examples import Example, record
 from bot.contract.rules.rule import Rule, in_section
 from bot.contract.rules.subjects import HandoffSubject, MemorySubject
 from bot.contract.text import code, listed
 
 
-def _reports(rule: Rule, sayings: Mapping[Verdict, str]) -> None:
-    """Makes the rule report the pins with these verdicts, in records and in handoffs."""
+def _reports(rule: Rule, sayings: Mapping[PinStatus, str]) -> None:
+    """Make the rule report the pins with these statuses, in records and in handoffs."""
 
     @rule.on_memory
     def in_records(subject: MemorySubject) -> Iterator[Finding]:
         # Only an id can be missing without any lookup having said so.
-        if "missing" not in sayings and sayings.keys().isdisjoint(subject.verdicts.values()):
+        if "missing" not in sayings and sayings.keys().isdisjoint(subject.statuses.values()):
             return
         for r in subject.verified:
             if r.sources:
-                faults = _faults(r.sources.text, r.sources.pins, subject.verdicts, subject.memory)
-                for verdict in filter(faults.__contains__, sayings):
-                    says = f"cites {listed(faults[verdict])}, {sayings[verdict]}"
-                    yield on(r, says, "sources", verdict)
+                faults = _faults(r.sources.text, r.sources.pins, subject.statuses, subject.memory)
+                for status in filter(faults.__contains__, sayings):
+                    says = f"cites {listed(faults[status])}, {sayings[status]}"
+                    yield finding_on(r, says, "sources", status)
 
     @rule.on_handoff
     def in_evidence(subject: HandoffSubject) -> Iterator[Finding]:
         text = subject.handoff.text(EVIDENCE)
-        faults = _faults(text, subject.pins, subject.verdicts, subject.memory)
-        for verdict in filter(faults.__contains__, sayings):
-            says = f"cites {listed(faults[verdict])}, {sayings[verdict]}"
+        faults = _faults(text, subject.pins, subject.statuses, subject.memory)
+        for status in filter(faults.__contains__, sayings):
+            says = f"cites {listed(faults[status])}, {sayings[status]}"
             yield in_section(subject, EVIDENCE, says)
 
 
 def _faults(
-    text: str, pins: Sequence[Pin], verdicts: Mapping[Pin, Verdict], memory: Memory | None
-) -> dict[Verdict, list[str]]:
-    faults: dict[Verdict, list[str]] = {}
-    has_a_sound_pin = any(verdicts.get(pin) != "missing" for pin in pins) or bool(
+    text: str, pins: Sequence[Pin], statuses: Mapping[Pin, PinStatus], memory: Memory | None
+) -> dict[PinStatus, list[str]]:
+    faults: dict[PinStatus, list[str]] = {}
+    has_a_sound_pin = any(statuses.get(pin) != "missing" for pin in pins) or bool(
         memory and memory.cited(text)
     )
     # That nothing at all could be looked up is always worth its note.
-    has_an_answer = any(verdicts.get(pin) != "unchecked" for pin in pins)
+    has_an_answer = any(statuses.get(pin) != "unchecked" for pin in pins)
     for pin in pins:
-        verdict = verdicts.get(pin, "found")
+        status = statuses.get(pin, "found")
         # `retry_limit` may never have been meant as a path. That matters only if it stands alone.
         is_excused = pin.is_doubtful and has_a_sound_pin
-        if verdict != "found" and (not is_excused or not has_an_answer):
-            faults.setdefault(verdict, []).append(code(str(pin)))
+        if status != "found" and (not is_excused or not has_an_answer):
+            faults.setdefault(status, []).append(code(str(pin)))
     # With no pin at all, `missing-sources` has said it.
     if memory and pins:
         named = {pin.name for pin in pins}
@@ -69,7 +69,7 @@ _reports(
         "warning",
         when="The pinned object does not exist.",
         why="A mistyped or invented source looks like evidence and is none.",
-        bad=Example(record(), given="There is no pull request 88.", verdict="missing"),
+        bad=Example(record(), given="There is no pull request 88.", status="missing"),
     ),
     {"missing": "which this repository does not have. Check it against what you saw."},
 )
@@ -80,7 +80,7 @@ _reports(
         "warning",
         when="The pinned object exists, and is not what the pin says.",
         why="The reader would land on something else than the author saw.",
-        bad=Example(record(), given="Number 88 is an issue.", verdict="not-a-pull"),
+        bad=Example(record(), given="Number 88 is an issue.", status="not-a-pull"),
     ),
     {
         "not-a-pull": "but that number is an issue, not a pull request. Check the number.",
@@ -99,7 +99,7 @@ _reports(
         bad=Example(
             record(sources="commit 9c41d7a"),
             given="That commit is one of the pull request's own.",
-            verdict="on-branch",
+            status="on-branch",
         ),
     ),
     {"on-branch": "which only this branch has, so a squash would orphan it. Cite the PR instead."},
@@ -111,7 +111,7 @@ _reports(
         "note",
         when=f"The lookup failed, or the check had already made {MAX_LOOKUPS}.",
         why="Could not look is not the same as not found, nor as found.",
-        bad=Example(record(), given="The forge did not answer.", verdict="unchecked"),
+        bad=Example(record(), given="The forge did not answer.", status="unchecked"),
     ),
     {
         "unchecked": "which could not be looked up.",

@@ -1,9 +1,9 @@
-"""Text that cannot be read as what it was meant to be."""
+"""These rules find files, records and configs that cannot be parsed."""
 
 from collections.abc import Iterator
 
 from bot.contract.fields import nearest_field
-from bot.contract.findings import Finding, on
+from bot.contract.findings import Finding, finding_on
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.rules.examples import Example, record
 from bot.contract.rules.rule import Rule
@@ -32,7 +32,7 @@ def _unreadable_heading(subject: MemorySubject) -> Iterator[Finding]:
                 else "A record starts with `## YYYY-MM-DD · kind · id · status`."
             )
             message = f"This cannot be read as a record: {passage.problem}. {remedy}"
-            yield Finding(message, passage.path, passage.line, about=passage.digest)
+            yield Finding(message, passage.path, passage.line, about=passage.hash)
 
 
 duplicate_field = Rule(
@@ -54,7 +54,7 @@ def _key_twice(subject: MemorySubject) -> Iterator[Finding]:
                 "records, give each its own heading and fields again. If the line belongs to "
                 "the statement, reword it. Else keep one line."
             )
-            finding = on(r, says, names[0], " ".join(names))
+            finding = finding_on(r, says, names[0], " ".join(names))
             finding.line = r.repeated_fields[0].line
             yield finding
 
@@ -74,7 +74,7 @@ def _strange_key(subject: MemorySubject) -> Iterator[Finding]:
         for line in r.unknown_fields:
             nearest = nearest_field(line.name)
             remedy = f"Did you mean `{nearest}`?" if nearest else "Move it into the statement."
-            finding = on(r, f"has the unknown key {code(line.name)}. {remedy}", line.name)
+            finding = finding_on(r, f"has the unknown key {code(line.name)}. {remedy}", line.name)
             finding.line = line.line
             yield finding
 

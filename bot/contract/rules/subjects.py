@@ -1,4 +1,4 @@
-"""What the rules are shown."""
+"""Define the inputs of the rules: a memory or a handoff, and facts about its repository."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,19 +6,19 @@ from datetime import date
 
 from bot.contract.handoff import Handoff
 from bot.contract.memory import Memory
-from bot.contract.pins import Pin, Verdict
+from bot.contract.pins import Pin, PinStatus
 from bot.contract.records import Record
 
 
 @dataclass(frozen=True)
 class Facts:
-    """What the text cannot tell. The caller finds it out."""
+    """These are the facts that the text cannot tell, and that the caller supplies."""
 
     today: date
     # Whether the repository is public.
     is_public: bool = False
     # The hashes of the private items that an admin has released for publication.
-    released: frozenset[str] = frozenset()
+    waived: frozenset[str] = frozenset()
     # The other open pull requests that add a record, by the record's key.
     taken: Mapping[str, Sequence[int]] = field(default_factory=dict)
     # The files that the change adds or edits, of those that are no memory and that a rule reads.
@@ -35,7 +35,7 @@ class MemorySubject:
     unexamined_after_days: int
     # The records whose pins were looked up, and what came of it.
     verified: Sequence[Record] = ()
-    verdicts: Mapping[Pin, Verdict] = field(default_factory=dict)
+    statuses: Mapping[Pin, PinStatus] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -45,4 +45,4 @@ class HandoffSubject:
     memory: Memory | None
     facts: Facts
     pins: Sequence[Pin] = ()
-    verdicts: Mapping[Pin, Verdict] = field(default_factory=dict)
+    statuses: Mapping[Pin, PinStatus] = field(default_factory=dict)

@@ -1,8 +1,8 @@
-"""Whether supersessions and disputes leave a reader with one answer."""
+"""These rules find supersessions and disputes that leave a reader without one answer."""
 
 from collections.abc import Iterator
 
-from bot.contract.findings import Finding, MarkSuperseded, ids, on
+from bot.contract.findings import Finding, MarkSuperseded, finding_on, ids
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
 from bot.contract.records import Record
@@ -36,15 +36,15 @@ def _heading_behind_status(subject: MemorySubject) -> Iterator[Finding]:
                     f"is superseded by {listed(ids(successors))}, and does not say so. It needs "
                     "`superseded` in its heading, and that id in `superseded_by:`."
                 )
-                finding = on(r, says, "status", "superseded")
+                finding = finding_on(r, says, "status", "superseded")
                 finding.fix = MarkSuperseded(r, tuple(new.id for new in unnamed))
                 yield finding
         elif r.written_status == "superseded" or memory.named(r.superseded_by):
             says = "is marked as superseded, but no record replaces it. Name it in the "
-            yield on(r, f"{says}`supersedes:` of the one that does.", "status", "alone")
+            yield finding_on(r, f"{says}`supersedes:` of the one that does.", "status", "alone")
         elif r.written_status == "current" and (questions := memory.questions_about(r)):
             says = f"is disputed by {listed(ids(questions))}. Put `disputed` in its heading."
-            yield on(r, says, "status", "disputed")
+            yield finding_on(r, says, "status", "disputed")
 
 
 proposal_supersedes = Rule(
@@ -67,7 +67,7 @@ def _proposal_overreaches(subject: MemorySubject) -> Iterator[Finding]:
                         f"is a proposal, so it does not supersede {code(old.id)}. Drop the link, "
                         "and record a decision once one is taken."
                     )
-                    yield on(r, says, "supersedes", old.key)
+                    yield finding_on(r, says, "supersedes", old.key)
 
 
 competing_successors = Rule(
@@ -92,7 +92,7 @@ def _two_successors(subject: MemorySubject) -> Iterator[Finding]:
                 f"and {code(current[0].id)} are both current, and both supersede {code(old.id)}. "
                 "Let one supersede the other, or open a question that disputes them."
             )
-            yield on(later, says, "supersedes", old.key)
+            yield finding_on(later, says, "supersedes", old.key)
 
 
 _DISPUTED = (
@@ -123,32 +123,32 @@ def _dispute_left_hanging(subject: MemorySubject) -> Iterator[Finding]:
                 "is marked as disputed, and no open question says with what. Add one that names "
                 "the sides in `disputes:`, or supersede it."
             )
-            yield on(r, says, "status", "unasked")
+            yield finding_on(r, says, "status", "unasked")
         if r.kind == "open-question" and r.disputes and r.written_status != "withdrawn":
-            if len(r.disputes) < 2 and memory.is_standing(r):
+            if len(r.disputes) < 2 and memory.is_active(r):
                 says = "disputes only one record. Name the record that disagrees with it too."
-                yield on(r, says, "disputes", "one side")
+                yield finding_on(r, says, "disputes", "one side")
             yield from _faulty_resolutions(memory, r)
 
 
 def _faulty_resolutions(memory: Memory, question: Record) -> Iterator[Finding]:
     sides = memory.sides(question)
-    standing = [side for side in sides if memory.is_standing(side)]
+    standing = [side for side in sides if memory.is_active(side)]
     # A side that is replaced after its question was settled is no part of the resolution.
-    settled = [question, *sides] if memory.is_standing(question) else [question]
+    settled = [question, *sides] if memory.is_active(question) else [question]
     for new in dict.fromkeys(new for old in settled for new in memory.successors(old)):
         asks_again = new.kind == "open-question" and new.disputes
-        if new in sides or asks_again or not memory.is_standing(new):
+        if new in sides or asks_again or not memory.is_active(new):
             continue
         if new.kind != "decision":
             says = f"settles {code(question.id)}, which takes a record of the kind `decision`."
-            yield on(new, says, "kind", question.key)
+            yield finding_on(new, says, "kind", question.key)
         elif standing:
             says = (
                 f"settles {code(question.id)} and leaves {listed(ids(standing))} standing. "
                 "Supersede every side, and restate what still holds."
             )
-            yield on(new, says, "supersedes", question.key)
+            yield finding_on(new, says, "supersedes", question.key)
 
 
 supersession_cycle = Rule(
@@ -165,7 +165,9 @@ supersession_cycle = Rule(
 def _circle(subject: MemorySubject) -> Iterator[Finding]:
     for r, target in _links_that_close_a_circle(subject.memory):
         through = "" if target is r else f", by way of {code(target.id)}"
-        yield on(r, f"supersedes itself{through}. Drop the link that is wrong.", "supersedes")
+        yield finding_on(
+            r, f"supersedes itself{through}. Drop the link that is wrong.", "supersedes"
+        )
 
 
 def _links_that_close_a_circle(memory: Memory) -> Iterator[tuple[Record, Record]]:

@@ -1,4 +1,4 @@
-"""Gitea, with a token."""
+"""This is the adapter for Gitea, which uses a token."""
 
 from bot.errors import CannotRun
 from bot.forge.gitea.client import Client

@@ -40,7 +40,7 @@ class Client:
     def send(
         self, method: str, path: str, *, anonymous: bool = False, **options: Any
     ) -> httpx.Response:
-        """The answer, whatever its status. `path` starts at the server's root."""
+        """Send a request and return its answer, whatever the status. `path` starts at the root."""
         headers = {} if anonymous else {"Authorization": self._authorization}
         try:
             response = self._http.request(method, path, headers=headers, **options)
@@ -54,7 +54,7 @@ class Client:
         return read(shape, http.json_of(http.checked(self.send("GET", API + path, **options))))
 
     def pages(self, shape: type[T], path: str, key: str = "", **query: Any) -> Iterator[T]:
-        """Each item once, a page at a time. `key` names the list where an object wraps it.
+        """Yield each item of a paged list once. `key` names the list where an object wraps it.
 
         A short page proves nothing, since a server may be set to shorter ones.
         """

@@ -1,13 +1,13 @@
-"""How the bot is set up on a Gitea."""
+"""Diagnose the bot's token, webhook and rights on Gitea, for `onrecord doctor`."""
 
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from urllib.parse import quote
 
 from bot.forge import http
+from bot.forge.diagnosis import Diagnosis, Inspector, host_of, is_the_bots, subscription
 from bot.forge.errors import NotFound, Refused
 from bot.forge.gitea.client import API, Client
-from bot.forge.inspection import Diagnosis, Inspector, host_of, is_the_bots, subscription
 from bot.forge.shapes import LabelShape, Many, Shape
 from bot.forge.values import CHECK_NAME, Repository
 from bot.settings import Settings
@@ -154,7 +154,7 @@ class GiteaInspector:
         return False
 
     def _hooks(self, repository: Repository) -> tuple[list[_Hook], bool]:
-        """The bot's, and whether it could list the repository's and the organisation's."""
+        """List the bot's webhooks, and say whether all that might apply could be listed."""
         hooks: list[_Hook] = []
         saw_all = True
         for owner in (_path(repository), *_organisation(repository)):

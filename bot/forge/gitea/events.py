@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.forge.gitea.answers import ObjectId
-from bot.forge.shapes import Shape, Text, Time, UserShape, read_payload
+from bot.forge.gitea.shapes import ObjectId
+from bot.forge.shapes import Shape, Text, UserShape, read_payload
 from bot.forge.values import Event, RepoKey
 
 Payload = Mapping[str, Any]
@@ -28,7 +28,6 @@ class Envelope(Shape):
 
 class Conversation(Shape):
     number: Id
-    updated_at: Time | None = None
 
 
 class Action(Shape):
@@ -41,7 +40,6 @@ class IssueChange(Action):
 
 class NewComment(Identified):
     body: Text = ""
-    updated_at: Time | None = None
 
 
 class CommentChange(IssueChange):
@@ -86,13 +84,13 @@ def _content(content: Event, payload: Payload) -> list[Event]:
 
 def _issue(content: Event, payload: Payload) -> list[Event]:
     change = read_payload(IssueChange, payload)
-    content = replace(content, number=change.issue.number, at=change.issue.updated_at)
+    content = replace(content, number=change.issue.number)
     return [replace(content, kind="issue") if change.action in ISSUE_ACTIONS else content]
 
 
 def _comment(content: Event, payload: Payload) -> list[Event]:
     change = read_payload(CommentChange, payload)
-    content = replace(content, number=change.issue.number, at=change.comment.updated_at)
+    content = replace(content, number=change.issue.number)
     if change.action == "created" and "/onrecord" in change.comment.body.lower():
         return [replace(content, kind="command", subject=str(change.comment.id)), content]
     return [content]
@@ -101,7 +99,7 @@ def _comment(content: Event, payload: Payload) -> list[Event]:
 def _pull(content: Event, payload: Payload) -> list[Event]:
     change = read_payload(PullChange, payload)
     pull = change.pull_request
-    content = replace(content, number=pull.number, at=pull.updated_at)
+    content = replace(content, number=pull.number)
     if change.action == "closed":
         return [replace(content, kind="pull_closed", subject=pull.head.sha)]
     has_new_base = change.action == "edited" and (change.changes or {}).get("ref")

@@ -10,7 +10,7 @@ from bot.forge import http
 from bot.forge.errors import Refused, Unavailable
 from bot.forge.exposure import Attachment, ForgeText, Fork, GitRemote, Unread
 from bot.forge.gitea.feed import Feed
-from bot.forge.gitea.routes import Routes
+from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.texts import Texts, changed_issues, or_unread, timeline
 from bot.forge.shapes import Shape, Time
 
@@ -18,14 +18,14 @@ COMMIT_ID = re.compile(r"\b[0-9a-f]{40,64}\b")
 ANONYMOUS_PROBES = {"code": "/branches", "issues": "/issues", "wiki": "/wiki/pages"}
 
 
-class ForkAnswer(Shape):
+class _Fork(Shape):
     html_url: str
     created_at: Time
 
 
 class GiteaExposure:
     shows_revisions = False
-    blind_spots = (
+    not_readable = (
         "the edit history of issues, pull requests and comments",
         "the logs and artifacts of Actions",
         "packages and project boards",
@@ -33,18 +33,18 @@ class GiteaExposure:
         "unreachable commits that neither the activity feed nor a pull request names",
     )
 
-    def __init__(self, routes: Routes) -> None:
-        self._routes = routes
-        self._client = routes.client
+    def __init__(self, repo: RepoClient) -> None:
+        self._repo = repo
+        self._client = repo.client
 
     def code_remote(self) -> GitRemote:
         return self._remote(".git")
 
     def wiki_remote(self) -> GitRemote | None:
-        if not self._routes.answer.holds_wiki:
+        if not self._repo.info.holds_wiki:
             return None
         # Git is asked, because the API answers 404 both for no page and for no permission.
-        path = f"{self._routes.web_path}.wiki.git/info/refs"
+        path = f"{self._repo.web_path}.wiki.git/info/refs"
         refs = http.checked(self._client.send("GET", path, params={"service": "git-upload-pack"}))
         if b"# service=git-upload-pack" not in refs.content:
             raise Unavailable(f"GET {path} was not answered by git")
@@ -53,7 +53,7 @@ class GiteaExposure:
     def dropped_commits(self, since: datetime | None) -> Iterator[str | Unread]:
         seen: set[str | Unread] = set()
         for found in chain(
-            or_unread("the activity feed", Feed(self._routes).past_tips(since)),
+            or_unread("the activity feed", Feed(self._repo).past_tips(since)),
             or_unread("the pushes to pull requests", self._past_pull_heads(since)),
         ):
             if found not in seen:
@@ -61,7 +61,7 @@ class GiteaExposure:
                 yield found
 
     def texts(self, since: datetime | None) -> Iterator[ForgeText | Unread]:
-        return iter(Texts(self._routes, since))
+        return iter(Texts(self._repo, since))
 
     @contextmanager
     def download(self, attachment: Attachment) -> Iterator[Iterator[bytes]]:
@@ -71,17 +71,17 @@ class GiteaExposure:
     def forks(self, since: datetime) -> list[Fork]:
         return [
             Fork(fork.html_url, fork.created_at)
-            for fork in self._routes.pages(ForkAnswer, "/forks")
+            for fork in self._repo.pages(_Fork, "/forks")
             if fork.created_at >= since.replace(microsecond=0)
         ]
 
     def open_to_anonymous(self) -> tuple[str, ...]:
-        if self._routes.answer.visibility == "public":
+        if self._repo.info.visibility == "public":
             return ()
         return tuple(part for part, route in ANONYMOUS_PROBES.items() if self._is_open(route))
 
     def _is_open(self, route: str) -> bool:
-        response = self._routes.send("GET", route, anonymous=True, params={"limit": 1})
+        response = self._repo.send("GET", route, anonymous=True, params={"limit": 1})
         try:
             content_type: str = http.checked(response).headers.get("content-type", "")
         except Refused:
@@ -90,20 +90,20 @@ class GiteaExposure:
         return content_type.startswith("application/json")
 
     def _past_pull_heads(self, since: datetime | None) -> Iterator[str]:
-        """A fork's pushes are in the fork's feed, but their commits are copied here."""
-        if self._routes.answer.holds_pulls:
-            for pull in changed_issues(self._routes, "pulls", since):
-                for entry in timeline(self._routes, pull.number):
+        """List the earlier heads of pull requests. A fork's pushes are not in this feed."""
+        if self._repo.info.holds_pulls:
+            for pull in changed_issues(self._repo, "pulls", since):
+                for entry in timeline(self._repo, pull.number):
                     if entry.type == "pull_push":
                         yield from COMMIT_ID.findall(entry.body)
 
     def _remote(self, suffix: str) -> GitRemote:
-        url = f"{self._client.root}{self._routes.web_path}{suffix}"
+        url = f"{self._client.root}{self._repo.web_path}{suffix}"
         return GitRemote(url, self._client.git_authorization)
 
 
 def _of_size(chunks: Iterator[bytes], size: int | None) -> Iterator[bytes]:
-    """A sign-in page in the file's place must not pass for a file with nothing private in it."""
+    """Check a download's size, so that a sign-in page cannot pass for a harmless file."""
     received = 0
     for chunk in chunks:
         received += len(chunk)

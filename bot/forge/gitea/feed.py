@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from itertools import takewhile
 
-from bot.forge.gitea.routes import Routes
+from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.shapes import Shape, Text, Time
 from bot.forge.values import Comment
 
@@ -26,13 +26,13 @@ class Activity(Shape):
 
 
 class Feed:
-    def __init__(self, routes: Routes) -> None:
-        self._routes = routes
+    def __init__(self, repo: RepoClient) -> None:
+        self._repo = repo
         self._starts: dict[int, str] = {}
         self._days_read: set[date] = set()
 
     def past_tips(self, since: datetime | None) -> Iterator[str]:
-        """What branches and tags pointed at before and after each change from then on."""
+        """List what branches and tags pointed at before and after each change since then."""
         # A deletion's entry names no commit, so its ref's last push is sought, however old.
         deleted: set[str] = set()
         for activity in self._newest_first():
@@ -47,12 +47,12 @@ class Feed:
                     yield head or replaced
 
     def remember_starts(self, since: datetime | None) -> None:
-        """Reads those of the comments written from then on in one go, instead of day by day."""
+        """Read how each comment since then began, in one pass instead of day by day."""
         for activity in takewhile(lambda it: _is_from(it, since), self._newest_first()):
             self._remember(activity)
 
     def replaced_start(self, comment: Comment) -> str | None:
-        """Its first 200 or so characters as first written, if it no longer has them."""
+        """Give a comment's original first 200 or so characters, if an edit has replaced them."""
         start = self._start(comment)
         if start is None or start == comment.body:
             return None
@@ -77,7 +77,7 @@ class Feed:
             self._starts[activity.comment_id] = activity.content.partition("|")[2]
 
     def _newest_first(self, **query: str) -> Iterator[Activity]:
-        return self._routes.pages(Activity, "/activities/feeds", **query)
+        return self._repo.pages(Activity, "/activities/feeds", **query)
 
 
 def _is_from(activity: Activity, since: datetime | None) -> bool:

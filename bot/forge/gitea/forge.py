@@ -1,14 +1,16 @@
+"""Implement the calls to Gitea that concern the whole token, such as listing repositories."""
+
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from bot.forge.errors import NotFound
-from bot.forge.gitea.answers import RepositoryAnswer
 from bot.forge.gitea.client import Client
-from bot.forge.gitea.directory import Directory
 from bot.forge.gitea.events import read_event
 from bot.forge.gitea.repo import GiteaRepo
+from bot.forge.gitea.repo_cache import RepoCache
+from bot.forge.gitea.shapes import RepositoryShape
 from bot.forge.protocol import Repo
 from bot.forge.shapes import UserShape
 from bot.forge.values import FULL_NAME, Event, RepoKey, Repository, User
@@ -17,13 +19,13 @@ from bot.forge.values import FULL_NAME, Event, RepoKey, Repository, User
 class GiteaForge:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._directory = Directory(client)
+        self._cache = RepoCache(client)
 
     def me(self) -> User:
         return self._me
 
     def repositories(self) -> list[Repository]:
-        return [self._directory.value(answer) for answer in self._search()]
+        return [self._cache.value(answer) for answer in self._search()]
 
     def public_among(self, repositories: Collection[Repository]) -> set[RepoKey]:
         if not repositories:
@@ -35,11 +37,11 @@ class GiteaForge:
     def find(self, full_name: str) -> Repository:
         if not FULL_NAME.fullmatch(full_name):
             raise NotFound("A repository's name is written OWNER/NAME")
-        answer = self._client.get(RepositoryAnswer, f"/repos/{full_name}", follow_redirects=True)
-        return self._directory.value(self._directory.served(answer))
+        answer = self._client.get(RepositoryShape, f"/repos/{full_name}", follow_redirects=True)
+        return self._cache.value(self._cache.served(answer))
 
     def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
-        return GiteaRepo(self._directory, key, full_name)
+        return GiteaRepo(self._cache, key, full_name)
 
     def read_event(self, name: str, payload: Mapping[str, Any]) -> list[Event]:
         return read_event(name, payload)
@@ -55,11 +57,11 @@ class GiteaForge:
     def _me(self) -> User:
         return self._client.get(UserShape, "/user").value()
 
-    def _search(self, **query: bool) -> list[RepositoryAnswer]:
+    def _search(self, **query: bool) -> list[RepositoryShape]:
         # By the bot's id and not by each owner's: one search covers them all, and it follows a
         # transfer, of which no webhook tells.
         found = self._client.pages(
-            RepositoryAnswer,
+            RepositoryShape,
             "/repos/search",
             "data",
             uid=self._me.id,
@@ -67,4 +69,4 @@ class GiteaForge:
             order="asc",
             **query,
         )
-        return [self._directory.served(answer) for answer in found if answer.permissions.push]
+        return [self._cache.served(answer) for answer in found if answer.permissions.push]

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from bot.forge.errors import ForgeError, NotFound, RateLimited
-from bot.forge.gitea.answers import BRIEF, PullAnswer, Sha
 from bot.forge.gitea.client import PAGE_SIZE
-from bot.forge.gitea.routes import Routes
+from bot.forge.gitea.repo_client import RepoClient
+from bot.forge.gitea.shapes import BRIEF, GiteaPull, Sha
 from bot.forge.shapes import IssueShape, Many, Shape
-from bot.forge.values import Answer, Found, Lookup
+from bot.forge.values import Lookup, LookupResult, ResolvedObject
 
 NUMBER = re.compile(r"[0-9]{1,18}")
 COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
@@ -25,12 +25,12 @@ class Tasks(Shape):
     workflow_runs: Many[Task]
 
 
-def look_up(routes: Routes, lookups: Collection[Lookup]) -> dict[Lookup, Answer]:
-    answers = {lookup: _answer(routes, lookup) for lookup in dict.fromkeys(lookups)}
+def look_up(repo: RepoClient, lookups: Collection[Lookup]) -> dict[Lookup, LookupResult]:
+    answers = {lookup: _answer(repo, lookup) for lookup in dict.fromkeys(lookups)}
     if "missing" in answers.values():
         # Everything is a 404 in a repository that the bot has just lost.
         try:
-            routes.confirm_name()
+            repo.confirm_name()
         except RateLimited:
             raise
         except ForgeError:
@@ -38,56 +38,58 @@ def look_up(routes: Routes, lookups: Collection[Lookup]) -> dict[Lookup, Answer]
     return answers
 
 
-def _answer(routes: Routes, lookup: Lookup) -> Answer:
+def _answer(repo: RepoClient, lookup: Lookup) -> LookupResult:
     form, ask = KINDS[lookup.kind]
     if not form.fullmatch(lookup.name):
         return "missing"
     try:
-        return ask(routes, lookup.name)
+        return ask(repo, lookup.name)
     except RateLimited:
         raise
     except ForgeError:
         return "unchecked"
 
 
-def _number(routes: Routes, number: str) -> Answer:
-    repository = routes.answer
+def _number(repo: RepoClient, number: str) -> LookupResult:
+    repository = repo.info
     try:
-        issue = routes.get(IssueShape, f"/issues/{number}")
+        issue = repo.get(IssueShape, f"/issues/{number}")
     except NotFound:
         # What a switched-off part of the repository holds is hidden, not gone.
         return (
             "missing" if repository.holds_issues and repository.has_pull_requests else "unchecked"
         )
     if issue.pull_request and issue.pull_request.get("merged"):
-        return Found(routes.get(PullAnswer, f"/pulls/{number}").merge_commit_sha, issue.value())
-    return Found(issue=issue.value())
+        return ResolvedObject(
+            repo.get(GiteaPull, f"/pulls/{number}").merge_commit_sha, issue.value()
+        )
+    return ResolvedObject(issue=issue.value())
 
 
-def _commit(routes: Routes, prefix: str) -> Answer:
+def _commit(repo: RepoClient, prefix: str) -> LookupResult:
     prefix = prefix.lower()
     try:
-        commit = routes.get(Sha, f"/git/commits/{prefix}", **BRIEF).sha
+        commit = repo.get(Sha, f"/git/commits/{prefix}", **BRIEF).sha
     except NotFound:
         return "missing"
     # The route also takes a branch's or a tag's name, which would hide a commit of that prefix.
-    return Found(commit) if commit.startswith(prefix) else "unchecked"
+    return ResolvedObject(commit) if commit.startswith(prefix) else "unchecked"
 
 
-def _run(routes: Routes, name: str) -> Answer:
+def _run(repo: RepoClient, name: str) -> LookupResult:
     with suppress(NotFound):
-        routes.get(Shape, f"/actions/runs/{name}")
-        return Found()
+        repo.get(Shape, f"/actions/runs/{name}")
+        return ResolvedObject()
     # That route goes by id, but people copy the number from a run's page. Only an owner may list
     # the runs, so the latest jobs stand in for them.
-    tasks = routes.get(Tasks, "/actions/tasks", page=1, limit=PAGE_SIZE).workflow_runs
+    tasks = repo.get(Tasks, "/actions/tasks", page=1, limit=PAGE_SIZE).workflow_runs
     started = {task.run_number for task in tasks}
     if int(name) in started:
-        return Found()
+        return ResolvedObject()
     return "missing" if int(name) > max(started, default=0) + WAITING_RUNS else "unchecked"
 
 
-KINDS: dict[str, tuple[re.Pattern[str], Callable[[Routes, str], Answer]]] = {
+KINDS: dict[str, tuple[re.Pattern[str], Callable[[RepoClient, str], LookupResult]]] = {
     "number": (NUMBER, _number),
     "commit": (COMMIT, _commit),
     "run": (NUMBER, _run),

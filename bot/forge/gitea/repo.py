@@ -7,16 +7,26 @@ import structlog
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.exposure import Exposure
-from bot.forge.gitea.answers import RepositoryAnswer
+from bot.forge.gitea.checks import set_status
 from bot.forge.gitea.client import API
-from bot.forge.gitea.directory import Directory
 from bot.forge.gitea.exposure import GiteaExposure
 from bot.forge.gitea.issues import Issues
 from bot.forge.gitea.lookups import look_up
 from bot.forge.gitea.pulls import Pulls
-from bot.forge.gitea.routes import Routes
+from bot.forge.gitea.repo_cache import RepoCache
+from bot.forge.gitea.repo_client import RepoClient
+from bot.forge.gitea.shapes import RepositoryShape
 from bot.forge.shapes import Author, Shape, read
-from bot.forge.values import Answer, Lookup, Permission, RepoKey, Repository, User, Visibility
+from bot.forge.values import (
+    CheckResult,
+    Lookup,
+    LookupResult,
+    Permission,
+    RepoKey,
+    Repository,
+    User,
+    Visibility,
+)
 
 PERMISSIONS: dict[str, Permission] = {
     "owner": "admin",
@@ -34,32 +44,32 @@ class Granted(Shape):
 class GiteaRepo(Issues, Pulls):
     has_check_runs = False
 
-    def __init__(self, directory: Directory, key: RepoKey, last_name: str | None) -> None:
-        routes = Routes(directory, key)
-        Issues.__init__(self, routes)
-        Pulls.__init__(self, routes)
+    def __init__(self, cache: RepoCache, key: RepoKey, last_name: str | None) -> None:
+        repo = RepoClient(cache, key)
+        Issues.__init__(self, repo)
+        Pulls.__init__(self, repo)
         self.key = key
-        self._directory = directory
+        self._cache = cache
         self._last_name = last_name
 
     @property
     def exposure(self) -> Exposure:
-        return GiteaExposure(self._routes)
+        return GiteaExposure(self._repo)
 
     def describe(self) -> Repository:
-        return self._directory.value(self._routes.refresh())
+        return self._cache.value(self._repo.refresh())
 
     def set_visibility(self, visibility: Visibility) -> None:
         # `internal` is a state of the owner, so all that a repository can do is to be private.
         private = visibility != "public"
         # The poll that saw the flip has just learnt the name, so it is newer than the caller's.
-        name = self._directory.names.get(self.key.id, self._last_name)
+        name = self._cache.names.get(self.key.id, self._last_name)
         # Only closing is urgent enough to go by a name that was not confirmed first.
         if private and name and self._close_by_name(name):
             return
-        self._routes.refresh()
+        self._repo.refresh()
         self._expect(
-            self._routes.call(RepositoryAnswer, "PATCH", "", json={"private": private}), private
+            self._repo.call(RepositoryShape, "PATCH", "", json={"private": private}), private
         )
 
     def set_property(self, name: str, value: str) -> None:
@@ -69,33 +79,36 @@ class GiteaRepo(Issues, Pulls):
         if user.id <= 0:
             return "none"
         try:
-            granted = self._routes.get(Granted, f"/collaborators/{user.login}/permission")
+            granted = self._repo.get(Granted, f"/collaborators/{user.login}/permission")
         except NotFound:
-            self._routes.confirm_name()
+            self._repo.confirm_name()
             return "none"
         # A login that was given up may be somebody else's by now.
         return PERMISSIONS.get(granted.permission, "none") if granted.user.id == user.id else "none"
 
-    def look_up(self, lookups: Collection[Lookup]) -> Mapping[Lookup, Answer]:
-        return look_up(self._routes, lookups)
+    def set_check(self, commit: str, result: CheckResult, *, again: bool = False) -> None:
+        set_status(self._repo, commit, result, again)
+
+    def look_up(self, lookups: Collection[Lookup]) -> Mapping[Lookup, LookupResult]:
+        return look_up(self._repo, lookups)
 
     def _close_by_name(self, name: str) -> bool:
-        """False if nothing was changed, which may be because the name is out of date."""
-        response = self._routes.client.send("PATCH", f"{API}/repos/{name}", json={"private": True})
+        """Make the repository of this name private. Return False if the name is out of date."""
+        response = self._repo.client.send("PATCH", f"{API}/repos/{name}", json={"private": True})
         if response.is_redirect or response.status_code == 404:
             return False
-        if response.status_code == 403 and self._routes.refresh().full_name != name:
+        if response.status_code == 403 and self._repo.refresh().full_name != name:
             return False
-        changed = read(RepositoryAnswer, http.json_of(http.checked(response)))
+        changed = read(RepositoryShape, http.json_of(http.checked(response)))
         if changed.id != self.key.id:
-            self._directory.names.pop(self.key.id, None)
+            self._cache.names.pop(self.key.id, None)
             self._last_name = None
             _log_wrong_repository(self.key, changed)
             self.set_visibility("private")
         self._expect(changed, private=True)
         return True
 
-    def _expect(self, changed: RepositoryAnswer, private: bool) -> None:
+    def _expect(self, changed: RepositoryShape, private: bool) -> None:
         if changed.id != self.key.id:
             raise Unavailable(
                 f"Repository {changed.id} has taken the name of repository {self.key.id},"
@@ -106,7 +119,7 @@ class GiteaRepo(Issues, Pulls):
             raise Refused(f"Gitea left the visibility of repository {changed.id} as it was")
 
 
-def _log_wrong_repository(meant: RepoKey, changed: RepositoryAnswer) -> None:
+def _log_wrong_repository(meant: RepoKey, changed: RepositoryShape) -> None:
     # Whether it was public before cannot be told, so it is left private for a person to judge.
     structlog.get_logger().error(
         "made another repository private, which had taken this one's name",

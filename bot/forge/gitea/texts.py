@@ -4,53 +4,51 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar
 
-from bot.forge.errors import Refused, RepositoryGone
+from bot.forge.errors import Refused
 from bot.forge.exposure import Attachment, ForgeText, Revision, TextKind, Unread
-from bot.forge.gitea.answers import (
+from bot.forge.gitea.feed import Feed
+from bot.forge.gitea.issues import changed_since
+from bot.forge.gitea.repo_client import RepoClient
+from bot.forge.gitea.shapes import (
     Asset,
-    CommentAnswer,
-    IssueAnswer,
+    GiteaComment,
+    GiteaIssue,
     Release,
     Review,
     TimelineEntry,
 )
-from bot.forge.gitea.feed import Feed
-from bot.forge.gitea.issues import changed_since
-from bot.forge.gitea.routes import Routes
 from bot.forge.shapes import CommentShape, Many
 
 T = TypeVar("T")
 
 
 def or_unread(what: str, found: Iterable[T]) -> Iterator[T | Unread]:
-    """A lasting refusal ends this part alone."""
+    """Turn a lasting refusal into an `Unread`, so that it ends this part alone."""
     try:
         yield from found
-    except RepositoryGone:
-        raise
     except Refused as error:
         yield Unread(what, str(error))
 
 
-def changed_issues(routes: Routes, kind: str, since: datetime | None) -> Iterator[IssueAnswer]:
+def changed_issues(repo: RepoClient, kind: str, since: datetime | None) -> Iterator[GiteaIssue]:
     # One kind at a time: asked for both, Gitea silently omits one that the bot may not read.
-    return routes.pages(IssueAnswer, "/issues", type=kind, state="all", **changed_since(since))
+    return repo.pages(GiteaIssue, "/issues", type=kind, state="all", **changed_since(since))
 
 
-def timeline(routes: Routes, number: int) -> list[TimelineEntry]:
+def timeline(repo: RepoClient, number: int) -> list[TimelineEntry]:
     # Whole if no page is named. Its pages are filtered after they are cut, so have no clear end.
-    return routes.get(Many[TimelineEntry], f"/issues/{number}/timeline")
+    return repo.get(Many[TimelineEntry], f"/issues/{number}/timeline")
 
 
 class Texts:
-    def __init__(self, routes: Routes, since: datetime | None) -> None:
-        self._routes = routes
+    def __init__(self, repo: RepoClient, since: datetime | None) -> None:
+        self._repo = repo
         self._since = since
-        self._feed = Feed(routes)
+        self._feed = Feed(repo)
 
     def __iter__(self) -> Iterator[ForgeText | Unread]:
         # A part that is switched off shows nothing to anyone.
-        repository = self._routes.answer
+        repository = self._repo.info
         if repository.holds_issues:
             yield from or_unread("the issues", self._conversations("issues"))
         if repository.holds_pulls:
@@ -61,12 +59,12 @@ class Texts:
             yield from or_unread("the releases", self._releases())
 
     def _conversations(self, kind: str) -> Iterator[ForgeText | Unread]:
-        for issue in changed_issues(self._routes, kind, self._since):
+        for issue in changed_issues(self._repo, kind, self._since):
             yield from or_unread(f"#{issue.number}", self._conversation(issue))
 
-    def _conversation(self, answer: IssueAnswer) -> Iterator[ForgeText]:
+    def _conversation(self, answer: GiteaIssue) -> Iterator[ForgeText]:
         issue = answer.value()
-        entries = timeline(self._routes, issue.number)
+        entries = timeline(self._repo, issue.number)
         kind: TextKind = "pull" if issue.is_pull else "issue"
         yield ForgeText(
             kind=kind,
@@ -86,7 +84,7 @@ class Texts:
             yield from self._reviews(issue.number, entries)
 
     def _reviews(self, number: int, entries: list[TimelineEntry]) -> Iterator[ForgeText]:
-        reviews = list(self._routes.pages(Review, f"/pulls/{number}/reviews"))
+        reviews = list(self._repo.pages(Review, f"/pulls/{number}/reviews"))
         # Editing a review does not date its pull request, so only a full look is sure to see it.
         # An edit changes the timeline's copy of a review, while the API goes on showing the first.
         first_bodies = {review.id: review.body for review in reviews}
@@ -97,17 +95,17 @@ class Texts:
         for review in reviews:
             if review.comments_count and review.state != "PENDING":
                 route = f"/pulls/{number}/reviews/{review.id}/comments"
-                for comment in self._routes.get(Many[CommentShape], route):
+                for comment in self._repo.get(Many[CommentShape], route):
                     yield self._review_text(number, comment, None)
 
     def _review_text(self, number: int, comment: CommentShape, first: str | None) -> ForgeText:
-        assets = self._routes.get(Many[Asset], f"/issues/comments/{comment.id}/assets")
+        assets = self._repo.get(Many[Asset], f"/issues/comments/{comment.id}/assets")
         return self._comment_text("review", number, comment, assets, first)
 
     def _comments(self) -> Iterator[ForgeText]:
         query = changed_since(self._since)
         for index, comment in enumerate(
-            self._routes.pages(CommentAnswer, "/issues/comments", **query)
+            self._repo.pages(GiteaComment, "/issues/comments", **query)
         ):
             if index == 0:
                 self._feed.remember_starts(self._since)
@@ -132,13 +130,13 @@ class Texts:
             created_at=comment.created_at,
             updated_at=comment.updated_at,
             body=comment.body,
-            earlier_bodies=(Revision(comment.created_at, comment.author, first),) if first else (),
+            earlier_bodies=(Revision(comment.created_at, first),) if first else (),
             attachments=self._attachments(assets),
         )
 
     def _releases(self) -> Iterator[ForgeText]:
         # All of them each time, since a release does not say when it was edited.
-        for release in self._routes.pages(Release, "/releases"):
+        for release in self._repo.pages(Release, "/releases"):
             if not release.draft:
                 yield ForgeText(
                     kind="release",
@@ -155,7 +153,7 @@ class Texts:
 
     def _attachments(self, assets: list[Asset]) -> tuple[Attachment, ...]:
         # Not the URL that Gitea gives, whose host is the one for browsers and would get no token.
-        folder = f"{self._routes.client.root}/attachments"
+        folder = f"{self._repo.client.root}/attachments"
         return tuple(
             Attachment(
                 asset.uuid, f"{folder}/{asset.uuid}", asset.name, asset.size, asset.created_at

@@ -10,7 +10,7 @@ from pydantic import Field
 from bot.forge import http
 from bot.forge.errors import ForgeError, NotFound, RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.github.auth import App, Token, app_rejected
-from bot.forge.github.wire import Wire, says
+from bot.forge.github.client import Client, error_mentions
 from bot.forge.shapes import Many, Shape, Text, read
 
 T = TypeVar("T")
@@ -18,8 +18,8 @@ T = TypeVar("T")
 PAGE = 100
 
 
-class Problem(Shape):
-    """One of a GraphQL answer's errors. Its message is never shown, as it may quote text."""
+class GraphError(Shape):
+    """This is one error in a GraphQL answer. Its message may quote text, so is never shown."""
 
     type: str | None = None
     message: Text = Field("", repr=False)
@@ -44,10 +44,10 @@ class Problem(Shape):
 
 class GraphAnswer(Shape):
     data: dict[str, Any] | None = None
-    errors: Many[Problem] = Field(default_factory=list)
+    errors: Many[GraphError] = Field(default_factory=list)
 
     def whole(self, *, allow_missing: bool = False) -> dict[str, Any]:
-        """The data, unless part of it failed. What is missing is null in it."""
+        """Return the data, or raise if a part failed. A missing object may be allowed, as null."""
         for problem in self.errors:
             if not (allow_missing and problem.type == "NOT_FOUND"):
                 raise problem.error()
@@ -58,14 +58,14 @@ class GraphAnswer(Shape):
 
 @dataclass(frozen=True, slots=True)
 class Api:
-    """As a token, as an App's installation, or as the App itself if `installation` is 0."""
+    """This calls GitHub as a token, as an installation, or as the App if `installation` is 0."""
 
-    wire: Wire
+    client: Client
     credentials: App | Token
     installation: int = 0
 
     def as_installation(self, installation: int) -> "Api":
-        return Api(self.wire, self.credentials, installation)
+        return Api(self.client, self.credentials, installation)
 
     def token(self) -> str:
         if isinstance(self.credentials, Token):
@@ -75,7 +75,7 @@ class Api:
         return self.credentials.jwt()
 
     def renew(self, refused_token: str) -> bool:
-        """Whether there is another token to try."""
+        """Drop a refused token, and say whether there is another to try."""
         if isinstance(self.credentials, Token) or not self.installation:
             return False
         self.credentials.evict(self.installation, refused_token)
@@ -90,10 +90,10 @@ class Api:
         json: Any = None,
         scheme: Callable[[str], str] = "Bearer {}".format,
     ) -> httpx.Response:
-        """For a caller that tells refusals apart itself."""
+        """Send a request and return its answer, for a caller that tells refusals apart itself."""
 
         def attempt(token: str) -> httpx.Response:
-            return self.wire.send(
+            return self.client.send(
                 method, url, scheme(token), installation=self.installation, params=params, json=json
             )
 
@@ -109,7 +109,9 @@ class Api:
         if response.status_code == 401:
             # It was minted a moment ago, and GitHub's replicas can take a few seconds to learn so.
             raise Unavailable(f"{http.call_name(response.request)} answered 401 to a new token")
-        if response.status_code == 403 and says(response, "installation has been suspended"):
+        if response.status_code == 403 and error_mentions(
+            response, "installation has been suspended"
+        ):
             raise RepositoryGone(f"Installation {self.installation} was suspended")
         return response
 
@@ -120,7 +122,7 @@ class Api:
         return body_of(shape, self.send("GET", url, params=params))
 
     def each(self, shape: type[T], url: str, *, within: str = "", **params: Any) -> Iterator[T]:
-        """A list's entries, fetching pages as they are needed. `within` names a wrapping key."""
+        """Yield a list's entries, fetching pages as needed. `within` names a wrapping key."""
         response = self.send("GET", url, params={**params, "per_page": PAGE})
         while True:
             page = body_of(dict[str, Any], response).get(within) if within else _json(response)
@@ -132,7 +134,7 @@ class Api:
 
     def graphql(self, query: str, variables: Mapping[str, Any]) -> GraphAnswer:
         body = {"query": query, "variables": variables}
-        response = self.send("POST", self.wire.graphql_url, json=body)
+        response = self.send("POST", self.client.graphql_url, json=body)
         answer = body_of(GraphAnswer, response)
         # GraphQL reports its rate limits with status 200.
         if any(problem.is_rate_limit for problem in answer.errors):

@@ -13,7 +13,7 @@ from githubkit.auth.app import AppAuth
 from bot.errors import CannotRun
 from bot.forge import http
 from bot.forge.errors import Refused, RepositoryGone
-from bot.forge.github.wire import Wire, says
+from bot.forge.github.client import Client, error_mentions
 from bot.forge.shapes import Shape, Time, read
 from bot.settings import Settings
 
@@ -32,11 +32,11 @@ class _Minted(Shape):
 
 
 class App:
-    def __init__(self, wire: Wire, app_id: str, private_key: str) -> None:
+    def __init__(self, client: Client, app_id: str, private_key: str) -> None:
         self.id = app_id
-        self._wire = wire
+        self._client = client
         # githubkit signs the JWT. Its own minting has no lock, and loads all of its models.
-        self._signer = AppAuth(wire.kit, app_id, private_key)
+        self._signer = AppAuth(client.kit, app_id, private_key)
         self._minted: dict[int, _Minted] = {}
         self._locks: dict[int, threading.Lock] = {}
 
@@ -51,7 +51,7 @@ class App:
             return minted.token
 
     def evict(self, installation: int, token: str) -> None:
-        """Only if it is still the one in use: another thread may have replaced it."""
+        """Forget this token, unless another thread has already replaced it."""
         with self._lock(installation):
             minted = self._minted.get(installation)
             if minted and minted.token == token:
@@ -66,8 +66,10 @@ class App:
     def _mint(self, installation: int) -> _Minted:
         self._minted.pop(installation, None)
         path = f"/app/installations/{installation}/access_tokens"
-        response = self._wire.send("POST", path, f"Bearer {self.jwt()}", installation=installation)
-        if response.status_code == 404 or says(response, "suspended"):
+        response = self._client.send(
+            "POST", path, f"Bearer {self.jwt()}", installation=installation
+        )
+        if response.status_code == 404 or error_mentions(response, "suspended"):
             raise RepositoryGone(f"Installation {installation} was removed or suspended")
         if response.status_code == 401:
             raise app_rejected()
@@ -80,11 +82,11 @@ def app_rejected() -> Refused:
     )
 
 
-def credentials_from(settings: Settings, wire: Wire) -> App | Token:
-    """An App wins over a token, which may only be left over in the environment."""
+def credentials_from(settings: Settings, client: Client) -> App | Token:
+    """Choose the credentials. An App wins over a token, which may be a leftover."""
     has_key = bool(settings.private_key or settings.private_key_path)
     if settings.app_id and has_key:
-        return App(wire, settings.app_id.strip(), _private_key(settings))
+        return App(client, settings.app_id.strip(), _private_key(settings))
     if settings.app_id:
         raise CannotRun(
             "ONRECORD_APP_ID needs the App's key. "

@@ -13,9 +13,9 @@ from bot.forge import http
 from bot.forge.errors import NotFound
 from bot.forge.github.api import body_of
 from bot.forge.github.auth import App
-from bot.forge.github.session import Session
+from bot.forge.github.client import error_mentions
+from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Identified
-from bot.forge.github.wire import says
 from bot.forge.shapes import Shape, Text
 from bot.forge.values import CHECK_NAME, Annotation, CheckResult
 
@@ -47,16 +47,16 @@ class _Status(Shape):
     target_url: str | None = None
 
 
-def set_check_run(session: Session, commit: str, result: CheckResult, again: bool) -> None:
-    """Annotations can only be appended, so another result is another run."""
-    digest = hashlib.sha256(json.dumps(asdict(result)).encode()).hexdigest()[:32]
+def set_check_run(repo: RepoClient, commit: str, result: CheckResult, again: bool) -> None:
+    """Write the result as a check run. A new result is a new run: annotations only append."""
+    hashed = hashlib.sha256(json.dumps(asdict(result)).encode()).hexdigest()[:32]
     total = len(result.annotations)
-    runs = f"{session.path}/check-runs"
+    runs = f"{repo.path}/check-runs"
 
     def batch(start: int) -> dict[str, Any]:
         annotations = result.annotations[start : start + ANNOTATIONS_A_REQUEST]
         return {
-            "external_id": f"{CHECK_NAME}:{digest}:{start + len(annotations)}",
+            "external_id": f"{CHECK_NAME}:{hashed}:{start + len(annotations)}",
             "output": {
                 "title": _cut(result.title, MAX_TITLE_BYTES),
                 "summary": _cut(result.summary, MAX_TEXT_BYTES),
@@ -64,7 +64,7 @@ def set_check_run(session: Session, commit: str, result: CheckResult, again: boo
             },
         }
 
-    run_id, sent = _progress(session, commit, digest, result)
+    run_id, sent = _progress(repo, commit, hashed, result)
     if run_id is None or (again and sent >= total):
         fields = {
             "name": CHECK_NAME,
@@ -74,13 +74,13 @@ def set_check_run(session: Session, commit: str, result: CheckResult, again: boo
             **({"details_url": result.url} if result.url else {}),
             **batch(0),
         }
-        run_id = body_of(Identified, _known(session.api.send("POST", runs, json=fields))).id
+        run_id = body_of(Identified, _known(repo.api.send("POST", runs, json=fields))).id
         sent = ANNOTATIONS_A_REQUEST
     for start in range(sent, total, ANNOTATIONS_A_REQUEST):
-        session.api.write("PATCH", f"{runs}/{run_id}", batch(start))
+        repo.api.write("PATCH", f"{runs}/{run_id}", batch(start))
 
 
-def set_status(session: Session, commit: str, result: CheckResult, again: bool) -> None:
+def set_status(repo: RepoClient, commit: str, result: CheckResult, again: bool) -> None:
     # GitHub refuses a description with a character of four bytes.
     title = "".join(char if char <= "\uffff" else "\ufffd" for char in result.title)
     wanted = _Status(
@@ -92,34 +92,34 @@ def set_status(session: Session, commit: str, result: CheckResult, again: bool) 
     )
     commit = quote(commit, safe="")
     if not again:
-        newest_first = session.api.each(_Status, f"{session.path}/commits/{commit}/statuses")
+        newest_first = repo.api.each(_Status, f"{repo.path}/commits/{commit}/statuses")
         if next((each for each in newest_first if each.context == CHECK_NAME), None) == wanted:
             return
-    _known(session.api.send("POST", f"{session.path}/statuses/{commit}", json=wanted.model_dump()))
+    _known(repo.api.send("POST", f"{repo.path}/statuses/{commit}", json=wanted.model_dump()))
 
 
 def _progress(
-    session: Session, commit: str, digest: str, result: CheckResult
+    repo: RepoClient, commit: str, hashed: str, result: CheckResult
 ) -> tuple[int | None, int]:
-    """The run that is shown now if it is of this result, and how many annotations it has."""
+    """Find the current run if it shows this result, and count the annotations that it has."""
     params = {"check_name": CHECK_NAME, "filter": "latest", "per_page": "100"}
-    credentials = session.api.credentials
+    credentials = repo.api.credentials
     # GitHub also takes a client id as the App's id, but not in this filter.
     if isinstance(credentials, App) and credentials.id.isdecimal():
         params["app_id"] = credentials.id
-    path = f"{session.path}/commits/{quote(commit, safe='')}/check-runs"
-    listed = body_of(_Runs, _known(session.api.send("GET", path, params=params))).check_runs
+    path = f"{repo.path}/commits/{quote(commit, safe='')}/check-runs"
+    listed = body_of(_Runs, _known(repo.api.send("GET", path, params=params))).check_runs
     for run in sorted(listed, key=lambda run: run.id, reverse=True):
         # A workflow's job may have the same name.
         if stamp := STAMP.fullmatch(run.external_id):
-            if stamp["digest"] == digest and run.conclusion == result.conclusion:
+            if stamp["digest"] == hashed and run.conclusion == result.conclusion:
                 return run.id, int(stamp["sent"])
             break
     return None, 0
 
 
 def _known(response: httpx.Response) -> httpx.Response:
-    if response.status_code == 422 and says(response, "no commit found"):
+    if response.status_code == 422 and error_mentions(response, "no commit found"):
         raise NotFound(f"{http.call_name(response.request)} answered 422: no such commit")
     return http.checked(response)
 

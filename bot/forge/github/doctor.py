@@ -1,16 +1,16 @@
-"""How the bot is set up on GitHub: what depends on the repository, and not on who the bot is."""
+"""Diagnose a GitHub repository's settings and policies, for `onrecord doctor`."""
 
 from typing import Any
 from urllib.parse import quote
 
 from pydantic import Field
 
+from bot.forge.diagnosis import Diagnosis, Inspector
 from bot.forge.errors import NotFound, Refused
 from bot.forge.github.api import Api
 from bot.forge.github.auth import App, credentials_from
-from bot.forge.github.grants import AppGrants, TokenGrants
-from bot.forge.github.wire import Wire, says
-from bot.forge.inspection import Diagnosis, Inspector
+from bot.forge.github.client import Client, error_mentions
+from bot.forge.github.doctor_credentials import AppGrants, TokenGrants
 from bot.forge.shapes import LabelShape, Many, Shape
 from bot.forge.values import CHECK_NAME, Repository
 from bot.settings import GITHUB_API, Settings
@@ -54,8 +54,8 @@ class _Organisation(Shape):
 
 
 def inspect(settings: Settings) -> Inspector:
-    wire = Wire(settings.forge_url or GITHUB_API, lambda call: None)
-    return GitHubInspector(Api(wire, credentials_from(settings, wire)))
+    client = Client(settings.forge_url or GITHUB_API, lambda call: None)
+    return GitHubInspector(Api(client, credentials_from(settings, client)))
 
 
 class GitHubInspector:
@@ -137,20 +137,22 @@ class GitHubInspector:
         raise Refused("--create-webhook is for Gitea. On GitHub it is set in the App's settings.")
 
     def close(self) -> None:
-        self._root.wire.close()
+        self._root.client.close()
 
     def _api(self, repository: Repository) -> Api:
         return self._root.as_installation(repository.key.installation)
 
     def _rules(self, repository: Repository) -> list[_Rule]:
-        """The organisation's repository policies are listed with each branch's rules."""
+        """List the default branch's rules, which include the organisation's repository policies."""
         api = self._api(repository)
         path = f"/repos/{repository.full_name}/rules/branches/{quote(repository.default_branch)}"
         try:
             return list(api.each(_Rule, path))
         except Refused as error:
             # A free plan has no rules in a private repository, and says so by refusing.
-            if isinstance(error, NotFound) or not says(api.send("GET", path), "upgrade to github"):
+            if isinstance(error, NotFound) or not error_mentions(
+                api.send("GET", path), "upgrade to github"
+            ):
                 raise
             return []
 

@@ -1,4 +1,4 @@
-"""Webhooks, reduced to what to look at."""
+"""Reduce GitHub's webhooks to events, which say what to look at."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from bot.forge.github.shapes import Identified, Sha
-from bot.forge.shapes import Many, Shape, Text, Time, UserShape, read_payload
+from bot.forge.shapes import Many, Shape, Text, UserShape, read_payload
 from bot.forge.values import CHECK_NAME, Event, EventKind, RepoKey
 
 BRANCHES = "refs/heads/"
@@ -39,13 +39,11 @@ CONTENT_EVENTS = (
 
 class _Thread(Shape):
     number: int
-    updated_at: Time | None = None
 
 
 class _Comment(Shape):
     id: int
     body: Text
-    created_at: Time
 
 
 class _Pull(_Thread):
@@ -85,7 +83,7 @@ class _Envelope(Shape):
 
 
 class _Hook:
-    """A payload whose parts are read only when they are needed."""
+    """This wraps a webhook's payload, and validates each part only when it is needed."""
 
     def __init__(self, name: str, payload: Mapping[str, Any]) -> None:
         self.name = name
@@ -115,7 +113,7 @@ def read_event(name: str, payload: Mapping[str, Any]) -> list[Event]:
 def _issues(hook: _Hook) -> Iterator[Event]:
     issue = hook.part("issue", _Thread)
     kind: EventKind = "issue" if hook.action in ISSUE_ACTIONS else "content"
-    yield hook.event(kind, number=issue.number, at=issue.updated_at)
+    yield hook.event(kind, number=issue.number)
 
 
 def _issue_comment(hook: _Hook) -> Iterator[Event]:
@@ -123,15 +121,13 @@ def _issue_comment(hook: _Hook) -> Iterator[Event]:
     if hook.action == "created":
         comment = hook.part("comment", _Comment)
         if "/onrecord" in comment.body.lower():
-            yield hook.event(
-                "command", number=number, subject=str(comment.id), at=comment.created_at
-            )
+            yield hook.event("command", number=number, subject=str(comment.id))
     yield hook.event("content", number=number)
 
 
 def _pull_request(hook: _Hook) -> Iterator[Event]:
     pull = hook.part("pull_request", _Pull)
-    details = {"number": pull.number, "subject": pull.head.sha, "at": pull.updated_at}
+    details = {"number": pull.number, "subject": pull.head.sha}
     changes = hook.part("changes", dict[str, Any] | None) or {}
     if hook.action in PULL_ACTIONS or (hook.action == "edited" and "base" in changes):
         yield hook.event("pull", **details)

@@ -8,10 +8,10 @@ from datetime import datetime
 from itertools import takewhile
 
 from bot.forge import http
-from bot.forge.errors import NotFound, Refused, RepositoryGone
+from bot.forge.errors import NotFound, Refused
 from bot.forge.exposure import Attachment, ForgeText, Fork, GitRemote, Unread
-from bot.forge.github.connections import Connection
-from bot.forge.github.session import Session
+from bot.forge.github.graphql_pages import Connection
+from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, Oid
 from bot.forge.github.texts import TextReader
 from bot.forge.protocol import Call
@@ -42,18 +42,18 @@ class _Fork(Shape):
     created_at: Time
 
 
-class _Happened(Shape):
+class _EventPayload(Shape):
     forkee: _Fork | None = None
 
 
-class _Happening(Shape):
+class _RepoEvent(Shape):
     created_at: Time
-    payload: _Happened
+    payload: _EventPayload
 
 
 class GitHubExposure:
     shows_revisions = True
-    blind_spots = (
+    not_readable = (
         "Actions logs and artifacts",
         "the output of checks",
         "images and videos attached to texts",
@@ -63,14 +63,14 @@ class GitHubExposure:
         "unreachable commits that no API names",
     )
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, repo: RepoClient) -> None:
+        self._repo = repo
 
     def code_remote(self) -> GitRemote:
         return self._remote(".git")
 
     def wiki_remote(self) -> GitRemote | None:
-        if not self._session.seen().has_wiki:
+        if not self._repo.info().has_wiki:
             return None
         try:
             self._probe(".wiki.git")
@@ -82,7 +82,7 @@ class GitHubExposure:
 
     def dropped_commits(self, since: datetime | None) -> Iterator[str | Unread]:
         since = since.replace(microsecond=0) if since else None
-        self._session.seen()
+        self._repo.info()
         sources = {
             "force-pushed commits": self._activity("force_push", since),
             "commits of deleted branches": self._activity("branch_deletion", since),
@@ -96,30 +96,28 @@ class GitHubExposure:
                     if commit.strip("0") and commit not in seen:
                         seen.add(commit)
                         yield commit
-            except RepositoryGone:
-                raise
             except Refused as error:
                 yield Unread(what, str(error))
 
     def texts(self, since: datetime | None) -> Iterator[ForgeText | Unread]:
-        return iter(TextReader(self._session, since))
+        return iter(TextReader(self._repo, since))
 
     @contextmanager
     def download(self, attachment: Attachment) -> Iterator[Iterator[bytes]]:
-        api = self._session.api
+        api = self._repo.api
 
         def stream(stack: ExitStack, token: str, statuses: list[int]) -> Iterator[bytes]:
             def observe(call: Call) -> None:
                 statuses.append(call.status)
-                api.wire.observe(replace(call, installation=api.installation))
+                api.client.observe(replace(call, installation=api.installation))
 
             # Release assets are on the API's host, and attached files on the site's.
-            on_site = http.same_origin(attachment.url, api.wire.web_url)
+            on_site = http.same_origin(attachment.url, api.client.web_url)
             return stack.enter_context(
                 http.download(
-                    api.wire.kit.client,
+                    api.client.kit.client,
                     attachment.url,
-                    origin=api.wire.web_url if on_site else api.wire.api_url,
+                    origin=api.client.web_url if on_site else api.client.api_url,
                     authorization=f"Bearer {token}",
                     accept="application/octet-stream",
                     observe=observe,
@@ -138,12 +136,12 @@ class GitHubExposure:
             yield chunks if is_page or attachment.size is not None else _no_web_page(chunks)
 
     def forks(self, since: datetime) -> list[Fork]:
-        api, path = self._session.api, self._session.path
+        api, path = self._repo.api, self._repo.path
         since = since.replace(microsecond=0)
         newest_first = api.each(_Fork, f"{path}/forks", sort="newest")
         forks = list(takewhile(lambda fork: fork.created_at >= since, newest_first))
         # Going private detaches the public forks. The events still name them, if late.
-        events = api.each(_Happening, f"{path}/events")
+        events = api.each(_RepoEvent, f"{path}/events")
         recent = takewhile(lambda event: event.created_at >= since, events)
         forks += [event.payload.forkee for event in recent if event.payload.forkee]
         found = {fork.html_url: Fork(fork.html_url, fork.created_at) for fork in forks}
@@ -153,33 +151,33 @@ class GitHubExposure:
         return ()
 
     def _remote(self, suffix: str) -> GitRemote:
-        api = self._session.api
-        url = f"{api.wire.web_url}/{self._session.seen().full_name}{suffix}"
+        api = self._repo.api
+        url = f"{api.client.web_url}/{self._repo.info().full_name}{suffix}"
         return GitRemote(url, _basic(api.token()))
 
     def _probe(self, suffix: str) -> None:
-        """No API tells whether a wiki has a page, so this asks as git would."""
-        api = self._session.api
+        """Ask for a repository's refs as git would. No API tells whether a wiki has a page."""
+        api = self._repo.api
         url = f"{self._remote(suffix).url}/info/refs?service=git-upload-pack"
         http.checked(api.send("GET", url, scheme=_basic))
 
     def _activity(self, kind: str, since: datetime | None) -> Iterator[str]:
-        path = f"{self._session.path}/activity"
-        for each in self._session.api.each(_Activity, path, activity_type=kind, direction="desc"):
+        path = f"{self._repo.path}/activity"
+        for each in self._repo.api.each(_Activity, path, activity_type=kind, direction="desc"):
             if since and each.timestamp < since:
                 return
             yield each.before
 
     def _pull_force_pushes(self, since: datetime | None) -> Iterator[str]:
-        for pull in PULLS.updated_since(self._session, since):
-            for node in FORCE_PUSHES.of_node(self._session.api, pull):
+        for pull in PULLS.updated_since(self._repo, since):
+            for node in FORCE_PUSHES.of_node(self._repo.api, pull):
                 push = read(_ForcePush, node)
                 if push.before_commit and (since is None or push.created_at >= since):
                     yield push.before_commit.oid
 
 
 def _no_web_page(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """The site may answer a token with a sign-in page, which must not pass for the file."""
+    """Refuse a web page, so that a sign-in page cannot pass for a harmless file."""
     first = next(chunks, b"")
     if first[:200].lstrip().lower().startswith(b"<!doctype html"):
         raise Refused("A web page arrived in place of the attachment")

@@ -1,4 +1,4 @@
-"""What concerns the whole App or token rather than one repository."""
+"""Implement the calls to GitHub that concern the whole App, such as listing repositories."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -10,12 +10,12 @@ from typing import Any
 from bot.forge.errors import ForgeError, NotFound, PartlyListed, Refused, RepositoryGone
 from bot.forge.github.api import Api
 from bot.forge.github.auth import App, Token
+from bot.forge.github.client import Client
 from bot.forge.github.events import read_event
 from bot.forge.github.identity import Identity
 from bot.forge.github.repo import GitHubRepo
-from bot.forge.github.session import Session
+from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Identified, RepositoryShape
-from bot.forge.github.wire import Wire
 from bot.forge.protocol import Repo
 from bot.forge.shapes import Shape, Time
 from bot.forge.values import FULL_NAME, Event, RepoKey, Repository, User
@@ -32,8 +32,8 @@ class _Delivery(Shape):
 
 
 class GitHubForge:
-    def __init__(self, wire: Wire, credentials: App | Token) -> None:
-        self._root = Api(wire, credentials)
+    def __init__(self, client: Client, credentials: App | Token) -> None:
+        self._root = Api(client, credentials)
         self._app = credentials if isinstance(credentials, App) else None
         self._identity = Identity(self._root)
         # As last heard, by id. A name is only ever a hint.
@@ -44,11 +44,11 @@ class GitHubForge:
 
     def repositories(self) -> list[Repository]:
         if self._app:
-            return self._heard(self._in_every_installation())
+            return self._remember_names(self._in_every_installation())
         if self.me().is_bot:
             raise Refused("A workflow's token cannot list repositories. Name one")
         listed = self._root.each(RepositoryShape, "/user/repos")
-        return self._heard([found.value(0) for found in listed if found.permissions.push])
+        return self._remember_names([found.value(0) for found in listed if found.permissions.push])
 
     def public_among(self, repositories: Collection[Repository]) -> set[RepoKey]:
         keys = {repository.key for repository in repositories}
@@ -66,15 +66,15 @@ class GitHubForge:
         path = f"/repos/{full_name}"
         installation = self._root.get(Identified, f"{path}/installation").id if self._app else 0
         found = self._root.as_installation(installation).get(RepositoryShape, path)
-        return self._heard([found.value(installation)])[0]
+        return self._remember_names([found.value(installation)])[0]
 
-    def _heard(self, repositories: list[Repository]) -> list[Repository]:
+    def _remember_names(self, repositories: list[Repository]) -> list[Repository]:
         self._names.update((each.key.id, each.full_name) for each in repositories)
         return repositories
 
     def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
         name = full_name or self._names.get(key.id)
-        return GitHubRepo(Session(self._root, self._identity, key, name))
+        return GitHubRepo(RepoClient(self._root, self._identity, key, name))
 
     def read_event(self, name: str, payload: Mapping[str, Any]) -> list[Event]:
         events = read_event(name, payload)
@@ -83,7 +83,7 @@ class GitHubForge:
             self._names[events[0].repository.id] = named["full_name"]
         for event in events:
             if event.kind == "removed":
-                self._identity.doubt(event.repository.id)
+                self._identity.forget_installation(event.repository.id)
         if self._app:
             return events
         # An App's webhook may feed a bot that runs on a token, whose keys have no installation.
@@ -106,7 +106,7 @@ class GitHubForge:
         return len(lost)
 
     def close(self) -> None:
-        self._root.wire.close()
+        self._root.client.close()
 
     def _in_every_installation(self) -> list[Repository]:
         listed: list[Repository] = []
@@ -130,7 +130,7 @@ class GitHubForge:
             return []
 
     def _read_again(self, installation: int, keys: set[RepoKey]) -> list[Repository]:
-        """At least the public ones of these, by a listing where there is one."""
+        """Describe at least the public ones of these repositories, by a listing if there is one."""
         if self._app and installation and len(keys) > 1:
             return self._installed(installation)
         if not self._app and len(keys) > 1 and not self.me().is_bot:

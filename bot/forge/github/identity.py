@@ -9,14 +9,14 @@ from urllib.parse import quote
 from bot.forge.errors import NotFound, Refused, RepositoryGone
 from bot.forge.github.api import Api, body_of
 from bot.forge.github.auth import App
+from bot.forge.github.client import error_mentions
 from bot.forge.github.shapes import ActorNode, Identified
-from bot.forge.github.wire import says
 from bot.forge.shapes import Shape, Time, UserShape, read
 from bot.forge.values import User
 
 WORKFLOW_LOGIN = "github-actions[bot]"
 # Asking in every job would add a call to each. A removal's webhook ends the wait early.
-BELIEVE_INSTALLATION_SECONDS = 600
+INSTALLATION_CACHE_SECONDS = 600
 
 
 class _AppShape(Shape):
@@ -39,7 +39,7 @@ class Identity:
 
     @property
     def is_integration(self) -> bool:
-        """An App or a workflow, as opposed to a person's token."""
+        """Tell whether the bot is an App or a workflow, as opposed to a person's token."""
         return self._app is not None or self.user().is_bot
 
     def user(self) -> User:
@@ -54,7 +54,7 @@ class Identity:
 
     def installation_of(self, repository: int, present_name: str | None = None) -> int:
         known = self._installed.get(repository)
-        if known is None or time.monotonic() - known[1] > BELIEVE_INSTALLATION_SECONDS:
+        if known is None or time.monotonic() - known[1] > INSTALLATION_CACHE_SECONDS:
             path = f"/repos/{present_name}" if present_name else f"/repositories/{repository}"
             try:
                 found = self._root.get(Identified, f"{path}/installation")
@@ -63,7 +63,7 @@ class Identity:
             known = self._installed[repository] = (found.id, time.monotonic())
         return known[0]
 
-    def doubt(self, repository: int) -> None:
+    def forget_installation(self, repository: int) -> None:
         self._installed.pop(repository, None)
 
     def _app_user(self, app: App) -> User:
@@ -73,11 +73,11 @@ class Identity:
             for installation in installations():
                 with suppress(RepositoryGone):
                     return self._root.as_installation(installation).get(UserShape, path).value()
-        return body_of(UserShape, self._root.wire.send("GET", path, None)).value()
+        return body_of(UserShape, self._root.client.send("GET", path, None)).value()
 
     def _token_user(self) -> User:
         response = self._root.send("GET", "/user")
-        if not says(response, "not accessible by integration"):
+        if not error_mentions(response, "not accessible by integration"):
             return body_of(UserShape, response).value()
         # A workflow may run on another App's token, and only GraphQL tells whose it is.
         try:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from bot.forge.errors import ForgeError, NotFound
 from bot.forge.github.api import body_of
-from bot.forge.github.session import Session
+from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, RestComment
 from bot.forge.shapes import IssueShape, Shape, Text, Time, issue_changes, read, timestamp
 from bot.forge.values import Comment, Issue, Label, User
@@ -34,17 +34,17 @@ class _Edited(Node):
 
 
 class Issues:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, repo: RepoClient) -> None:
+        self._repo = repo
         self._node_ids: dict[int, str] = {}
 
     def issue(self, number: int) -> Issue:
         path = self._path(number)
-        response = self._session.api.send("GET", path)
+        response = self._repo.api.send("GET", path)
         issue = body_of(IssueShape, response).value()
         # A redirect leads to this repository under a new name, or to where the issue was moved.
         was_redirected = not response.url.path.endswith(path)
-        if was_redirected and not issue.url.startswith(f"{self._session.describe().url}/"):
+        if was_redirected and not issue.url.startswith(f"{self._repo.describe().url}/"):
             raise NotFound(f"Issue {number} was transferred to another repository")
         return issue
 
@@ -61,7 +61,7 @@ class Issues:
             params["since"] = timestamp(since)
         if author:
             params["creator"] = author.login
-        listed = self._session.api.each(IssueShape, f"{self._session.path}/issues", **params)
+        listed = self._repo.api.each(IssueShape, f"{self._repo.path}/issues", **params)
         found = {each.number: each.value() for each in listed}
         return [
             issue
@@ -71,8 +71,8 @@ class Issues:
 
     def create_issue(self, title: str, body: str, labels: Collection[Label] = ()) -> Issue:
         fields = {"title": title, "body": body, "labels": [label.name for label in labels]}
-        response = self._session.api.write("POST", f"{self._session.path}/issues", fields)
-        self._dress(labels, body_of(_Labelled, response).labels)
+        response = self._repo.api.write("POST", f"{self._repo.path}/issues", fields)
+        self._colour_new_labels(labels, body_of(_Labelled, response).labels)
         return body_of(IssueShape, response).value()
 
     def edit_issue(
@@ -84,19 +84,19 @@ class Issues:
         is_open: bool | None = None,
     ) -> None:
         if changes := issue_changes(title, body, is_open):
-            self._session.api.write("PATCH", self._path(number), changes)
+            self._repo.api.write("PATCH", self._path(number), changes)
 
     def add_labels(self, number: int, labels: Collection[Label]) -> None:
         if labels:
             fields = {"labels": [label.name for label in labels]}
-            response = self._session.api.write("POST", self._path(number, "labels"), fields)
-            self._dress(labels, body_of(list[_Applied], response))
+            response = self._repo.api.write("POST", self._path(number, "labels"), fields)
+            self._colour_new_labels(labels, body_of(list[_Applied], response))
 
     def remove_label(self, number: int, name: str) -> None:
         try:
-            self._session.api.write("DELETE", self._path(number, "labels", quote(name, safe="")))
+            self._repo.api.write("DELETE", self._path(number, "labels", quote(name, safe="")))
         except NotFound:
-            self._session.describe()
+            self._repo.describe()
 
     def comments(self, number: int) -> list[Comment]:
         return [each.value() for each in self._comments(self._path(number, "comments"))]
@@ -109,7 +109,7 @@ class Issues:
         if comment.updated_at != comment.created_at:
             return True
         # REST's times are whole seconds. Only GraphQL tells of an edit within the first.
-        api = self._session.api
+        api = self._repo.api
         node_id = self._node_ids.get(comment.id)
         if node_id is None:
             node_id = api.get(RestComment, self._path("comments", comment.id)).node_id
@@ -117,32 +117,32 @@ class Issues:
         return read(_Edited, node).last_edited_at is not None
 
     def create_comment(self, number: int, body: str) -> Comment:
-        response = self._session.api.write("POST", self._path(number, "comments"), {"body": body})
+        response = self._repo.api.write("POST", self._path(number, "comments"), {"body": body})
         return body_of(RestComment, response).value()
 
     def edit_comment(self, comment_id: int, body: str) -> None:
-        self._session.api.write("PATCH", self._path("comments", comment_id), {"body": body})
+        self._repo.api.write("PATCH", self._path("comments", comment_id), {"body": body})
 
     def delete_comment(self, comment_id: int) -> None:
-        self._session.api.write("DELETE", self._path("comments", comment_id))
+        self._repo.api.write("DELETE", self._path("comments", comment_id))
 
     def _path(self, *parts: int | str) -> str:
-        return "/".join((self._session.path, "issues", *map(str, parts)))
+        return "/".join((self._repo.path, "issues", *map(str, parts)))
 
     def _comments(self, path: str, **params: Any) -> list[RestComment]:
-        found = {each.id: each for each in self._session.api.each(RestComment, path, **params)}
+        found = {each.id: each for each in self._repo.api.each(RestComment, path, **params)}
         self._node_ids.update({each.id: each.node_id for each in found.values()})
         return sorted(found.values(), key=lambda each: each.id)
 
-    def _dress(self, labels: Collection[Label], applied: list[_Applied]) -> None:
-        """Gives colour to the labels that GitHub just made up, which saves asking beforehand."""
+    def _colour_new_labels(self, labels: Collection[Label], applied: list[_Applied]) -> None:
+        """Colour the labels that GitHub has just created, which saves asking for them first."""
         bare = {
             each.name for each in applied if each.color == DEFAULT_COLOUR and not each.description
         }
         for label in labels:
             if label.name in bare:
-                path = f"{self._session.path}/labels/{quote(label.name, safe='')}"
+                path = f"{self._repo.path}/labels/{quote(label.name, safe='')}"
                 look = {"color": label.colour.lstrip("#"), "description": label.description[:100]}
                 # The label is on. Its look is tried again when it is next applied.
                 with suppress(ForgeError):
-                    self._session.api.write("PATCH", path, look)
+                    self._repo.api.write("PATCH", path, look)

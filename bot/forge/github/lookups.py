@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from bot.forge.errors import ForgeError, NotFound, RateLimited, RepositoryGone
-from bot.forge.github.session import Session
+from bot.forge.errors import ForgeError, NotFound, RateLimited
+from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import ACTOR, Actor, Identified, Named, Node, Oid, Page
 from bot.forge.shapes import Time, read
-from bot.forge.values import Answer, Found, Issue, Lookup
+from bot.forge.values import Issue, Lookup, LookupResult, ResolvedObject
 
 LOOKUPS_A_QUERY = 100
 LARGEST_NUMBER = 2**31 - 1
@@ -45,7 +45,7 @@ class _Thread(Node):
     labels: Page[Named] | None
     merge_commit: Oid | None = None
 
-    def value(self) -> Found:
+    def value(self) -> ResolvedObject:
         issue = Issue(
             number=self.number,
             author=self.author.value(),
@@ -61,11 +61,11 @@ class _Thread(Node):
             title=self.title,
             body=self.body,
         )
-        return Found(self.merge_commit.oid if self.merge_commit else None, issue)
+        return ResolvedObject(self.merge_commit.oid if self.merge_commit else None, issue)
 
 
-def look_up(session: Session, lookups: Collection[Lookup]) -> dict[Lookup, Answer]:
-    answers: dict[Lookup, Answer] = {
+def look_up(repo: RepoClient, lookups: Collection[Lookup]) -> dict[Lookup, LookupResult]:
+    answers: dict[Lookup, LookupResult] = {
         lookup: "unchecked" if _could_exist(lookup) else "missing" for lookup in lookups
     }
     asked = [lookup for lookup, answer in answers.items() if answer == "unchecked"]
@@ -75,9 +75,9 @@ def look_up(session: Session, lookups: Collection[Lookup]) -> dict[Lookup, Answe
     for batch in batches:
         try:
             if batch[0].kind == "run":
-                answers[batch[0]] = _run(session, batch[0])
+                answers[batch[0]] = _run(repo, batch[0])
             else:
-                answers |= _objects(session, batch)
+                answers |= _objects(repo, batch)
         except RateLimited:
             raise
         except ForgeError:
@@ -91,14 +91,14 @@ def _could_exist(lookup: Lookup) -> bool:
     return lookup.kind != "number" or 0 < int(lookup.name) <= LARGEST_NUMBER
 
 
-def _objects(session: Session, lookups: list[Lookup]) -> dict[Lookup, Answer]:
+def _objects(repo: RepoClient, lookups: list[Lookup]) -> dict[Lookup, LookupResult]:
     names = {f"p{index}": lookup for index, lookup in enumerate(lookups)}
     fields = [FIELDS[each.kind].format(name=name, thread=THREAD) for name, each in names.items()]
     variables = {
         name: ("Int!", int(each.name)) if each.kind == "number" else ("String", each.name.lower())
         for name, each in names.items()
     }
-    answer = session.query(" ".join(fields), variables)
+    answer = repo.query(" ".join(fields), variables)
     # A path starts with `repository`, then the alias. An error without one may concern any.
     failed = {
         problem.path[1] if len(problem.path) > 1 else None
@@ -113,7 +113,7 @@ def _objects(session: Session, lookups: list[Lookup]) -> dict[Lookup, Answer]:
     }
 
 
-def _answer(lookup: Lookup, node: Any) -> Answer:
+def _answer(lookup: Lookup, node: Any) -> LookupResult:
     if node is None:
         return "missing"
     if lookup.kind == "number":
@@ -122,15 +122,13 @@ def _answer(lookup: Lookup, node: Any) -> Answer:
     # An expression also names a branch or a tag that merely looks like a commit id.
     if not found.oid.startswith(lookup.name.lower()):
         return "unchecked"
-    return Found(commit=found.oid) if found.kind == "Commit" else "missing"
+    return ResolvedObject(commit=found.oid) if found.kind == "Commit" else "missing"
 
 
-def _run(session: Session, lookup: Lookup) -> Answer:
+def _run(repo: RepoClient, lookup: Lookup) -> LookupResult:
     try:
-        session.api.get(Identified, f"{session.path}/actions/runs/{lookup.name}")
-    except RepositoryGone:
-        raise
+        repo.api.get(Identified, f"{repo.path}/actions/runs/{lookup.name}")
     except NotFound:
-        session.describe()
+        repo.describe()
         return "missing"
-    return Found()
+    return ResolvedObject()

@@ -11,10 +11,10 @@ from urllib.parse import quote, urlencode
 import yaml
 from pydantic import Field
 
+from bot import resource
 from bot.forge.github.api import body_of
-from bot.forge.github.wire import Wire
+from bot.forge.github.client import Client
 from bot.forge.shapes import Shape
-from bot.resources import resource
 
 ADMINISTRATION = "administration"
 PROPERTIES = "organization_custom_properties"
@@ -23,14 +23,14 @@ OPTIONAL = (ADMINISTRATION, PROPERTIES)
 
 
 @dataclass(frozen=True)
-class Need:
+class RequiredPermission:
     name: str
     level: str
     reason: str
 
     @property
     def title(self) -> str:
-        """As GitHub's settings pages spell it."""
+        """Spell the permission as GitHub's settings pages do."""
         return self.name.removeprefix("organization_").replace("_", " ").capitalize()
 
 
@@ -47,10 +47,10 @@ def _text() -> str:
     return resource("app-manifest.yml").read_text("utf-8")
 
 
-def needs() -> list[Need]:
+def needs() -> list[RequiredPermission]:
     reasons = dict(re.findall(r"^  (\w+): \w+ +# (.+)$", _text(), re.MULTILINE))
     levels = yaml.safe_load(_text())["default_permissions"]
-    return [Need(name, level, reasons[name]) for name, level in levels.items()]
+    return [RequiredPermission(name, level, reasons[name]) for name, level in levels.items()]
 
 
 def events() -> set[str]:
@@ -72,14 +72,14 @@ def filled_in(
 
 
 def form_target(api_url: str, organisation: str, state: str) -> str:
-    """Where the browser posts the manifest."""
-    with closing(Wire(api_url, lambda call: None)) as wire:
+    """Build the URL to which the browser posts the manifest."""
+    with closing(Client(api_url, lambda call: None)) as client:
         owner = f"/organizations/{quote(organisation, safe='')}" if organisation else ""
-        return f"{wire.web_url}{owner}/settings/apps/new?{urlencode({'state': state})}"
+        return f"{client.web_url}{owner}/settings/apps/new?{urlencode({'state': state})}"
 
 
 def convert(api_url: str, code: str) -> CreatedApp:
-    """A code works once, within an hour."""
-    with closing(Wire(api_url, lambda call: None)) as wire:
+    """Exchange a code for the new App's credentials. A code works once, within an hour."""
+    with closing(Client(api_url, lambda call: None)) as client:
         path = f"/app-manifests/{quote(code, safe='')}/conversions"
-        return body_of(CreatedApp, wire.send("POST", path, None))
+        return body_of(CreatedApp, client.send("POST", path, None))

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.github.api import body_of
-from bot.forge.github.session import Session
+from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, Sha
 from bot.forge.shapes import Shape, read, timestamp
 from bot.forge.values import TreeEntry
@@ -48,66 +48,66 @@ class _BlobText(Node):
     text: str | None = None
 
 
-def branch_tip(session: Session, branch: str) -> str | None:
-    response = session.api.send("GET", f"{session.path}/git/ref/heads/{quote(branch)}")
+def branch_tip(repo: RepoClient, branch: str) -> str | None:
+    response = repo.api.send("GET", f"{repo.path}/git/ref/heads/{quote(branch)}")
     # 409: the repository is empty.
     if response.status_code in (404, 409):
-        session.describe()
+        repo.describe()
         return None
     return body_of(_Ref, response).object.sha
 
 
-def commit_before(session: Session, branch: str, when: datetime) -> str | None:
+def commit_before(repo: RepoClient, branch: str, when: datetime) -> str | None:
     query = {"sha": branch, "until": timestamp(when), "per_page": 1}
-    response = session.api.send("GET", f"{session.path}/commits", params=query)
+    response = repo.api.send("GET", f"{repo.path}/commits", params=query)
     return next((commit.sha for commit in body_of(list[Sha], response)), None)
 
 
-def tree(session: Session, commit: str) -> dict[str, TreeEntry]:
+def tree(repo: RepoClient, commit: str) -> dict[str, TreeEntry]:
     commit = quote(commit, safe="")
     try:
-        return _files(session, commit, "")
+        return _files(repo, commit, "")
     except NotFound:
         # GitHub does not store the empty tree, and answers 404 for it.
-        if session.api.get(_Commit, f"{session.path}/git/commits/{commit}").tree.sha == EMPTY_TREE:
+        if repo.api.get(_Commit, f"{repo.path}/git/commits/{commit}").tree.sha == EMPTY_TREE:
             return {}
         raise
 
 
-def blobs(session: Session, ids: Collection[str]) -> dict[str, bytes]:
+def blobs(repo: RepoClient, ids: Collection[str]) -> dict[str, bytes]:
     wanted = sorted(set(ids))
     found: dict[str, bytes] = {}
     if len(wanted) > 1:
         for start in range(0, len(wanted), BLOBS_A_QUERY):
-            found |= _intact_texts(session, wanted[start : start + BLOBS_A_QUERY])
-    return {blob: found[blob] if blob in found else _blob(session, blob) for blob in wanted}
+            found |= _intact_texts(repo, wanted[start : start + BLOBS_A_QUERY])
+    return {blob: found[blob] if blob in found else _blob(repo, blob) for blob in wanted}
 
 
-def _files(session: Session, tree_id: str, prefix: str) -> dict[str, TreeEntry]:
-    path = f"{session.path}/git/trees/{tree_id}"
-    listing = session.api.get(_Tree, path, recursive=1)
+def _files(repo: RepoClient, tree_id: str, prefix: str) -> dict[str, TreeEntry]:
+    path = f"{repo.path}/git/trees/{tree_id}"
+    listing = repo.api.get(_Tree, path, recursive=1)
     files: dict[str, TreeEntry] = {}
     if listing.truncated:
-        listing = session.api.get(_Tree, path)
+        listing = repo.api.get(_Tree, path)
         if listing.truncated:
             raise Refused("A folder has more entries than GitHub will list")
         for entry in listing.tree:
             if entry.type == "tree":
-                files |= _files(session, entry.sha, f"{prefix}{entry.path}/")
+                files |= _files(repo, entry.sha, f"{prefix}{entry.path}/")
     for entry in listing.tree:
         if entry.type == "blob":
             files[prefix + entry.path] = TreeEntry(entry.sha, entry.size, entry.mode == SYMLINK)
     return files
 
 
-def _intact_texts(session: Session, ids: list[str]) -> dict[str, bytes]:
-    """GraphQL cuts long texts and recodes some. Only one that hashes to its id is the blob."""
+def _intact_texts(repo: RepoClient, ids: list[str]) -> dict[str, bytes]:
+    """Fetch blobs by GraphQL, keeping those that hash to their id. It cuts or recodes some."""
     names = {f"b{index}": blob for index, blob in enumerate(ids)}
     fields = " ".join(
         f"{name}: object(oid: ${name}) {{ ... on Blob {{ text }} }}" for name in names
     )
     try:
-        answer = session.query(fields, {name: ("GitObjectID", id_) for name, id_ in names.items()})
+        answer = repo.query(fields, {name: ("GitObjectID", id_) for name, id_ in names.items()})
     except Refused:
         return {}
     found = {}
@@ -118,8 +118,8 @@ def _intact_texts(session: Session, ids: list[str]) -> dict[str, bytes]:
     return found
 
 
-def _blob(session: Session, blob: str) -> bytes:
-    answer = session.api.get(_Blob, f"{session.path}/git/blobs/{quote(blob, safe='')}")
+def _blob(repo: RepoClient, blob: str) -> bytes:
+    answer = repo.api.get(_Blob, f"{repo.path}/git/blobs/{quote(blob, safe='')}")
     try:
         return base64.b64decode(answer.content)
     except ValueError:

@@ -1,4 +1,4 @@
-"""The parts of GitHub's answers that several modules read."""
+"""Define the models of GitHub's JSON answers that several modules read."""
 
 from typing import Annotated, Generic, TypeVar
 
@@ -56,7 +56,7 @@ class RepositoryShape(Shape):
 
 
 class RestComment(CommentShape):
-    """On an issue, a diff or a commit. The first two name what they belong to by its URL."""
+    """This is a comment on an issue, a diff or a commit. A URL names its issue, if any."""
 
     node_id: str
     issue_url: str = Field("/0", pattern=r"/\d+$")
@@ -68,7 +68,7 @@ class RestComment(CommentShape):
 
 
 class Node(Shape):
-    """An object in a GraphQL answer."""
+    """This is an object in a GraphQL answer, whose keys are in camel case."""
 
     model_config = ConfigDict(alias_generator=to_camel)
 

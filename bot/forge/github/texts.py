@@ -9,18 +9,18 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
-from bot.forge.errors import NotFound, Refused, RepositoryGone
+from bot.forge.errors import NotFound, Refused
 from bot.forge.exposure import Attachment, ForgeText, Revision, TextKind, Unread
-from bot.forge.github.connections import Connection
-from bot.forge.github.session import Session
-from bot.forge.github.shapes import ACTOR, Actor, ActorNode, Named, Node, Page, RestComment
+from bot.forge.github.graphql_pages import Connection
+from bot.forge.github.repo_client import RepoClient
+from bot.forge.github.shapes import ACTOR, Actor, Named, Node, Page, RestComment
 from bot.forge.shapes import Author, Shape, Text, Time, read, timestamp
 
 NODES_A_QUERY = 100
 
 WRITTEN = f"id url body createdAt updatedAt lastEditedAt author {ACTOR}"
 THREAD = f"{WRITTEN} number title labels(first: 100) {{ nodes {{ name }} }}"
-EDITS = Connection("Comment", "userContentEdits", f"editedAt diff editor {ACTOR}")
+EDITS = Connection("Comment", "userContentEdits", "editedAt diff")
 HISTORIES = (
     f"query($ids: [ID!]!) {{ nodes(ids: $ids) {{ id ... on Comment {{ {EDITS.first_page} }} }} }}"
 )
@@ -70,7 +70,6 @@ class _Edit(Node):
     edited_at: Time
     # The whole body as it was after this edit. Null once someone deleted the revision.
     diff: str | None
-    editor: ActorNode | None
 
 
 class _Asset(Shape):
@@ -97,22 +96,22 @@ class _Release(Shape):
 
 
 @dataclass(frozen=True, slots=True)
-class _Found:
+class _TextNode:
     text: ForgeText
     # Set if it may have earlier revisions.
     node_id: str | None = None
 
 
 class TextReader:
-    def __init__(self, session: Session, since: datetime | None) -> None:
-        self._session = session
+    def __init__(self, repo: RepoClient, since: datetime | None) -> None:
+        self._repo = repo
         # GitHub's times are whole seconds.
         self._since = since.replace(microsecond=0) if since else None
 
     def __iter__(self) -> Iterator[ForgeText | Unread]:
-        repository = self._session.seen()
+        repository = self._repo.info()
         since = {"since": timestamp(self._since)} if self._since else {}
-        parts: dict[str, Callable[[], Iterator[_Found]]] = {
+        parts: dict[str, Callable[[], Iterator[_TextNode]]] = {
             "issues": self._issues,
             "pull requests and reviews": self._pulls,
             "comments": partial(self._comments, "comment", "comment", "issues/comments", since),
@@ -130,25 +129,23 @@ class TextReader:
                 found = reader()
                 while batch := list(islice(found, NODES_A_QUERY)):
                     yield from self._completed(batch, what)
-            except RepositoryGone:
-                raise
             except Refused as error:
                 yield Unread(what, str(error))
 
-    def _issues(self) -> Iterator[_Found]:
-        for node in ISSUES.updated_since(self._session, self._since):
+    def _issues(self) -> Iterator[_TextNode]:
+        for node in ISSUES.updated_since(self._repo, self._since):
             yield self._thread("issue", node, ISSUE_TITLES)
 
-    def _pulls(self) -> Iterator[_Found]:
-        for node in PULLS.updated_since(self._session, self._since):
+    def _pulls(self) -> Iterator[_TextNode]:
+        for node in PULLS.updated_since(self._repo, self._since):
             pull = self._thread("pull", node, PULL_TITLES)
             yield pull
-            for review in REVIEWS.of_node(self._session.api, node):
+            for review in REVIEWS.of_node(self._repo.api, node):
                 yield _from_node("review", "review", review, pull.text.number)
 
-    def _discussions(self) -> Iterator[_Found]:
-        api = self._session.api
-        for node in DISCUSSIONS.updated_since(self._session, self._since):
+    def _discussions(self) -> Iterator[_TextNode]:
+        api = self._repo.api
+        for node in DISCUSSIONS.updated_since(self._repo, self._since):
             discussion = _from_node("discussion", "discussion", node)
             yield discussion
             for answer in ANSWERS.of_node(api, node):
@@ -156,16 +153,16 @@ class TextReader:
                     number = discussion.text.number
                     yield _from_node("discussion", "discussion_comment", each, number)
 
-    def _thread(self, kind: TextKind, node: Mapping[str, Any], titles: Connection) -> _Found:
+    def _thread(self, kind: TextKind, node: Mapping[str, Any], titles: Connection) -> _TextNode:
         found = _from_node(kind, kind, node)
-        renamings = titles.of_node(self._session.api, node)
+        renamings = titles.of_node(self._repo.api, node)
         earlier = tuple(read(_Renamed, each).previous_title for each in renamings)
         return replace(found, text=replace(found.text, earlier_titles=earlier))
 
     def _comments(
         self, kind: TextKind, prefix: str, route: str, params: Mapping[str, str]
-    ) -> Iterator[_Found]:
-        for each in self._session.api.each(RestComment, f"{self._session.path}/{route}", **params):
+    ) -> Iterator[_TextNode]:
+        for each in self._repo.api.each(RestComment, f"{self._repo.path}/{route}", **params):
             if self._is_recent(each.updated_at):
                 text = ForgeText(
                     kind=kind,
@@ -178,17 +175,17 @@ class TextReader:
                     body=each.body,
                 )
                 # Equal times do not rule out an edit within the first second.
-                yield _Found(text, each.node_id)
+                yield _TextNode(text, each.node_id)
 
-    def _review_comments(self, params: Mapping[str, str]) -> Iterator[_Found]:
+    def _review_comments(self, params: Mapping[str, str]) -> Iterator[_TextNode]:
         try:
             yield from self._comments("review", "review_comment", "pulls/comments", params)
-        except NotFound as error:
-            if self._session.has_pull_requests or isinstance(error, RepositoryGone):
+        except NotFound:
+            if self._repo.has_pull_requests:
                 raise
 
-    def _releases(self) -> Iterator[_Found]:
-        for release in self._session.api.each(_Release, f"{self._session.path}/releases"):
+    def _releases(self) -> Iterator[_TextNode]:
+        for release in self._repo.api.each(_Release, f"{self._repo.path}/releases"):
             # `created_at` is the date of the tag's commit, not of the release.
             published = release.published_at or release.created_at
             changed = max(release.updated_at or published, published)
@@ -203,7 +200,7 @@ class TextReader:
                 # What a failed upload leaves behind is empty, and cannot be downloaded.
                 if each.state != "starter"
             )
-            yield _Found(
+            yield _TextNode(
                 ForgeText(
                     kind="release",
                     id=f"release/{release.id}",
@@ -221,12 +218,10 @@ class TextReader:
     def _is_recent(self, when: datetime) -> bool:
         return self._since is None or when >= self._since
 
-    def _completed(self, batch: list[_Found], what: str) -> Iterator[ForgeText | Unread]:
+    def _completed(self, batch: list[_TextNode], what: str) -> Iterator[ForgeText | Unread]:
         histories: dict[str, list[Revision]] = {}
         try:
             histories = self._histories([each.node_id for each in batch if each.node_id])
-        except RepositoryGone:
-            raise
         except Refused as error:
             yield Unread(f"the edit history of {what}", str(error))
         for found in batch:
@@ -239,7 +234,7 @@ class TextReader:
     def _histories(self, node_ids: list[str]) -> dict[str, list[Revision]]:
         if not node_ids:
             return {}
-        api = self._session.api
+        api = self._repo.api
         # One that is missing was deleted since it was listed.
         data = api.graphql(HISTORIES, {"ids": node_ids}).whole(allow_missing=True)
         histories = {}
@@ -248,15 +243,15 @@ class TextReader:
             # They come newest first, and only that order tells two edits of one second apart.
             edits.reverse()
             histories[node_id] = [
-                Revision(edit.edited_at, edit.editor.value() if edit.editor else None, edit.diff)
+                Revision(edit.edited_at, edit.diff)
                 for edit in sorted(edits, key=lambda edit: edit.edited_at)
                 if edit.diff is not None
             ]
         return histories
 
     def _linked_files(self, text: ForgeText) -> tuple[Attachment, ...]:
-        """No API lists the files dropped into a text. Each leaves its address there."""
-        root = re.escape(self._session.api.wire.web_url)
+        """Find attached files by their addresses in a text, since no API lists them."""
+        root = re.escape(self._repo.api.client.web_url)
         # The older form of address keeps the name that the repository had then.
         places = r"user-attachments|[\w.-]+/[\w.-]+"
         link = re.compile(rf"{root}/(?:{places})/files/(\d+)/([^\s()<>\[\]\"'`?#]*\w)", re.I)
@@ -268,7 +263,7 @@ class TextReader:
         return tuple(files.values())
 
 
-def _from_node(kind: TextKind, prefix: str, node: Mapping[str, Any], number: int = 0) -> _Found:
+def _from_node(kind: TextKind, prefix: str, node: Mapping[str, Any], number: int = 0) -> _TextNode:
     written = read(_Written, node)
     text = ForgeText(
         kind=kind,
@@ -282,4 +277,4 @@ def _from_node(kind: TextKind, prefix: str, node: Mapping[str, Any], number: int
         title=written.title,
         labels=frozenset(each.name for each in (written.labels.nodes if written.labels else ())),
     )
-    return _Found(text, written.id if written.last_edited_at else None)
+    return _TextNode(text, written.id if written.last_edited_at else None)

@@ -6,14 +6,14 @@ from typing import Literal
 
 import structlog
 
+from bot.audit.handoffs import HandoffReading, IssueHistory
+from bot.audit.verdict import Audit, judge
 from bot.forge.errors import Refused, Unavailable
-from bot.jobs.context import OVERLAP, Visit
-from bot.jobs.guard import releases
-from bot.jobs.guard.auditor import Auditor, auditing
-from bot.jobs.guard.outsiders import Outsiders
-from bot.jobs.guard.state import Flip, Standing
-from bot.publication.handoffs import HandoffReading, IssueHistory
-from bot.publication.verdict import Audit, judge
+from bot.jobs.audit import waivers
+from bot.jobs.audit.auditor import Auditor, auditing
+from bot.jobs.audit.outsiders import Outsiders
+from bot.jobs.context import CLOCK_MARGIN, RepoContext
+from bot.jobs.guard.state import CachedVerdict, Flip
 
 log = structlog.get_logger()
 
@@ -21,32 +21,36 @@ log = structlog.get_logger()
 _PATIENCE = timedelta(seconds=20)
 
 
-def assess(visit: Visit, flip: Flip) -> Literal["clear", "unguarded", "unknown", "revert", "alert"]:
+def assess(
+    context: RepoContext, flip: Flip
+) -> Literal["clear", "unguarded", "unknown", "revert", "alert"]:
     """Why it is left alone, or else `guard.mode`, which says what to do about it."""
-    outsiders = Outsiders(visit, flip.earliest)
-    is_early = visit.bot.now() - flip.noticed_at < _PATIENCE and not visit.is_last_try
-    waiting: list[releases.Request] = []
+    outsiders = Outsiders(context, flip.earliest)
+    is_early = context.bot.now() - flip.noticed_at < _PATIENCE and not context.is_last_try
+    waiting: list[waivers.WaiverRequest] = []
     with suppress(Refused) if is_early else suppress(Refused, Unavailable):
-        waiting = _waiting_releases(visit)
+        waiting = _waiting_waivers(context)
     # What is read here is not saved, since it leaves out what outsiders have added.
-    with auditing(visit, outsiders) as auditor:
+    with auditing(context, outsiders) as auditor:
         if not is_early:
-            auditor.insist()
-        mode = auditor.config.guard.mode if auditor.config else Standing.of(visit.notes).mode
+            auditor.enable_retries()
+        mode = (
+            auditor.config.guard.mode if auditor.config else CachedVerdict.load(context.store).mode
+        )
         if mode == "off":
             return "unguarded"
-        may_stop_early = not (waiting or auditor.released)
-        is_private, has_the_form = _glance(visit, auditor, outsiders)
+        may_stop_early = not (waiting or auditor.waived)
+        is_private, has_the_form = _quick_scan(context, auditor, outsiders)
         if is_private and may_stop_early:
             return mode
         auditor.read_code()
         if not (has_the_form or auditor.uses_contract):
-            if auditor.passing_failure and (is_early or not auditor.config):
-                raise auditor.passing_failure
-            if auditor.has_read_code and not auditor.passing_failure:
+            if auditor.transient_error and (is_early or not auditor.config):
+                raise auditor.transient_error
+            if auditor.has_read_code and not auditor.transient_error:
                 return "unguarded"
             # With no sign of the contract, a revert or an issue would hit a bystander.
-            log.error("PUBLIC with its history unread", repository=visit.key.id)
+            log.error("PUBLIC with its history unread", repository=context.key.id)
             return "unknown"
         if may_stop_early and _has_private(auditor.judged([])):
             return mode
@@ -56,47 +60,47 @@ def assess(visit: Visit, flip: Flip) -> Literal["clear", "unguarded", "unknown",
             return mode
         auditor.read_texts(everything=True)
         audit = auditor.result()
-    if audit.verdict == "unknown" and auditor.passing_failure and is_early:
-        raise auditor.passing_failure
+    if audit.verdict == "unknown" and auditor.transient_error and is_early:
+        raise auditor.transient_error
     request = next((each for each in waiting if each.fingerprint == audit.fingerprint), None)
     if request and audit.items:
         request.grant(audit)
-        releases.rebuild(visit)
+        waivers.rebuild(context)
     return mode if audit.items and not request else "clear"
 
 
-def is_being_released(visit: Visit, standing: Standing) -> bool:
+def is_being_waived(context: RepoContext, cached: CachedVerdict) -> bool:
     """Costs no call unless the bot has shown this very fingerprint."""
-    if not standing.was_offered:
+    if not cached.was_offered:
         return False
     with suppress(Refused, Unavailable):
         return any(
-            each.fingerprint == standing.fingerprint and not each.was_declined and each.is_an_admins
-            for each in releases.requests(visit)
+            each.fingerprint == cached.fingerprint and not each.was_declined and each.is_an_admins
+            for each in waivers.requests(context)
         )
     return False
 
 
-def _waiting_releases(visit: Visit) -> list[releases.Request]:
+def _waiting_waivers(context: RepoContext) -> list[waivers.WaiverRequest]:
     """The job that would answer them is held back until the flip is over."""
     # The notes may be from a backup that is older than the latest release.
-    releases.rebuild(visit)
-    unanswered = (it for it in releases.requests(visit) if not (it.hashes or it.was_declined))
+    waivers.rebuild(context)
+    unanswered = (it for it in waivers.requests(context) if not (it.hashes or it.was_declined))
     return [request for request in unanswered if request.is_an_admins]
 
 
-def _glance(visit: Visit, auditor: Auditor, outsiders: Outsiders) -> tuple[bool, bool]:
+def _quick_scan(context: RepoContext, auditor: Auditor, outsiders: Outsiders) -> tuple[bool, bool]:
     """Whether the default branch or a handoff is private, and whether an issue has the form."""
     has_the_form = is_named_private = False
     if not auditor.config:
         return False, False
     try:
-        items, _ = judge(auditor.default_branch_finds(), visit.memory.records)
+        items, _ = judge(auditor.default_branch_detections(), context.memory.records)
         if items:
             return True, False
-        read_at = auditor.ledger.cursor.texts_at
-        since = read_at - OVERLAP if read_at else None
-        issues = visit.repo.issues(state="all", since=since) if visit.repository.has_issues else []
+        read_at = auditor.cache.cursor.texts_at
+        since = read_at - CLOCK_MARGIN if read_at else None
+        issues = context.api.issues(state="all", since=since) if context.info.has_issues else []
     except (Refused, Unavailable) as error:
         if isinstance(error, Unavailable) and not auditor.uses_contract:
             raise
@@ -104,7 +108,7 @@ def _glance(visit: Visit, auditor: Auditor, outsiders: Outsiders) -> tuple[bool,
     for issue in issues:
         history = IssueHistory(issue.number, [issue.title], [issue.body], issue.labels)
         reading = HandoffReading(history, auditor.config.handoff.label)
-        if not reading.is_handoff or visit.wrote(issue.author, issue.body):
+        if not reading.is_handoff or context.is_own_post(issue.author, issue.body):
             continue
         if issue.updated_at >= outsiders.since and outsiders.include(issue.author):
             # The full audit can tell an edit from a comment.

@@ -4,16 +4,16 @@ from datetime import timedelta
 
 import structlog
 
-from bot.forge.errors import Refused, RepositoryGone
-from bot.jobs.context import Visit
-from bot.jobs.guard.auditor import auditing
+from bot.audit.verdict import AuditVerdict
+from bot.forge.errors import Refused
+from bot.jobs.audit.audit_cache import Cursor
+from bot.jobs.audit.auditor import auditing
+from bot.jobs.audit.git_audit import forget
+from bot.jobs.context import RepoContext
 from bot.jobs.guard.flipping import flip
-from bot.jobs.guard.gits import forget
-from bot.jobs.guard.ledger import Cursor
 from bot.jobs.guard.reports import report_public_access
-from bot.jobs.guard.state import Openness, Standing, State
+from bot.jobs.guard.state import CachedVerdict, PublicAccess, State
 from bot.jobs.job import Job
-from bot.publication.verdict import Verdict
 
 log = structlog.get_logger()
 
@@ -21,73 +21,71 @@ log = structlog.get_logger()
 _BLOCKED_READ_EVERY = timedelta(days=1)
 
 
-def refresh(visit: Visit, job: Job) -> None:
-    if not Openness.of(visit.notes).is_reported and visit.bot.may_change_visibility:
-        report_public_access(visit)
-    if visit.is_public:
+def refresh(context: RepoContext, job: Job) -> None:
+    if not PublicAccess.load(context.store).is_reported and context.bot.may_change_visibility:
+        report_public_access(context)
+    if context.is_public:
         # No poll runs beside `sync` to tell of a flip.
-        if not visit.bot.may_change_visibility and State.of(visit.notes).phase == "closed":
-            flip(visit, Job("flip", visit.key))
+        if not context.bot.may_change_visibility and State.load(context.store).phase == "closed":
+            flip(context, Job("flip", context.key))
         return
-    if not visit.uses_contract:
+    if not context.uses_contract:
         return
     # Before the audit, which may take long.
-    guard = visit.config.guard
-    with Standing.changing(visit.notes) as standing:
-        standing.mode = guard.mode
+    guard = context.config.guard
+    with CachedVerdict.updating(context.store) as cached:
+        cached.mode = guard.mode
         if is_off := guard.mode == "off" and not guard.property:
-            standing.verdict, standing.basis = None, ""
+            cached.verdict, cached.basis = None, ""
     if is_off:
-        with visit.notes.lock("guard-audit"):
-            forget(visit.bot, visit.key)
+        with context.store.lock("guard-audit"):
+            forget(context.bot, context.key)
         return
-    is_sure = _stays_blocked(visit, standing)
-    verdict, failure = ("blocked", None) if is_sure else _brought_up_to_date(visit)
+    is_sure = _stays_blocked(context, cached)
+    verdict, failure = ("blocked", None) if is_sure else _updated_verdict(context)
     if guard.property:
-        _keep_property(visit, guard.property, verdict)
+        _keep_property(context, guard.property, verdict)
     if failure:
         raise failure
 
 
-def fresh_verdict(visit: Visit) -> str:
-    verdict, failure = _brought_up_to_date(visit)
-    if failure and verdict != "blocked" and not visit.is_last_try:
+def fresh_verdict(context: RepoContext) -> str:
+    verdict, failure = _updated_verdict(context)
+    if failure and verdict != "blocked" and not context.is_last_try:
         raise failure
     return verdict
 
 
-def _stays_blocked(visit: Visit, standing: Standing) -> bool:
+def _stays_blocked(context: RepoContext, cached: CachedVerdict) -> bool:
     """What git holds is cleared only by the default branch or a release, which audits by itself.
 
     An audit for every event would use up a busy installation's rate limit, and a revert needs it.
     """
-    if not (standing.verdict == "blocked" and standing.basis and standing.tip == visit.default_tip):
+    if not (cached.verdict == "blocked" and cached.basis and cached.tip == context.default_tip):
         return False
-    read_at = Cursor.of(visit.notes).texts_at
-    is_recent = read_at is not None and visit.bot.now() - read_at < _BLOCKED_READ_EVERY
+    read_at = Cursor.load(context.store).texts_at
+    is_recent = read_at is not None and context.bot.now() - read_at < _BLOCKED_READ_EVERY
     # Where edits leave no revisions, a private handoff must be seen while it is there.
-    return is_recent and visit.repo.exposure.shows_revisions
+    return is_recent and context.api.exposure.shows_revisions
 
 
-def _brought_up_to_date(visit: Visit) -> tuple[Verdict, Exception | None]:
-    with auditing(visit) as auditor:
+def _updated_verdict(context: RepoContext) -> tuple[AuditVerdict, Exception | None]:
+    with auditing(context) as auditor:
         auditor.read_code()
         auditor.read_wiki()
         auditor.read_texts()
-        standing = Standing.of(visit.notes)
-        is_same = standing.basis == auditor.basis and not auditor.ledger.has_news
-        if standing.verdict and is_same:
-            auditor.ledger.save()
-            return standing.verdict, auditor.passing_failure
+        cached = CachedVerdict.load(context.store)
+        is_same = cached.basis == auditor.basis and not auditor.cache.has_news
+        if cached.verdict and is_same:
+            auditor.cache.save()
+            return cached.verdict, auditor.transient_error
         audit = auditor.result()
         auditor.save(audit)
-        return audit.verdict, auditor.passing_failure
+        return audit.verdict, auditor.transient_error
 
 
-def _keep_property(visit: Visit, name: str, verdict: str) -> None:
+def _keep_property(context: RepoContext, name: str, verdict: str) -> None:
     try:
-        visit.repo.set_property(name, verdict)
-    except RepositoryGone:
-        raise
+        context.api.set_property(name, verdict)
     except Refused as error:
         log.warning("guard.property not set", error=str(error))

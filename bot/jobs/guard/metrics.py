@@ -1,3 +1,5 @@
+"""Count flips, reverts and audits for `/metrics`."""
+
 from prometheus_client import Counter
 
 FLIPS = Counter("onrecord_flips", "Changes to public, by what came of them.", ["outcome"])

@@ -1,16 +1,14 @@
 """The guard's notes on a repository. They are a stored format: new fields need defaults."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import ClassVar, Literal, Self
+from typing import Literal
 
 from pydantic import BaseModel
 
+from bot.audit.verdict import AuditVerdict
 from bot.contract.text import content_hash
 from bot.forge.values import Visibility
-from bot.publication.verdict import Verdict
-from bot.store.notes import Notes
+from bot.store.model import StoredModel
 
 Mode = Literal["revert", "alert", "off"]
 Outcome = Literal[
@@ -29,31 +27,6 @@ Outcome = Literal[
 LEFT_ALONE: tuple[Outcome, ...] = ("clear", "unguarded", "unknown")
 # After so long in public a repository may have stars, which a revert would erase.
 REVERT_WITHIN = timedelta(hours=72)
-
-
-class Note(BaseModel):
-    NAME: ClassVar[str]
-
-    @classmethod
-    def of(cls, notes: Notes) -> Self:
-        return cls.model_validate(notes.get(cls.NAME, {}))
-
-    def save(self, notes: Notes) -> None:
-        notes.put(self.NAME, self.stored())
-
-    def stored(self) -> dict[str, object]:
-        return self.model_dump(mode="json", exclude_defaults=True)
-
-    @classmethod
-    @contextmanager
-    def changing(cls, notes: Notes) -> Iterator[Self]:
-        """The block must not call the forge: a revert may be waiting for this lock."""
-        with notes.lock(cls.NAME.replace("/", "-")):
-            note = cls.of(notes)
-            before = note.stored()
-            yield note
-            if note.stored() != before:
-                note.save(notes)
 
 
 class Flip(BaseModel):
@@ -81,7 +54,7 @@ class Flip(BaseModel):
         return self.noticed_at - timedelta(hours=1)
 
 
-class State(Note):
+class State(StoredModel):
     NAME = "guard/state"
 
     # `exposed` is settled in public although the audit is not clear.
@@ -113,7 +86,7 @@ class State(Note):
         spell = self.since.isoformat() if self.since else now.date().isoformat()
         return Flip(id=content_hash(spell)[:12], noticed_at=now, closed_at=self.closed_at)
 
-    def claim(self, now: datetime) -> None:
+    def begin_flip(self, now: datetime) -> None:
         if self.phase in ("unseen", "closed"):
             self.flip = self.new_flip(now)
             self.phase, self.since, self.doubts = "flipping", now, 0
@@ -127,12 +100,12 @@ class State(Note):
             self.flip.is_reported = not is_told
 
 
-class Standing(Note):
+class CachedVerdict(StoredModel):
     """The latest audit's result, from which a flip is judged without a call."""
 
     NAME = "guard/verdict"
 
-    verdict: Verdict | None = None
+    verdict: AuditVerdict | None = None
     fingerprint: str = ""
     mode: Mode = "revert"
     # A hash of all that it was judged from. Empty if a deletion on the forge could change it.
@@ -147,7 +120,7 @@ class Standing(Note):
         return self.offered == self.fingerprint
 
 
-class Openness(Note):
+class PublicAccess(StoredModel):
     """Gitea's Public Access."""
 
     NAME = "guard/open"

@@ -1,11 +1,11 @@
-"""The addresses that an owner types, as the bot needs them."""
+"""Check and normalise the forge and webhook addresses that an owner types."""
 
 from ipaddress import ip_address
 
 import httpx
 
 from bot.errors import CannotRun
-from bot.forge.github.wire import SERVER_ROOT
+from bot.forge.github.client import SERVER_ROOT
 from bot.settings import GITHUB_API
 
 
@@ -34,7 +34,7 @@ def github_api_root(typed: str) -> str:
 
 
 def webhook_url(typed: str, api_url: str) -> str:
-    """A bare host gets the bot's route. Any other path is a relay's or a proxy's, and stays."""
+    """Check a webhook's address, and add `/webhook` to a bare host. Any other path stays."""
     url = web_address(typed, "The webhook's address")
     if not is_reachable(url.host, from_internet=not api_url.endswith(SERVER_ROOT)):
         raise CannotRun(
@@ -44,7 +44,7 @@ def webhook_url(typed: str, api_url: str) -> str:
 
 
 def is_reachable(host: str, *, from_internet: bool) -> bool:
-    """As far as the name tells. Nothing is looked up."""
+    """Guess from its name whether the forge can reach a host. Nothing is looked up."""
     try:
         address = ip_address(host)
     except ValueError:

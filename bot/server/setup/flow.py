@@ -22,9 +22,9 @@ from bot.forge.connect import connect
 from bot.forge.errors import ForgeError, NotFound, Unavailable
 from bot.forge.gitea.doctor import SCOPES
 from bot.forge.github import manifest
-from bot.server.service import Service
+from bot.server.app_state import AppState
 from bot.server.setup import addresses
-from bot.server.setup.door import Door
+from bot.server.setup.session import SetupSession
 from bot.server.setup.web import Form, page, read_form
 from bot.settings import Stored, store_credentials, with_stored
 
@@ -36,16 +36,16 @@ Step = Callable[[Request, Form], Response]
 
 
 class Setup:
-    def __init__(self, service: Service) -> None:
-        self.door = Door()
-        self._service = service
+    def __init__(self, state: AppState) -> None:
+        self.session = SetupSession()
+        self._state = state
         # What was chosen for each manifest that went to GitHub, by its `state`.
         self._sent: dict[str, Stored] = {}
         self._one_at_a_time = threading.Lock()
 
     @property
     def is_open(self) -> bool:
-        settings = self._service.settings
+        settings = self._state.settings
         return not (settings.has_credentials or settings.credentials_file.exists())
 
     def routes(self) -> list[Route]:
@@ -60,13 +60,13 @@ class Setup:
         async def endpoint(request: Request) -> Response:
             if not self.is_open:
                 return page("closed", 410)
-            if not self.door.knows(request):
-                entered = self.door.enter(request.query_params.get("token", ""))
-                return entered or page("locked", 403, is_used=self.door.token is None)
+            if not self.session.knows(request):
+                entered = self.session.enter(request.query_params.get("token", ""))
+                return entered or page("locked", 403, is_used=self.session.token is None)
             form: Form = {}
             if request.method == "POST":
                 form = await read_form(request, _MAX_FORM_BYTES) or {}
-                if not self.door.issued(form.get("key", "")):
+                if not self.session.issued(form.get("key", "")):
                     problem = "That form was too large, or not from this page. Fill it in again."
                     return self._form(request, 403, {}, problem)
             trimmed = {name: value.strip() for name, value in form.items()}
@@ -90,15 +90,15 @@ class Setup:
         origin = _origin(request)
         is_public = addresses.is_reachable(urlsplit(origin).hostname or "", from_internet=True)
         usual = {manifest.ADMINISTRATION: "on", "webhook": f"{origin}/webhook" * is_public}
-        is_gitea = "gitea" in (form.get("forge"), self._service.settings.forge)
+        is_gitea = "gitea" in (form.get("forge"), self._state.settings.forge)
         return page(
             "choose",
             status,
             form=form if form.get("forge") == "github" else usual | form,
             problem=problem,
             forge=request.query_params.get("forge", "gitea" if is_gitea else "github"),
-            key=self.door.form_key,
-            fixed_url=self._service.settings.forge_url,
+            key=self.session.form_key,
+            fixed_url=self._state.settings.forge_url,
             needs=manifest.needs(),
             optional=manifest.OPTIONAL,
             scopes=SCOPES,
@@ -106,7 +106,7 @@ class Setup:
         )
 
     def _send_manifest(self, request: Request, form: Form) -> Response:
-        settings, origin = self._service.settings, _origin(request)
+        settings, origin = self._state.settings, _origin(request)
         api_url = settings.forge_url or addresses.github_api_root(form.get("server", ""))
         organisation = form.get("organisation", "").removeprefix("@")
         if not re.fullmatch(r"[\w-]{0,100}", organisation, re.ASCII):
@@ -152,7 +152,7 @@ class Setup:
         return self._finish(stored, forge="github", app=app, has_webhook=has_webhook)
 
     def _take_token(self, request: Request, form: Form) -> Response:
-        settings = self._service.settings
+        settings = self._state.settings
         url = settings.forge_url or addresses.gitea_root(form.get("url", ""))
         if not re.fullmatch(r"[!-~]+", token := form.get("token", "")):
             raise CannotRun("Paste the token as Gitea showed it, with no space.")
@@ -169,7 +169,7 @@ class Setup:
         return self._finish(stored, forge="gitea", login=login, count=count, home=_origin(request))
 
     def _finish(self, stored: Stored, **shown: object) -> Response:
-        settings = with_stored(self._service.settings, stored)
+        settings = with_stored(self._state.settings, stored)
         done = partial(page, "done", settings=settings, program=_program())
         try:
             # First, since GitHub hands the key out once.
@@ -180,19 +180,19 @@ class Setup:
                 "delete the App if GitHub created one, and start again."
             ) from None
         try:
-            self._service.apply(settings)
+            self._state.apply(settings)
         except CannotRun as error:
             return done(500, problem=f"{error} Then start the bot again.", **shown)
         return done(**shown)
 
 
 def _program() -> str:
-    """After `make run` it is in a virtual environment that is not on PATH."""
+    """Give the command to type. After `make run` it is in a venv that is not on PATH."""
     own = shutil.which("onrecord", path=sysconfig.get_path("scripts"))
     return shlex.quote(own) if own and not shutil.which("onrecord") else "onrecord"
 
 
 def _origin(request: Request) -> str:
-    """As the browser sees it, which behind a proxy is not as the request says."""
+    """Give the bot's address as the browser sees it, which a proxy may have changed."""
     origin = request.headers.get("origin", "")
     return origin if origin.startswith("http") else str(request.base_url).rstrip("/")

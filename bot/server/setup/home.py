@@ -21,7 +21,7 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.text import normalise
 from bot.forge.values import MAX_BODY_BYTES
 from bot.scanner import scan
-from bot.server.service import Service
+from bot.server.app_state import AppState
 from bot.server.setup.web import Form, page, read_form
 from bot.views.findings import Links, handoff_comment, pull_comment
 from bot.views.templates import render
@@ -34,11 +34,11 @@ _KINDS = ("handoff", "memory")
 
 
 class Home:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    def __init__(self, state: AppState) -> None:
+        self._state = state
 
     async def answer(self, request: Request) -> Response:
-        is_post, settings = request.method == "POST", self._service.settings
+        is_post, settings = request.method == "POST", self._state.settings
         if settings.has_credentials:
             has_secret = settings.webhook_secret is not None
             return page("running", 410 if is_post else 200, has_secret=has_secret)
@@ -58,7 +58,7 @@ class Home:
 
 
 def _comment_on(form: Form) -> str:
-    """Empty where the bot would say nothing."""
+    """Write the comment that the bot would post, or nothing if it would stay silent."""
     text, facts = form["text"], Facts(datetime.now(UTC).date(), is_public="public" in form)
     if form.get("kind") == "memory":
         memory = Memory([read_memory_file(MEMORY_PATH, text.encode(), scan)])
@@ -68,7 +68,7 @@ def _comment_on(form: Form) -> str:
     else:
         report = check_handoff(read_handoff(text, scan), None, Config(), facts)
         comment = handoff_comment(report)
-    return comment if report.to_mend else ""
+    return comment if report.problems else ""
 
 
 def _as_html(comment: str) -> str:

@@ -26,7 +26,7 @@ def page(name: str, status: int = 200, /, **values: object) -> HTMLResponse:
 
 
 async def read_form(request: Request, most_bytes: int) -> Form | None:
-    """None if it is larger than that, or was cut off."""
+    """Read a posted form, or return None if it is too large or was cut off."""
     body = b""
     try:
         async for chunk in request.stream():

@@ -1,0 +1,48 @@
+"""Tell whether an earlier text is contained in a later one, from its hashes alone."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+
+from bot.contract.records import Record
+from bot.contract.text import unwrap
+from bot.contract.values import READERS
+
+_WORD_START = re.compile(r"(?<![A-Za-z0-9])\S")
+# `superseded_by` only repeats the status.
+_FIELDS = [name for name in READERS if name not in ("visibility", "superseded_by")]
+
+
+def hash_parts(parts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(f"{len(part)}:{_hash(part)}" for part in parts if part))
+
+
+def is_contained_in(part_hashes: Iterable[str], parts: list[str]) -> bool:
+    missing = set(part_hashes) - set(hash_parts(parts))
+    if not missing:
+        return True
+    text = unwrap(" ".join(parts))
+    starts = [match.start() for match in _WORD_START.finditer(text)]
+    for entry in missing:
+        length, _, wanted = entry.partition(":")
+        if not any(_hash(text[start : start + int(length)]) == wanted for start in starts):
+            return False
+    return True
+
+
+def record_parts(record: Record) -> list[str]:
+    parts = [f"{record.text_of('recorded_at')} {record.kind}"]
+    for name in _FIELDS:
+        if value := getattr(record, name) or name in record.invalid:
+            # A list may gain members anywhere.
+            text = record.text_of(name)
+            parts += text.split(", ") if isinstance(value, tuple) else [text]
+    others = (*record.unknown_fields, *record.repeated_fields)
+    parts += (unwrap(other.text) for other in others if other.name != "visibility")
+    if "visibility" in record.invalid and " " in (remark := record.text_of("visibility")):
+        parts.append(remark)
+    return [*parts, *map(unwrap, record.statement.split("\n\n"))]
+
+
+def _hash(text: str) -> str:
+    return hashlib.blake2s(text.encode(errors="replace"), digest_size=8).hexdigest()

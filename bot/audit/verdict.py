@@ -1,0 +1,119 @@
+"""Turn detections into the items that block publication, and into a verdict."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+from bot.audit.detections import Detection, Kind, Place, distinct
+from bot.audit.text_hashes import is_contained_in, record_parts
+from bot.contract.ids import id_key, id_order
+from bot.contract.records import Record
+from bot.contract.text import content_hash
+
+AuditVerdict = Literal["clear", "blocked", "unknown"]
+
+NEVER_JUDGED = (
+    "prose that is no record, such as introductions, READMEs and code",
+    "secrets outside memory files",
+    "Git LFS objects, submodules, and formats other than text, zip and tar",
+)
+_ORDER = get_args(Kind)
+
+
+@dataclass(frozen=True, slots=True)
+class AuditItem:
+    kind: Kind
+    id: str
+    # One for each version that blocks.
+    hashes: frozenset[str]
+    places: tuple[Place, ...]
+    why: str = ""
+    is_only_quoted: bool = False
+
+
+@dataclass(frozen=True)
+class Audit:
+    items: list[AuditItem]
+    inspected: tuple[str, ...] = ()
+    not_inspected: tuple[str, ...] = ()
+    # How many items would block but for an admin's release.
+    waived: int = 0
+
+    @property
+    def verdict(self) -> AuditVerdict:
+        if any(item.kind != "unread" for item in self.items):
+            return "blocked"
+        return "unknown" if self.items else "clear"
+
+    @cached_property
+    def hashes(self) -> frozenset[str]:
+        return frozenset(hashed for item in self.items for hashed in item.hashes)
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.hashes)
+
+
+def fingerprint_of(hashes: Iterable[str]) -> str:
+    """Hash a set of item hashes. Receipts on the forge depend on this, so it never changes."""
+    return content_hash("fingerprint", *sorted(set(hashes)))
+
+
+def record_keys(detections: Iterable[Detection]) -> set[str]:
+    return {
+        id_key(detection.id) for detection in detections if detection.kind in ("record", "quoted")
+    }
+
+
+def judge(
+    detections: Collection[Detection],
+    on_default_branch: Iterable[Record],
+    *,
+    public_handoffs: Collection[int] = (),
+    waived: Collection[str] = (),
+) -> tuple[list[AuditItem], int]:
+    """Return the items that block publication, and the number that an admin has waived."""
+    public = {record.key: record_parts(record) for record in on_default_branch if record.is_public}
+    unpublished = [detection for detection in detections if not _is_published(detection, public)]
+    sources = {detection.source_file for detection in unpublished}
+    groups: dict[tuple[Kind, str], list[Detection]] = defaultdict(list)
+    quotes: dict[tuple[Kind, str], list[Detection]] = defaultdict(list)
+    for detection in unpublished:
+        if detection.kind == "quoted":
+            quotes["handoff" if detection.id[0] == "#" else "record", id_key(detection.id)].append(
+                detection
+            )
+        elif detection.kind != "source-file" or detection.id in sources:
+            key = id_key(detection.id) if detection.kind in ("record", "handoff") else detection.id
+            groups[detection.kind, key].append(detection)
+    published = {*public, *(f"#{number}" for number in public_handoffs)}
+    for (kind, key), quoting in quotes.items():
+        # The item itself is gone, or was never here, and the view still quotes it.
+        if (kind, key) not in groups and key not in published:
+            groups[kind, key] = quoting
+    items = []
+    for (kind, key), versions in groups.items():
+        if blocking := [detection for detection in versions if detection.hash not in waived]:
+            holders = (*blocking, *quotes.get((kind, key), ()))
+            places = distinct(place for detection in holders for place in detection.places)
+            hashes = frozenset(detection.hash for detection in blocking)
+            first = blocking[0]
+            items.append(
+                AuditItem(kind, first.id, hashes, places, first.why, first.kind == "quoted")
+            )
+    items.sort(key=_position)
+    return items, len(groups) - len(items)
+
+
+def _is_published(detection: Detection, public: dict[str, list[str]]) -> bool:
+    now = public.get(id_key(detection.id)) if public and detection.kind == "record" else None
+    return now is not None and is_contained_in(detection.part_hashes, now)
+
+
+def _position(item: AuditItem) -> tuple[object, ...]:
+    if item.kind in ("record", "handoff"):
+        return _ORDER.index(item.kind), *id_order(item.id)
+    place = item.places[0] if item.places else Place("")
+    return _ORDER.index(item.kind), place.path, place.line, item.id

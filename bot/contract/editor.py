@@ -1,0 +1,63 @@
+"""Edit a record's status or one field in a memory file, and change no other byte."""
+
+import re
+
+from bot.contract.fields import FIELD_LINE
+from bot.contract.records import Record
+from bot.contract.values import Status
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+class Editor:
+    """An editor takes edits in any order, by the line numbers of the text as it was read."""
+
+    def __init__(self, text: str) -> None:
+        self._lines: list[str] = _LINE.findall(text)
+        self._added: dict[int, list[str]] = {}
+        self._before_text: set[int] = set()
+
+    def set_status(self, record: Record, status: Status) -> None:
+        places = [record.line, record.line_of("status")]
+        last_mention = re.compile(rf"(.*){record.written_status}", re.IGNORECASE)
+        for number in dict.fromkeys(places):
+            self._lines[number - 1] = last_mention.sub(rf"\1{status}", self._lines[number - 1], 1)
+
+    def set_field(self, record: Record, name: str, value: str) -> None:
+        """Replace a field's value, or add the field. `value` must be one line."""
+        if old := record.field_lines.get(name):
+            line = self._lines[old.line - 1]
+            key = line[: line.index(":") + 1]
+            closing = re.match(r"[*_`]*(?=\s|$)", line[len(key) :])
+            end = _line_end(self._lines[old.last_line - 1])
+            self._lines[old.line : old.last_line] = [""] * (old.last_line - old.line)
+            self._lines[old.line - 1] = f"{key}{closing[0] if closing else ''} {value}{end}"
+            return
+        last = max(record.field_lines.values(), key=lambda line: line.line, default=None)
+        model = FIELD_LINE.match(self._lines[last.line - 1].replace("\xa0", " ")) if last else None
+        lead = model["indent"] + (model["bullet"] or "") if model else "- "
+        after = last.last_line if last else self._heading_end(record)
+        self._added.setdefault(after, []).append(f"{lead}{name}: {value}")
+        # A statement that follows with no blank line could be read as the rest of the new value.
+        if name == "reason" and "".join(self._lines[after : record.last_line][:1]).strip():
+            self._before_text.add(after)
+
+    def replace_in_line(self, number: int, old: str, new: str) -> None:
+        self._lines[number - 1] = self._lines[number - 1].replace(old, new)
+
+    def text(self) -> str:
+        parts, end = [], "\n"
+        for number, line in enumerate(self._lines, 1):
+            end = _line_end(line) or end
+            added = self._added.get(number, []) + [""] * (number in self._before_text)
+            is_unended = bool(line) and not _line_end(line)
+            parts += [line, *((end + new if is_unended else new + end) for new in added)]
+        return "".join(parts)
+
+    def _heading_end(self, record: Record) -> int:
+        is_underlined = "#" not in self._lines[record.line - 1]
+        return record.line + is_underlined
+
+
+def _line_end(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]

@@ -1,0 +1,143 @@
+"""Branches, trees and blobs."""
+
+from base64 import b64decode
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
+from itertools import count
+from typing import Annotated, Any, TypeVar
+from urllib.parse import quote
+
+from pydantic import BeforeValidator
+
+from bot.forge import http
+from bot.forge.errors import NotFound, Refused, Unavailable
+from bot.forge.gitea.repo_client import RepoClient
+from bot.forge.gitea.shapes import BRIEF, ObjectId, Sha
+from bot.forge.shapes import Many, Shape, read
+from bot.forge.values import TreeEntry
+from bot.git import blob_id
+
+T = TypeVar("T")
+
+TREE_PAGE_SIZE = 100_000  # The server lowers it to its own limit, 1,000 unless configured.
+FILES_PER_CALL = 100
+SYMLINK_MODE = "120000"
+
+
+class Tip(Shape):
+    id: ObjectId
+
+
+class Branch(Shape):
+    commit: Tip
+
+
+class Entry(Shape):
+    path: str
+    mode: str
+    type: str
+    sha: ObjectId
+    size: int
+
+
+class TreePage(Shape):
+    tree: Many[Entry]
+    total_count: int
+
+
+class Blob(Shape):
+    sha: str
+    # Null or empty past the server's size limit, 10 MB unless configured.
+    content: Annotated[bytes, BeforeValidator(lambda text: b64decode(str(text or "")))] = b""
+
+
+class Objects:
+    def __init__(self, repo: RepoClient) -> None:
+        self._repo = repo
+        # A tip that another answer has just given. It is used once.
+        self._known_tips: dict[str, str] = {}
+        self._places: dict[str, tuple[str, str]] = {}
+
+    def branch_tip(self, branch: str) -> str | None:
+        if branch in self._known_tips:
+            return self._known_tips.pop(branch)
+        try:
+            return self._repo.get(Branch, f"/branches/{quote(branch, safe='')}").commit.id
+        except NotFound:
+            self._repo.confirm_name()
+            return None
+
+    def commit_before(self, branch: str, when: datetime) -> str | None:
+        query = {"sha": branch, "until": when.isoformat(), "limit": 1, **BRIEF}
+        return next((each.sha for each in self._repo.get(list[Sha], "/commits", **query)), None)
+
+    def tree(self, commit: str) -> Mapping[str, TreeEntry]:
+        files = {
+            entry.path: TreeEntry(entry.sha, entry.size, entry.mode == SYMLINK_MODE)
+            for entry in self._entries(commit)
+            if entry.type == "blob"
+        }
+        self._places.update((file.blob, (commit, path)) for path, file in files.items())
+        return files
+
+    def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
+        wanted = dict.fromkeys(ids)
+        batched = {blob.sha: blob.content for blob in self._in_batches(wanted)}
+        return {blob: self._whole(blob, batched.get(blob)) for blob in wanted}
+
+    def file_url(self, commit: str, path: str, line: int) -> str:
+        # Rendered Markdown has no line anchors.
+        page = f"{self._repo.info.html_url}/src/commit/{commit}/{quote(path)}"
+        return f"{page}?display=source#L{line}"
+
+    def _entries(self, commit: str) -> list[Entry]:
+        entries: list[Entry] = []
+        for number in count(1):
+            query = {"recursive": True, "per_page": TREE_PAGE_SIZE, "page": number}
+            page = self._object(TreePage, f"/git/trees/{commit}", **query)
+            entries += page.tree
+            if len(entries) >= page.total_count:
+                break
+            if not page.tree:
+                raise Unavailable(f"The tree of {commit} ended early")
+        return entries
+
+    def _in_batches(self, ids: Collection[str]) -> Iterator[Blob]:
+        """Fetch the blobs whose path is known, since Gitea has a batch for files but not blobs."""
+        paths: dict[str, list[str]] = defaultdict(list)
+        for commit, path in (self._places[blob] for blob in ids if blob in self._places):
+            paths[commit].append(path)
+        for commit, files in paths.items():
+            if len(files) == 1:
+                continue
+            for start in range(0, len(files), FILES_PER_CALL):
+                try:
+                    found = self._repo.call(
+                        list[Blob | None],
+                        "POST",
+                        "/file-contents",
+                        params={"ref": commit},
+                        json={"files": files[start : start + FILES_PER_CALL]},
+                    )
+                except Refused:
+                    return  # The route is new in Gitea 1.24.
+                yield from filter(None, found)
+
+    def _whole(self, blob: str, content: bytes | None) -> bytes:
+        """Fetch a blob unless `content` hashes to its id, which proves that nothing was altered."""
+        if content is None:
+            content = self._object(Blob, f"/git/blobs/{blob}").content
+        if blob_id(content, len(blob)) != blob:
+            url = f"{self._repo.client.root}{self._repo.web_path}/raw/blob/{blob}"
+            with self._repo.client.download(url) as chunks:
+                content = b"".join(chunks)
+            if blob_id(content, len(blob)) != blob:
+                raise Unavailable(f"Blob {blob} did not arrive whole")
+        return content
+
+    def _object(self, shape: type[T], route: str, **query: Any) -> T:
+        response = self._repo.send("GET", route, params=query)
+        if response.status_code == 400:  # Gitea's answer for an object that it lacks.
+            raise NotFound(f"{http.call_name(response.request)} answered 400")
+        return read(shape, http.json_of(http.checked(response)))

@@ -1,0 +1,120 @@
+"""One request to GitHub through githubkit, and the addresses that follow from the API root."""
+
+from collections.abc import Generator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import httpx
+from githubkit import GitHubCore, UnauthAuthStrategy
+from githubkit.cache import MemCacheStrategy
+from githubkit.exception import RequestError, RequestFailed
+
+from bot.errors import CannotRun
+from bot.forge import http
+from bot.forge.errors import Refused
+from bot.forge.protocol import Call, Observer
+
+API_VERSION = "2026-03-10"
+# An Enterprise Server refuses a version that is newer than itself, and all know this one.
+SERVER_API_VERSION = "2022-11-28"
+SERVER_ROOT = "/api/v3"
+
+
+class _Kit(GitHubCore[UnauthAuthStrategy]):
+    """Keep one HTTP client for all threads, where githubkit would build one for each call.
+
+    That saves connections and TLS contexts. Passing a shared transport would do as much, but httpx
+    then ignores the operator's `HTTPS_PROXY`.
+    """
+
+    def __init__(self, api_url: str) -> None:
+        super().__init__(
+            base_url=api_url,
+            user_agent="onrecord",
+            timeout=http.TIMEOUT,
+            # httpx would follow a 301 by turning a write into a GET.
+            follow_redirects=False,
+            http_cache=False,
+            auto_retry=False,
+            cache_strategy=MemCacheStrategy(),
+        )
+        self.resources = ExitStack()
+        self.client = self.resources.enter_context(super().get_sync_client())
+
+    @contextmanager
+    def get_sync_client(self) -> Generator[httpx.Client, None, None]:
+        yield self.client
+
+
+class Client:
+    def __init__(self, api_url: str, observe: Observer) -> None:
+        self.api_url = api_url.rstrip("/")
+        try:
+            self.web_url = _web_root(self.api_url)
+        except httpx.InvalidURL:
+            raise CannotRun("ONRECORD_FORGE_URL is not a valid URL.") from None
+        is_server = self.api_url.endswith(SERVER_ROOT)
+        self.graphql_url = f"{self.web_url}/api/graphql" if is_server else f"{self.api_url}/graphql"
+        self._version = SERVER_API_VERSION if is_server else API_VERSION
+        self.observe = observe
+        self.kit = _Kit(self.api_url)
+
+    def send(
+        self,
+        method: str,
+        url: str,
+        authorization: str | None,
+        *,
+        installation: int = 0,
+        params: Mapping[str, Any] | None = None,
+        json: Any = None,
+    ) -> httpx.Response:
+        """Send a request and return its answer, following a renamed repository's redirect."""
+        headers = {"X-GitHub-Api-Version": self._version}
+        if authorization:
+            headers["Authorization"] = authorization
+        target = httpx.URL(self.api_url + url if url.startswith("/") else url)
+        if params:
+            target = target.copy_merge_params(params)
+        for _ in range(http.MAX_REDIRECTS + 1):
+            if not self.is_own(target):
+                raise Refused(f"{method} was sent on to another host; check ONRECORD_FORGE_URL")
+            response = self._send_once(method, target, headers, json, installation)
+            if not response.has_redirect_location:
+                break
+            target = target.join(response.headers["location"])
+        return response
+
+    def is_own(self, url: httpx.URL | str) -> bool:
+        return http.same_origin(url, self.api_url) or http.same_origin(url, self.web_url)
+
+    def close(self) -> None:
+        self.kit.resources.close()
+
+    def _send_once(
+        self, method: str, url: httpx.URL, headers: dict[str, str], json: Any, installation: int
+    ) -> httpx.Response:
+        try:
+            response = self.kit.request(method, url, headers=headers, json=json).raw_response
+        except RequestFailed as failure:
+            response = failure.response.raw_response
+        except (RequestError, ValueError) as error:
+            # githubkit raises ValueError for a `retry-after` that is no number, as proxies send.
+            self.observe(Call(method, 0, installation))
+            cause = error.exc if isinstance(error, RequestError) else error
+            raise http.transport_error(cause, f"{method} {url.path}") from None
+        left = http.rate_limit_left(response.headers)
+        self.observe(Call(method, response.status_code, installation, left))
+        return response
+
+
+def error_mentions(response: httpx.Response, phrase: str) -> bool:
+    """Look for a phrase in a refusal, since GitHub tells some apart by wording alone."""
+    return response.is_client_error and phrase in response.text.lower()
+
+
+def _web_root(api_url: str) -> str:
+    url = httpx.URL(api_url)
+    if api_url.endswith(SERVER_ROOT):
+        return api_url.removesuffix(SERVER_ROOT)
+    return str(url.copy_with(host=url.host.removeprefix("api."))).rstrip("/")

@@ -1,0 +1,106 @@
+"""The jobs as a workflow runs them: for one event, from an empty database.
+
+A server's database tells its jobs what the other pull requests add, what an admin accepted, and
+which commands are done. Here those are worked out from the forge before the jobs that need them.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from bot.contract.commands import read_commands
+from bot.forge.errors import Refused
+from bot.forge.values import Event, PullRequest
+from bot.jobs import commands, id_collisions, pull
+from bot.jobs.context import RepoContext
+from bot.jobs.guard.state import State
+from bot.jobs.id_collisions import OpenPullIds
+from bot.jobs.inline_queue import Failure, InlineQueue
+from bot.jobs.job import Job, jobs_for
+
+SWEEPING = ("schedule", "workflow_dispatch")
+PULL_EVENTS = ("pull_request", "pull_request_target")
+# No verdict outlives the run, and a command is carried out only by the run that it started.
+_LEFT_OUT = ("audit", "commands")
+
+
+class ActionRun:
+    def __init__(self, context: RepoContext, queue: InlineQueue) -> None:
+        self._context, self._queue = context, queue
+        self._knows_added_ids = False
+        self.failures: list[Failure] = []
+        context.bot.schedule = self._schedule
+
+    def answer(self, name: str, payload: Mapping[str, Any]) -> None:
+        """Run the jobs for an event. Raises `ValueError` if its payload lacks something."""
+        if name in SWEEPING:
+            self._run(Job("sweep", self._context.key))
+            return
+        if name in PULL_EVENTS:
+            # Whatever the action: a run that looked at nothing must not pass for a verdict.
+            name, payload = "pull_request", {**payload, "action": "synchronize"}
+        for event in self._context.bot.forge.read_event(name, payload):
+            self._take(event)
+
+    def recheck_colliding(self, number: int) -> None:
+        """Recheck the pull requests that add one of this one's ids, without waiting for a sweep."""
+        others = OpenPullIds(self._context).collisions_of(number).values()
+        self._run(*(Job("pull", self._context.key, n) for numbers in others for n in numbers))
+
+    @property
+    def is_exposed(self) -> bool:
+        """Tell whether the guard objected to a flip."""
+        return self._context.is_public and not State.load(self._context.store).is_settled
+
+    def _take(self, event: Event) -> None:
+        context = self._context
+        if event.kind == "command":
+            others = [
+                c.id for c in context.api.comments(event.number) if str(c.id) != event.subject
+            ]
+            commands.note_done(context, event.number, others)
+            self._queue.schedule(Job("commands", context.key, event.number))
+            self._run()
+        elif event.kind == "push":
+            # The push itself is not judged: what an admin accepted in its pull request is unknown.
+            if event.branch == context.info.default_branch:
+                self._run(Job("sweep", context.key))
+        else:
+            if event.kind == "merge_group":
+                accepted = filter(self._has_an_acceptance, context.api.open_pulls())
+                self._run(
+                    *(Job("pull", context.key, it.number, is_indirect=True) for it in accepted)
+                )
+            self._run(*jobs_for(event))
+
+    def _has_an_acceptance(self, candidate: PullRequest) -> bool:
+        """Tell whether anyone commented `accept`. The pull request's job checks who it was."""
+        comments = self._context.api.comments(candidate.number)
+        return any(each.name == "accept" for c in comments for each in read_commands(c.body))
+
+    def _run(self, *jobs: Job) -> None:
+        for job in jobs:
+            self._schedule(job)
+        self.failures += self._queue.drain(self._context.bot)
+
+    def _schedule(self, job: Job) -> None:
+        if job.kind in _LEFT_OUT:
+            return
+        if job.kind == "pull" and not self._knows_added_ids and self._declare(job.number):
+            for other in self._context.api.open_pulls():
+                self._declare(other.number, other)
+            self._knows_added_ids = True
+        self._queue.schedule(job)
+
+    def _declare(self, number: int, listed: PullRequest | None = None) -> bool:
+        """Store the ids that a pull request adds, and say whether it adds any.
+
+        A pull request that cannot be read is left for its own job to report.
+        """
+        context = self._context
+        with suppress(Refused):
+            found = listed or context.pull(number)
+            change = pull.change_check_of(context, found).change if found.is_open else None
+            id_collisions.declare(context, number, change)
+            return bool(change and change.added)
+        return False

@@ -1,0 +1,1 @@
+"""Auditing a repository through the forge: what making it public would expose."""

@@ -1,0 +1,142 @@
+"""Auditing a repository's code and its wiki, through clones that the bot keeps."""
+
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from bot.audit.detections import Detection, unread
+from bot.audit.git_objects import GitFolder
+from bot.audit.history import HistoryAudit, Progress
+from bot.audit.mirror import Mirror
+from bot.contract.text import content_hash
+from bot.forge.exposure import GitRemote, Unread
+from bot.forge.values import Lookup, RepoKey
+from bot.git import GitFailed
+from bot.jobs.audit.audit_cache import AuditCache, GitPart
+from bot.jobs.audit.outsiders import Outsiders
+from bot.jobs.context import CLOCK_MARGIN, Bot, RepoContext
+
+_PULL_REF = re.compile(r"refs/pull/(\d+)/")
+_COMMIT = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
+
+
+def forget(bot: Bot, key: RepoKey) -> None:
+    shutil.rmtree(_folder(bot, key), ignore_errors=True)
+
+
+def _folder(bot: Bot, key: RepoKey) -> Path:
+    # Ids mean nothing on another forge.
+    return bot.settings.data_dir / "clones" / f"{content_hash(bot.store.forge)[:8]}-{key.id}"
+
+
+def _in_the_wiki(detection: Detection) -> Detection:
+    return replace(
+        detection, places=tuple(replace(at, kind=f"wiki {at.kind}") for at in detection.places)
+    )
+
+
+class GitAudit:
+    def __init__(
+        self,
+        context: RepoContext,
+        cache: AuditCache,
+        outsiders: Outsiders | None,
+        progress: Progress | None,
+    ) -> None:
+        self._context = context
+        self._exposure = context.api.exposure
+        self._cache = cache
+        self._outsiders = outsiders
+        self._progress = progress
+        self._mirror: Mirror | None = None
+        self._refs: dict[str, str] = {}
+        # The clone and its default branch, once they have been read.
+        self.default: tuple[GitFolder, str] | None = None
+
+    def read_code(self) -> None:
+        tip = self._context.default_tip
+        mirror = self._open("code", self._exposure.code_remote())
+        refs = mirror.update(is_sha256=len(tip or "") > 40)
+        branch = f"refs/heads/{self._context.info.default_branch}"
+        if tip and branch not in refs:
+            raise GitFailed("git was not sent the default branch")
+        if self._outsiders:
+            refs = self._without_outsiders(refs, self._outsiders)
+        self._mirror, self._refs = mirror, ({branch: refs[branch]} if branch in refs else {}) | refs
+        self._read_refs(mirror)
+        self.default = (mirror.git, refs[branch]) if branch in refs else None
+
+    def read_dropped(self) -> list[Detection]:
+        """Audit the force-pushed commits, and return the ones that could not be read."""
+        if not (mirror := self._mirror):
+            return []
+        cursor, started = self._cache.cursor, self._context.bot.now()
+        since = (
+            cursor.dropped_at - CLOCK_MARGIN if cursor.dropped_at and not mirror.is_new else None
+        )
+        named = set(self._exposure.dropped_commits(since))
+        if self._outsiders and named and self._outsiders.pulls():
+            # The forge does not say who pushed these.
+            recent = set(self._exposure.dropped_commits(self._outsiders.since))
+            named -= {each for each in recent if isinstance(each, str)}
+        refused = [unread(each.what, each.why) for each in named if isinstance(each, Unread)]
+        commits = {each for each in named if isinstance(each, str) and _COMMIT.fullmatch(each)}
+        with mirror.discarded_on_failure():
+            unsent = mirror.keep((commits | set(cursor.unsent)) - set(self._refs.values()))
+        lookups = [Lookup("commit", commit) for commit in unsent]
+        answers = self._context.api.look_up(lookups) if lookups else {}
+        cursor.unsent = sorted(each.name for each in lookups if answers[each] != "missing")
+        self._read_refs(mirror)
+        if not refused:
+            cursor.dropped_at = started
+        why = "it was force-pushed away, and the forge would not send it"
+        return refused + [unread(f"commit {name[:12]}", why, name) for name in cursor.unsent]
+
+    def read_source_files(self, paths: set[str]) -> None:
+        """Look in git for the files that records outside git were imported from."""
+        if self._mirror and paths - {"", *self._cache.cursor.code.source_files}:
+            self._read_refs(self._mirror, paths)
+
+    def read_wiki(self) -> None:
+        if not (remote := self._exposure.wiki_remote()):
+            self._cache.forget_wiki()
+            return
+        mirror = self._open("wiki", remote)
+        refs = mirror.update(is_sha256=len(self._context.default_tip or "") > 40)
+        audit = HistoryAudit(mirror.git, self._cache.cursor.wiki, refs, self._progress)
+        with mirror.discarded_on_failure():
+            self._cache.add("wiki", list(map(_in_the_wiki, audit.of_what_is_new())))
+
+    def _open(self, part: GitPart, remote: GitRemote) -> Mirror:
+        folder = _folder(self._context.bot, self._context.key) / f"{part}.git"
+        return Mirror(folder, remote.url, remote.authorization)
+
+    def _read_refs(self, mirror: Mirror, source_files: set[str] | None = None) -> None:
+        cursor = self._cache.cursor
+        # A failure half-way must not leave a new pattern noted as read.
+        history = replace(
+            cursor.code,
+            patterns=list(cursor.code.patterns),
+            source_files=list(cursor.code.source_files),
+        )
+        audit = HistoryAudit(
+            mirror.git, history, self._refs, self._progress, dropped=mirror.dropped()
+        )
+        with mirror.discarded_on_failure():
+            self._cache.add("code", audit.of_what_is_new(source_files or ()))
+        cursor.code = history
+
+    def _without_outsiders(self, refs: dict[str, str], outsiders: Outsiders) -> dict[str, str]:
+        known = set(self._cache.cursor.code.tips)
+        moved = {
+            name: int(match[1])
+            for name, tip in refs.items()
+            if (match := _PULL_REF.match(name)) and tip not in known
+        }
+        # Asked after the fetch, so that every pull request in the clone is among the answers.
+        theirs = outsiders.pulls() if moved else {}
+        left_out = {
+            name for name, number in moved.items() if number in theirs and (theirs[number] or known)
+        }
+        return {name: tip for name, tip in refs.items() if name not in left_out}

@@ -1,0 +1,52 @@
+"""The ids that each open pull request adds, so that none has to read the others."""
+
+from collections.abc import Mapping
+
+from bot.contract.change import Change, statement_hash
+from bot.jobs.context import RepoContext
+
+_ADDS = "adds/"
+
+# Pull requests' numbers, by a record's key.
+Taken = dict[str, list[int]]
+
+
+def declare(context: RepoContext, number: int, change: Change | None) -> None:
+    """Store the ids that a pull request adds.
+
+    Call it before reading the others', so that of two jobs that run at once one sees the other.
+    """
+    adds = {record.key: statement_hash(record) for record in change.added} if change else {}
+    if adds:
+        context.store.put(f"{_ADDS}{number}", adds)
+    elif context.store.get(f"{_ADDS}{number}"):
+        context.store.delete(f"{_ADDS}{number}")
+
+
+class OpenPullIds:
+    def __init__(self, context: RepoContext) -> None:
+        self._adds: Mapping[int, Mapping[str, str]] = {
+            int(number): adds for number, adds in context.store.all(_ADDS).items()
+        }
+        self._by_key: Taken = {}
+        for number in sorted(self._adds):
+            for key in self._adds[number]:
+                self._by_key.setdefault(key, []).append(number)
+
+    @property
+    def numbers(self) -> set[int]:
+        return set(self._adds)
+
+    def collisions_of(self, number: int) -> Taken:
+        """Map its ids to the pull requests that give them to a different record."""
+        others = {
+            key: [other for other in self._by_key[key] if self._adds[other][key] != own]
+            for key, own in self._adds.get(number, {}).items()
+        }
+        return {key: numbers for key, numbers in others.items() if numbers}
+
+    def taken_from(self, number: int) -> Taken:
+        """Map its collisions, and every other id that it should not switch to, to their holders."""
+        own = self._adds.get(number, {})
+        elsewhere = {key: numbers for key, numbers in self._by_key.items() if key not in own}
+        return elsewhere | self.collisions_of(number)

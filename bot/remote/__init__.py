@@ -1,0 +1,1 @@
+"""Reaching a repository on the forge from a terminal or an MCP client, with no server."""

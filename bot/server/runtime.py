@@ -1,0 +1,101 @@
+"""Start and stop the database, the workers and the timers for one set of settings."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from functools import partial
+
+import structlog
+from filelock import FileLock, Timeout
+from prometheus_client import Metric
+from prometheus_client.core import GaugeMetricFamily
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.errors import CannotRun
+from bot.forge.protocol import Forge
+from bot.jobs import guard, sweep
+from bot.server.metrics import Metrics
+from bot.server.periodic import PeriodicTask, last_done, run_periodically
+from bot.server.replicas import ReplicaMonitor, replica_name
+from bot.server.worker import Worker
+from bot.settings import Settings
+from bot.store.key_value import Store
+
+log = structlog.get_logger()
+
+# Under the ten seconds after which Docker kills.
+GRACE_SECONDS = 6
+PRUNE_SECONDS = 60
+
+
+class Runtime:
+    def __init__(self, settings: Settings, forge: Forge, metrics: Metrics) -> None:
+        self.forge, self._metrics = forge, metrics
+        self._stop = threading.Event()
+        with ExitStack() as undo:
+            undo.callback(forge.close)
+            self.store = store = Store(settings)
+            undo.callback(store.close)
+            if not store.is_shared:
+                undo.callback(_only_server(settings).release)
+            replica = replica_name(store)
+            self.worker = Worker(settings, forge, store, metrics, replica)
+            monitor = ReplicaMonitor(store, self.worker.queue, replica)
+            monitor.heartbeat()
+            undo.callback(monitor.leave)
+            self.worker.queue.open()
+            undo.callback(self.worker.queue.close, GRACE_SECONDS)
+            self._undo = undo.pop_all()
+        bot = self.worker.bot
+        self._spawn("watch", partial(monitor.run, self._stop))
+        for task in (
+            PeriodicTask("poll", settings.poll_interval, partial(guard.poll, bot)),
+            PeriodicTask("sweep", settings.sweep_minutes * 60, partial(sweep.sweep_all, bot)),
+            PeriodicTask("prune", PRUNE_SECONDS, self._prune),
+        ):
+            self._spawn(task.name, partial(run_periodically, task, store, metrics, self._stop))
+
+    def stop(self) -> None:
+        self._stop.set()
+        with suppress(SQLAlchemyError):
+            self._undo.close()
+
+    def gauges(self) -> Iterator[Metric]:
+        """Read the gauges from the database, so that they are the same on every replica."""
+        backlog = self.worker.queue.backlog()
+        depth = _gauge("queue_depth", "Jobs that have not finished.", "queue", "state")
+        for labels, count in backlog.counts.items():
+            depth.add_metric(labels, count)
+        age = _gauge("queue_age_seconds", "How long the oldest ready job has waited.", "queue")
+        for queue, seconds in backlog.ages.items():
+            age.add_metric([queue], seconds)
+        done = _gauge("chore_done_timestamp_seconds", "When its last good round began.", "chore")
+        for task, at in ({"poll": 0.0, "sweep": 0.0} | last_done(self.store)).items():
+            done.add_metric([task], at)
+        exposed = _gauge("repositories_exposed", "Public now, with private material.")
+        exposed.add_metric([], guard.exposed_now(self.store))
+        yield from (depth, age, done, exposed)
+
+    def _prune(self) -> None:
+        if crashed := self.worker.queue.prune():
+            log.error("job given up", error="The process kept dying during it.", count=crashed)
+            self._metrics.jobs.labels("unknown", "given_up").inc(crashed)
+
+    def _spawn(self, name: str, work: Callable[[], None]) -> None:
+        threading.Thread(target=work, name=name, daemon=True).start()
+
+
+def _gauge(name: str, meaning: str, *labels: str) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"onrecord_{name}", meaning, labels=labels)
+
+
+def _only_server(settings: Settings) -> FileLock:
+    lock = FileLock(settings.data_dir / "serve.lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise CannotRun(
+            f"Another onrecord serves from {settings.data_dir}. "
+            "Stop it, or set ONRECORD_DATABASE_URL to run replicas."
+        ) from None
+    return lock

@@ -1,0 +1,37 @@
+"""Markdown that is too long for one post, divided so that each page renders by itself."""
+
+from collections.abc import Iterator
+
+from bot.views.templates import render
+
+CONTINUED = "<!-- onrecord:continued -->"
+
+
+def paginate(text: str, most_bytes: int) -> list[str]:
+    """Split Markdown into pages. Every page but the last holds `CONTINUED`."""
+    pages: list[str] = []
+    page: list[str] = []
+    size = 0
+    for piece, header in _pieces(text):
+        length = len(piece.encode()) + 1
+        if size + length > most_bytes:
+            pages.append("\n".join([*page, "", render("continued.md"), CONTINUED]))
+            page, size = [header], len(header.encode())
+        page.append(piece)
+        size += length
+    return [*pages, "\n".join(page).strip()]
+
+
+def _pieces(text: str) -> Iterator[tuple[str, str]]:
+    """Yield the pieces that must stay together, each with the table header that it needs."""
+    heading = ""
+    for block in text.split("\n\n"):
+        if block.startswith("#"):
+            heading = f"{block}\n\n"
+            continue
+        lines = [block] if block.startswith("```") else block.split("\n")
+        head = 3 if block.startswith("|") else 1
+        yield heading + "\n".join(lines[:head]), ""
+        yield from ((line, "\n".join(lines[: head - 1])) for line in lines[head:])
+        yield "", ""
+        heading = ""
