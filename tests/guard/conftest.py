@@ -7,12 +7,6 @@ from bot.forge.gitea.exposure import GiteaExposure
 from bot.forge.github.exposure import GitHubExposure
 
 
-@pytest.fixture(autouse=True)
-def _other_jobs_may_speak(world):
-    """These tests read what the guard says. What the checks say of the same records is not theirs."""
-    world.allow_unread_comments()
-
-
 @pytest.fixture
 def failing_fetch(monkeypatch, dead_url):
     """Within its block the bot's git reaches no server, while the API goes on working."""

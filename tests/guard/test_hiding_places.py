@@ -11,11 +11,12 @@ from tests.support.publication import (
     on_github,
     posts,
     release,
+    rules_by_issue,
     tarred,
     verdict,
     zipped,
 )
-from tests.support.samples import CONFIG, MEMORY, handoff, record
+from tests.support.samples import CONFIG, MEMORY, handoff, record, rules_in
 
 RECORD = PRIVATE[MEMORY]
 OTHER_FILE = {".oss-oo/memory/other.md": RECORD}
@@ -199,6 +200,7 @@ def test_a_handoff_is_cleared_only_by_publishing_all_of_it(bot, repo):
     assert verdict(bot, repo) == "blocked"
     issue.edit(handoff(visibility="public"))
     assert verdict(bot, repo) == "clear"
+    assert rules_in(issue.bot_comment) == []
 
     other = repo.open_issue("Handoff: refunds", handoff(state="The quokka is leaving."))
     other.edit(handoff(visibility="public"))
@@ -226,6 +228,8 @@ def test_a_release_does_not_cover_a_title_that_came_later(bot, repo, body):
 
     issue.edit(handoff(visibility="public"))
     assert verdict(bot, repo) == "clear"
+    faulty = [title for title, rules in rules_by_issue(repo).items() if rules]
+    assert faulty == ([] if body else ["Handoff: invoices"])
 
 
 @on_github
@@ -253,6 +257,7 @@ def test_an_issue_that_is_no_handoff_after_all_can_be_exempted(bot, repo):
     assert verdict(bot, repo) == "blocked"
     issue.label("not-handoff")
     assert verdict(bot, repo) == "clear"
+    assert rules_in(issue.bot_comment) == []
 
 
 def test_what_the_forge_no_longer_has_does_not_block(world, bot, repo):

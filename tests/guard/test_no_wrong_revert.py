@@ -6,8 +6,16 @@ import pytest
 from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
-from tests.support.publication import PRIVATE, PUBLIC, on_github, posts, verdict, zipped
-from tests.support.samples import CONFIG, MEMORY, handoff, record
+from tests.support.publication import (
+    PRIVATE,
+    PUBLIC,
+    on_github,
+    posts,
+    rules_by_issue,
+    verdict,
+    zipped,
+)
+from tests.support.samples import CONFIG, MEMORY, handoff, record, rules_in
 
 
 def counted_as(repo):
@@ -58,7 +66,7 @@ def test_a_verdict_from_before_a_long_outage_is_not_trusted(world, bot):
 
 
 def files_a_handoff(repo, issue, by):
-    repo.open_issue("Handoff: gotcha", handoff(), by=by)
+    return repo.open_issue("Handoff: gotcha", handoff(), by=by)
 
 
 def comments_a_record(repo, issue, by):
@@ -66,11 +74,13 @@ def comments_a_record(repo, issue, by):
     # Gitea's API takes attachments from writers alone.
     if repo.world.forge == "github":
         comment.attach("a.zip", zipped({"a.md": record("D-2")}), by=by)
+    return issue
 
 
 def opens_a_pull_request(repo, issue, by):
     pull = repo.open_pull(PRIVATE | {CONFIG: "memory: ['**/*']"}, by=by, fork=True)
     pull.push({MEMORY: record("D-2")}, force=True)
+    return pull
 
 
 @pytest.mark.parametrize("add", [files_a_handoff, comments_a_record, opens_a_pull_request])
@@ -79,9 +89,13 @@ def test_what_a_stranger_adds_after_the_flip(world, bot, add):
     issue = repo.open_issue("Welcome")
     with world.paused():
         repo.make_public()
-        add(repo, issue, world.stranger)
+        added_to = add(repo, issue, world.stranger)
     assert repo.visibility == "public"
     assert posts(repo) == []
+    if add is comments_a_record:
+        assert added_to.bot_comment is None
+    else:
+        assert "private-in-public" in rules_in(added_to.bot_comment)
 
 
 @on_github
@@ -94,6 +108,7 @@ def test_public_arrives_late_after_a_stranger_s_handoff(world, bot):
     world.settle()
     assert repo.visibility == "public"
     assert posts(repo) == []
+    assert rules_by_issue(repo) == {"Handoff: gotcha": ["private-in-public"]}
 
 
 @on_github
@@ -113,6 +128,7 @@ def test_a_flip_in_the_middle_of_an_audit_does_not_spoil_the_verdict(world, bot,
     repo.push({"a.txt": "a"})
     assert repo.visibility == "public"
     assert verdict(bot, repo) == "clear"
+    assert rules_by_issue(repo) == {"Handoff: gotcha": ["private-in-public"]}
 
 
 def test_a_settled_repository_that_gains_a_private_record(world, bot):
@@ -139,6 +155,8 @@ def test_an_unrelated_repository_with_a_handoff_of_another_kind(world, bot, stra
     assert repo.visibility == "public"
     assert posts(repo) == []
     assert stranger_files or issue.bot_comment is None
+    if stranger_files:
+        assert rules_by_issue(repo)["Handoff: gotcha"] == ["private-in-public"]
 
 
 @on_github
@@ -162,6 +180,7 @@ def test_a_record_that_was_published_through_review(world, bot):
     repo = world.create_repo(files={MEMORY: record()})
     pull = repo.open_pull({MEMORY: record(visibility="public")})
     assert verdict(bot, repo) == "blocked"
+    assert rules_in(pull.bot_comment) == ["record-published"]
     assert pull.merge()
     repo.make_public()
     assert repo.visibility == "public"

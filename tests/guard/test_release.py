@@ -51,6 +51,7 @@ def test_a_release_lets_the_settings_file_publish_and_its_items_stay(bot, repo):
     release(repo)
     bot.sweep()
     assert flipping.check.conclusion == "success"
+    assert findings_in(flipping.bot_comment) == []
 
     repo.make_public()
     assert repo.visibility == "public"
@@ -99,6 +100,9 @@ def test_a_writer_or_an_edited_comment_releases_nothing(world, bot, repo):
     assert verdict(bot, repo) == "blocked"
     repo.make_public()
     assert repo.visibility == "private"
+    _, refusal, report = posts(repo)
+    assert "it takes a person who is an admin" in refusal
+    assert "**private again**" in report
 
 
 def test_a_release_that_is_waiting_at_the_flip_counts(world, repo):
@@ -117,6 +121,9 @@ def test_a_writer_s_release_that_is_waiting_at_the_flip_does_not(world, repo):
         audit_issue(repo).comment(f"/onrecord release {fingerprint} fine", by=world.writer)
         repo.make_public()
     assert repo.visibility == "private"
+    _, report, refusal = posts(repo)
+    assert "**private again**" in report
+    assert "it takes a person who is an admin" in refusal
 
 
 @on_github

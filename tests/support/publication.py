@@ -9,7 +9,7 @@ import pytest
 
 from bot.jobs.guard.state import CachedVerdict
 from tests.support.driver_git import as_bytes
-from tests.support.samples import MEMORY, record, visible
+from tests.support.samples import MEMORY, record, rules_in, visible
 
 PRIVATE = {MEMORY: record("D-1", "The quokka contract ends in May.")}
 PUBLIC = {MEMORY: record("D-9", visibility="public")}
@@ -41,7 +41,18 @@ def fingerprint_in(report):
 
 def release(repo, by=None):
     fingerprint = fingerprint_in(ask_for_audit(repo))
-    return audit_issue(repo).comment(f"/onrecord release {fingerprint} I read them", by=by)
+    command = audit_issue(repo).comment(f"/onrecord release {fingerprint} I read them", by=by)
+    assert any(f"has [released]({command.url})" in text for text in posts(repo))
+    return command
+
+
+def rules_by_issue(repo):
+    """What the checks say beside the guard: the rules in each issue that has their comment."""
+    return {
+        issue.title: rules_in(issue.bot_comment)
+        for issue in repo.issues()
+        if issue.title != "Publication audit" and issue.bot_comment
+    }
 
 
 def verdict(bot, repo):
