@@ -21,8 +21,9 @@ from benchmarks.measure import report
 from tests.server.samples import MEMORY, handoff, record
 from tests.support.github_world import GitHubWorld
 from tests.support.postgres import running_postgres
-from tests.support.process import Server, eventually
+from tests.support.process import Server
 from tests.support.tools import free_port
+from tests.support.waiting import equals, eventually
 
 BURST, CONNECTIONS, QUEUED, FLIPS = 2000, 16, 5000, 50
 BUSY_REPOSITORIES = 20
@@ -132,8 +133,10 @@ class Bench:
         (told,) = (d for d in self.world.deliveries() if d.payload.get("action") == "publicized")
         self.world.calls.clear()
         (sent,) = self.deliver([told]).sent
-        eventually(lambda: repo.visibility == "private", "the revert")
-        eventually(lambda: self.server.metric("queue_depth", queue="flips") == 0, "the report")
+        eventually(lambda: repo.visibility, "the revert", until=equals("private"))
+        eventually(
+            lambda: self.server.metric("queue_depth", queue="flips"), "the report", until=equals(0)
+        )
         return next(call.at for call in self.world.calls if str(call) == "PATCH ~") - sent
 
     def _handoffs_done(self):

@@ -4,6 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from tests.speed import avoid_repeated_work
+
+avoid_repeated_work()
 pytest.register_assert_rewrite("tests.support")
 
 BODY_PASSED = pytest.StashKey[bool]()

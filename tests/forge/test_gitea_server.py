@@ -11,7 +11,7 @@ from bot.forge.exposure import Unread
 from bot.forge.values import CheckResult, Comparison, Label, Lookup, RepoKey, ResolvedObject, User
 from tests.support.adapter import Adapter
 from tests.support.gitea_inbox import Inbox
-from tests.support.gitea_server import wait_for
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -161,7 +161,7 @@ def test_the_merge_base_moves_when_the_base_is_merged_in(adapter, world, repo):
     opened = adapter.open(repo)
 
     assert opened.compare(tip, pull.head) == expected
-    wait_for(lambda: world.api("GET", pull.pull_path)["mergeable"], "Gitea to catch up")
+    eventually(lambda: world.api("GET", pull.pull_path)["mergeable"], "Gitea to catch up")
     opened.pull(pull.number)
     with adapter.counting() as calls:
         assert opened.compare(tip, pull.head, pull.number) == expected
@@ -226,7 +226,7 @@ def test_a_branch_named_like_a_commit_is_not_that_commit(adapter, repo):
 def test_a_run_is_missing_only_if_no_waiting_one_could_have_its_number(adapter, world):
     workflow = "on: push\njobs:\n  a:\n    runs-on: none\n    steps:\n      - run: 'true'\n"
     repo = world.create_repo(files={".gitea/workflows/a.yml": workflow})
-    [run] = wait_for(
+    [run] = eventually(
         lambda: world.api("GET", f"{repo.path}/actions/runs")["workflow_runs"], "a run"
     )
 

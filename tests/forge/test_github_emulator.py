@@ -10,7 +10,7 @@ from bot.forge.values import Label
 from tests.support.emulator import INSTALLATION, emulator, running_emulator  # noqa: F401
 from tests.support.fake_github.bot_side import failing
 from tests.support.gitea_inbox import Inbox
-from tests.support.gitea_server import wait_for
+from tests.support.waiting import eventually
 
 
 def test_an_app_signs_in_comments_and_sets_a_check(emulator):
@@ -55,7 +55,7 @@ def test_an_app_signs_in_comments_and_sets_a_check(emulator):
 def test_its_webhooks_are_read(tmp_path):
     with closing(Inbox()) as inbox, running_emulator(tmp_path, inbox.url) as emulator:
         number = emulator.open_issue("Handoff: invoices", "")
-        [delivery] = wait_for(inbox.take, "the emulator's webhook")
+        [delivery] = eventually(inbox.take, "the emulator's webhook")
         with closing(connect(emulator.settings)) as forge:
             [event] = forge.read_event(delivery.event, delivery.payload)
             assert (event.kind, event.number) == ("issue", number)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from tests.server.samples import MEMORY, PRIVATE, handoff, last_month, record
-from tests.support.process import eventually
+from tests.support.waiting import equals, eventually
 
 
 def test_the_bot_does_its_four_jobs_and_keeps_nobodys_text(world, serve):
@@ -37,7 +37,7 @@ def test_the_bot_does_its_four_jobs_and_keeps_nobodys_text(world, serve):
 
     server.settle(world)
     repo.make_public()
-    eventually(lambda: repo.visibility == "private", "the revert")
+    eventually(lambda: repo.visibility, "the revert", until=equals("private"))
     server.settle(world)
     (audit,) = repo.issues("Publication audit")
     report = "".join([audit.body, *audit.bot_comments])

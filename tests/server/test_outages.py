@@ -11,7 +11,7 @@ import pytest
 from bot import resource as resource_path
 from bot.store.key_value import Store
 from tests.server.samples import MEMORY, PRIVATE, handoff, last_month, record
-from tests.support.process import eventually
+from tests.support.waiting import at_least, contains, equals, eventually
 
 INCOMPLETE = handoff(uncertainty=None)
 POSTING = r"POST ~/issues/\d+/comments"
@@ -55,10 +55,11 @@ def test_a_full_disk_answers_503_and_the_bot_goes_on_once_there_is_room(github, 
     assert {attempt.status_code for attempt in github.hooks.attempts[sent:]} == {503}
     assert server.http.get("/readyz").status_code == 503
     assert server.metric("deliveries_total", outcome="not_stored") >= 2
-    eventually(lambda: server.metric("chore_failures_total", chore="sweep") >= 2)
+    eventually(lambda: server.metric("chore_failures_total", chore="sweep"), until=at_least(2))
 
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
-    eventually(lambda: repo.visibility == "private" and "handoff:incomplete" in issue.labels)
+    eventually(lambda: repo.visibility, until=equals("private"))
+    eventually(lambda: issue.labels, until=contains("handoff:incomplete"))
     server.settle(github)
     assert server.http.get("/readyz").status_code == 200
     assert issue.bot_comment == running.bot_comment
@@ -70,7 +71,7 @@ def test_sigterm_lets_a_short_job_finish(github, repo, serve):
     github.faults.stall_seconds = 2
     github.faults.fail("timeout", POSTING)
     issue = repo.open_issue("Handoff: invoices", INCOMPLETE)
-    eventually(lambda: any(call.fault for call in github.calls))
+    eventually(lambda: github.calls, until=lambda calls: any(call.fault for call in calls))
 
     assert server.stop() == 0
 
@@ -214,7 +215,7 @@ def test_one_installation_in_trouble_stops_nobody_elses_sweep_or_poll(github, re
     eventually(lambda: server.logged("chore failed", chore="poll"))
     with github.hooks.dropped():
         other.make_public()
-    eventually(lambda: other.visibility == "private", "the poll")
+    eventually(lambda: other.visibility, "the poll", until=equals("private"))
 
     with closing(Store(github.settings)) as store:
         assert repo.id in store.for_every_repo("repository")
@@ -245,7 +246,7 @@ def test_the_metrics_show_a_repository_that_stays_exposed(github, repo, serve):
     server = serve(github)
     github.refuse_reverts(repo)
     repo.make_public()
-    eventually(lambda: server.metric("repositories_exposed") == 1)
+    eventually(lambda: server.metric("repositories_exposed"), until=equals(1))
     assert server.metric("reverts_total", result="accepted") == 0
     assert server.metric("forge_calls_total", method="PATCH", status="422") >= 1
     assert 4000 < server.metric("rate_limit_left") < 5000
@@ -254,5 +255,5 @@ def test_the_metrics_show_a_repository_that_stays_exposed(github, repo, serve):
     assert {"outcome": "unknown"} in [sample.labels for sample in server.metrics()]
 
     repo.make_private()
-    eventually(lambda: server.metric("repositories_exposed") == 0)
+    eventually(lambda: server.metric("repositories_exposed"), until=equals(0))
     github.allow_unread_comments()

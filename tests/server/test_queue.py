@@ -19,7 +19,7 @@ from bot.server.queued_job import WORKERS
 from bot.server.worker import Worker
 from bot.settings import Settings
 from bot.store.key_value import Store
-from tests.support.process import eventually
+from tests.support.waiting import equals, eventually
 
 REPO, OTHER = RepoKey(1, 10), RepoKey(2, 20)
 
@@ -48,7 +48,11 @@ class Bench:
         return sum(n for (_, its), n in self.queue.backlog().counts.items() if its == state)
 
     def drain(self):
-        eventually(lambda: not any(self.queue.backlog().counts.values()), "the queue to empty")
+        eventually(
+            lambda: self.queue.backlog().counts,
+            "the queue to empty",
+            until=lambda counts: not any(counts.values()),
+        )
 
     def outcomes(self):
         (family,) = self.metrics.jobs.collect()
@@ -105,7 +109,7 @@ def test_a_burst_during_a_run_causes_exactly_one_more(bench, kind):
     eventually(lambda: bench.tries)
     bench.add(job)
     if kind == "flip":  # It does not share a lane with the one that started directly.
-        eventually(lambda: len(bench.tries) == 2)
+        eventually(lambda: len(bench.tries), until=equals(2))
 
     burst = [threading.Thread(target=bench.add, args=(job,)) for _ in range(20)]
     for thread in burst:
@@ -150,17 +154,17 @@ def test_long_audits_and_one_busy_repository_hold_up_nobody_else(bench):
     bench.does = lambda job: job in quick or bench.gate.wait()
     bench.add(*(Job("audit", RepoKey(n)) for n in range(100, 120)))
     bench.add(*(Job("handoff", REPO, n) for n in range(40)))
-    eventually(lambda: bench.count("running") == WORKERS["audits"] + 4)
+    eventually(lambda: bench.count("running"), until=equals(WORKERS["audits"] + 4))
 
     bench.add(*quick)
-    eventually(lambda: bench.outcomes() == {"done": 2})
+    eventually(bench.outcomes, until=equals({"done": 2}))
 
 
 def test_what_a_job_schedules_runs_and_keeps_the_delivery_id(bench):
     children = [Job("flip", REPO), Job("pull", REPO, 3)]
     bench.does = lambda job: job.kind == "push" and [*map(bench.worker.bot.schedule, children)]
     bench.add(Job("push", REPO))
-    eventually(lambda: bench.outcomes() == {"done": 3})
+    eventually(bench.outcomes, until=equals({"done": 3}))
     assert all("a-delivery" in row["inputs"] for row in bench.rows("workflow_input"))
     assert Counter(row["queue_name"] for row in bench.rows("workflow_status"))[None] == 1
 
@@ -184,20 +188,23 @@ def test_a_lasting_refusal_is_not_tried_again(bench):
 def test_news_does_not_wait_for_an_older_back_off(bench):
     bench.does = fail_with(Postponed("later", 3600))
     bench.add(Job("pull", REPO, 1))
-    eventually(lambda: bench.count("delayed") and not bench.count("running"))
+    eventually(
+        lambda: (bench.count("delayed"), bench.count("running")),
+        until=lambda counts: counts[0] and not counts[1],
+    )
     bench.add(Job("pull", REPO, 1))
-    eventually(lambda: bench.outcomes() == {"postponed": 1, "done": 1})
+    eventually(bench.outcomes, until=equals({"postponed": 1, "done": 1}))
 
 
 def test_a_rate_limit_holds_one_installation_and_no_worker_and_no_flip(bench):
     bench.does = fail_with(RateLimited("403", 3600))
     bench.add(Job("handoff", REPO, 0))
-    eventually(lambda: bench.outcomes())
+    eventually(bench.outcomes)
     free = [Job("handoff", OTHER, 1), Job("flip", REPO)]
 
     bench.add(*(Job("handoff", REPO, n) for n in range(1, 30)), *free)
 
-    eventually(lambda: bench.outcomes().get("done") == 2 and not bench.count("running"))
+    eventually(lambda: (bench.outcomes().get("done"), bench.count("running")), until=equals((2, 0)))
     assert set(bench.jobs[1:]) == set(free)
     assert bench.count("delayed") == 30
 

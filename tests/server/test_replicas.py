@@ -9,7 +9,7 @@ import pytest
 from tests.server.samples import MEMORY, PRIVATE, handoff, record
 from tests.support import tools
 from tests.support.postgres import running_postgres
-from tests.support.process import eventually
+from tests.support.waiting import contains, equals, eventually
 
 INCOMPLETE = handoff(uncertainty=None)
 
@@ -57,12 +57,12 @@ def test_replicas_share_everything_and_one_finishes_for_the_dead(github, repo, s
     doomed.kill()
     github.send_webhooks_to(f"{survivor.url}/webhook")
 
-    eventually(lambda: "handoff:incomplete" in issue.labels, "the dead replica's job")
+    eventually(lambda: issue.labels, "the dead replica's job", until=contains("handoff:incomplete"))
     assert survivor.logged("jobs taken over")
     assert "Open uncertainty" in issue.bot_comment
     with github.hooks.dropped():
         repo.make_public()
-    eventually(lambda: repo.visibility == "private", "the survivor's poll")
+    eventually(lambda: repo.visibility, "the survivor's poll", until=equals("private"))
 
     survivor.settle(github)
     dump = subprocess.run(
@@ -92,7 +92,8 @@ def test_a_lost_database_answers_503_and_the_bot_goes_on_when_it_is_back(github,
         postgres.start()
         for attempt in refused:
             github.hooks.redeliver(attempt)
-        eventually(lambda: repo.visibility == "private" and repo.issues()[0].bot_comment)
+        eventually(lambda: repo.visibility, until=equals("private"))
+        eventually(lambda: repo.issues()[0].bot_comment)
 
         postgres.stop()
         assert server.stop() == 0

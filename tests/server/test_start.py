@@ -9,7 +9,8 @@ from bot.errors import CannotRun
 from bot.server.app import build_app
 from bot.server.app_state import AppState
 from bot.settings import Settings
-from tests.support.process import PATIENCE, eventually, signed
+from tests.support.process import signed
+from tests.support.waiting import PATIENCE, eventually
 
 
 @pytest.fixture

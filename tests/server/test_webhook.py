@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 import pytest
 
 from bot.server.webhook import MAX_BODY_BYTES
-from tests.support.process import Server, eventually, signed
+from tests.support.process import Server, signed
+from tests.support.waiting import at_least, eventually
 
 SECRET = "sécret of the tests"
 STAMP = "2026-11-03T09:30:00Z"
@@ -108,7 +109,7 @@ def test_the_limit_holds_to_the_byte_with_or_without_a_length(server):
 
 
 def test_a_forge_that_is_down_is_logged_and_tried_again(server):
-    eventually(lambda: len(server.logged("chore failed", chore="sweep")) >= 2)
+    eventually(lambda: len(server.logged("chore failed", chore="sweep")), until=at_least(2))
     assert server.http.get("/readyz").status_code == 200
     assert server.metric("forge_calls_total", status="0") >= 2
     assert server.metric("chore_done_timestamp_seconds", chore="sweep") == 0

@@ -6,8 +6,8 @@ import stat
 
 import pytest
 
-from tests.support.process import eventually
 from tests.support.samples import handoff, record
+from tests.support.waiting import eventually
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.process import eventually
 from tests.support.samples import CONFIG, MEMORY, handoff, record
+from tests.support.waiting import eventually
 
 FORBIDS_PUBLIC = {
     "type": "repository_visibility",

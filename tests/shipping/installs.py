@@ -14,9 +14,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.process import Server, eventually
+from tests.support.process import Server
 from tests.support.runner import READ_ONLY, Runner
 from tests.support.samples import MEMORY, fake_token, handoff, record
+from tests.support.waiting import eventually
 
 ROOT = Path(__file__).parents[2]
 GIT = ("git", "-c", "user.name=Mira", "-c", "user.email=mira@example.com")

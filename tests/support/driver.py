@@ -71,7 +71,8 @@ class World(ABC):
     def request(self, method, path, *, by=None, **options):
         """A REST call as a person, whatever comes of it. `path` may be a whole URL."""
         url = path if path.startswith("http") else self.api_url + path
-        headers = {"Authorization": f"token {(by or self.owner).token}"}
+        by = by or self.owner
+        headers = {"Authorization": by.basic_authorization if by.password else f"token {by.token}"}
         return self._http.request(
             method, url, headers=headers | options.pop("headers", {}), **options
         )

@@ -1,9 +1,11 @@
 """A person's clone, which makes commits and pushes them with the real git."""
 
 import os
+import re
 import subprocess
 import time
-from base64 import b64encode
+
+import httpx
 
 from tests.support.driver_values import Symlink
 
@@ -35,14 +37,17 @@ class Clone:
         git(folder, "init", "--quiet", "--bare", "--template=")
         self.folder = folder
         self._commits = 0
+        self._known = set()
 
     def fetch(self, url, by):
-        """The tip of each branch there."""
-        self._as(by, "fetch", "--quiet", "--prune", "--no-tags", url, "+refs/heads/*:refs/there/*")
-        listing = git(
-            self.folder, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/there"
-        )
-        return dict(line.split() for line in listing.splitlines())
+        """The tip of each branch there. Git runs only if one of them is new to this clone."""
+        tips = _tips(url, by)
+        if not self._known.issuperset(tips.values()):
+            self._as(
+                by, "fetch", "--quiet", "--prune", "--no-tags", url, "+refs/heads/*:refs/there/*"
+            )
+            self._known.update(tips.values())
+        return tips
 
     def first_parent(self, commit):
         return git(self.folder, "log", "-1", "--format=%P", commit).partition(" ")[0] or None
@@ -58,14 +63,27 @@ class Clone:
             *(_change(path, content) for path, content in files.items()),
             b"\nget-mark :1\n",
         ]
-        return git(self.folder, "fast-import", "--quiet", "--force", stdin=b"".join(stream))
+        commit = git(self.folder, "fast-import", "--quiet", "--force", stdin=b"".join(stream))
+        self._known.add(commit)
+        return commit
 
     def push(self, url, refspec, by):
         self._as(by, "push", "--quiet", url, refspec)
 
     def _as(self, person, *arguments):
-        basic = b64encode(f"{person.login}:{person.token}".encode()).decode()
-        return git(self.folder, *arguments, authorization=f"Basic {basic}")
+        return git(self.folder, *arguments, authorization=person.basic_authorization)
+
+
+def _tips(url, by):
+    answer = httpx.get(
+        f"{url}/info/refs?service=git-upload-pack",
+        headers={"Authorization": by.basic_authorization},
+        timeout=60,
+        trust_env=False,
+        verify=False,  # Loopback has no TLS.
+    ).raise_for_status()
+    found = re.findall(r"([0-9a-f]{40}) refs/heads/([^\0\n]+)", answer.text)
+    return {branch: commit for commit, branch in found}
 
 
 def _change(path, content):

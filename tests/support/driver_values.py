@@ -1,6 +1,7 @@
 """The plain values that pass between a test and a forge."""
 
 import json
+from base64 import b64encode
 from dataclasses import dataclass, field
 
 
@@ -9,6 +10,13 @@ class Person:
     id: int
     login: str
     token: str = field(repr=False)
+    # Where there is one, the drivers sign in with it in place of the token.
+    password: str = field(default="", repr=False)
+
+    @property
+    def basic_authorization(self):
+        pair = f"{self.login}:{self.password or self.token}"
+        return f"Basic {b64encode(pair.encode()).decode()}"
 
 
 @dataclass(frozen=True)

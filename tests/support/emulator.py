@@ -6,7 +6,6 @@ so a job must `describe()` its repository before anything else.
 """
 
 import subprocess
-import time
 from contextlib import contextmanager, suppress
 
 import httpx
@@ -16,6 +15,7 @@ import yaml
 from bot.settings import Settings
 from tests.support import tools
 from tests.support.fake_github.auth import APP_ID, APP_PERMISSIONS, app_pem
+from tests.support.waiting import eventually
 
 INSTALLATION = 100
 OWNER_TOKEN = "owner-token"
@@ -103,10 +103,12 @@ def running_emulator(folder, webhook_url=None):
     with log.open("w") as output, started.http:
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
         try:
-            deadline = time.monotonic() + 60
-            while not _answers(started):
-                assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.05)
+            eventually(
+                log.read_text,
+                "the emulator to start",
+                until=lambda _: process.poll() is not None or _answers(started),
+            )
+            assert process.poll() is None, log.read_text()
             yield started
         finally:
             process.kill()

@@ -6,16 +6,19 @@ import secrets
 import sqlite3
 import subprocess
 import tempfile
-import time
 from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import httpx
 
 from tests.support import tools
 from tests.support.driver_values import Person
+from tests.support.waiting import eventually
 
 ADMIN = "site-admin"
+# These sign in with a password: Gitea hashes a token 10,000 times on each request.
 ROLES = ("olive", "wren", "reed", "stan", "other-bot")
 
 CONFIG = """\
@@ -32,10 +35,11 @@ DB_TYPE = sqlite3
 PATH = {folder}/gitea.db
 SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 20000
+; Each new connection parses the whole schema.
+MAX_IDLE_CONNS = 50
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2$1$16
-SUCCESSFUL_TOKENS_CACHE_SIZE = 1000
 [picture]
 DISABLE_GRAVATAR = true
 [cron]
@@ -48,6 +52,8 @@ ALLOWED_HOST_LIST = loopback
 ALLOWED_TYPES = */*
 [git.config]
 core.fsync = none
+core.hooksPath = {folder}/hooks
+receive.autogc = false
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [log]
@@ -65,12 +71,13 @@ TYPE = immediate
 """
 
 
-def wait_for(condition, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (outcome := condition()):
-        assert time.monotonic() < deadline, f"Waited {seconds} s for {what}"
-        time.sleep(0.01)
-    return outcome
+# Gitea's own hook scripts start a dozen processes to reach this command. They also run it for
+# pushes that Gitea makes itself, and as the `update` hook, which only protects `refs/pull/`.
+HOOK = """\
+#!/bin/sh
+[ "$GITEA_INTERNAL_PUSH" = true ] && exit
+GOGC=off exec "{program}" hook --config "{config}" {name}
+"""
 
 
 class GiteaServer:
@@ -109,8 +116,12 @@ class GiteaServer:
 
     def sql(self, statement, *parameters):
         """For what no API tells or sets: undelivered webhooks, dates, Public Access."""
-        with closing(sqlite3.connect(self.folder / "gitea.db", timeout=20)) as database, database:
+        with self._database as database:
             return database.execute(statement, parameters).fetchall()
+
+    @cached_property
+    def _database(self):
+        return sqlite3.connect(self.folder / "gitea.db", timeout=20, check_same_thread=False)
 
     def close(self):
         self._http.close()
@@ -121,11 +132,17 @@ def running_gitea():
     program = tools.gitea()
     identity = tools.unprivileged()
     # Not pytest's folder, which only its owner can enter.
-    with tempfile.TemporaryDirectory(prefix="onrecord-gitea-", ignore_cleanup_errors=True) as name:
+    with tempfile.TemporaryDirectory(
+        prefix="onrecord-gitea-", dir=tools.memory_folder(), ignore_cleanup_errors=True
+    ) as name:
         folder, port = Path(name), tools.free_port()
         user = "nobody" if identity else getpass.getuser()
         config = folder / "app.ini"
         config.write_text(CONFIG.format(user=user, folder=folder, port=port))
+        (folder / "hooks").mkdir()
+        for hook in (folder / "hooks/pre-receive", folder / "hooks/post-receive"):
+            hook.write_text(HOOK.format(program=program, config=config, name=hook.name))
+            hook.chmod(0o755)
         if identity:
             for path in (folder, config):
                 os.chown(path, identity["user"], identity["group"])
@@ -135,7 +152,7 @@ def running_gitea():
         with closing(GiteaServer(folder, port)) as server, log.open("wb") as output:
             options = {
                 "cwd": folder,
-                "env": {"HOME": name, "USER": user, "PATH": path},
+                "env": {"HOME": name, "USER": user, "PATH": path, "GOGC": "400"},
                 "stdin": subprocess.DEVNULL,
                 "stdout": output,
                 "stderr": output,
@@ -156,9 +173,16 @@ def running_gitea():
                 assert subprocess.run([*command, *step], **options).returncode == 0, log.read_text()
             with subprocess.Popen([*command, "web"], **options) as process:
                 try:
-                    wait_for(lambda: process.poll() is not None or server.is_up(), "Gitea to start")
+                    eventually(
+                        log.read_text,
+                        "Gitea to start",
+                        until=lambda _: process.poll() is not None or server.is_up(),
+                    )
                     assert process.poll() is None, log.read_text()
-                    server.people = tuple(map(server.new_person, ROLES))
+                    server.people = tuple(
+                        replace(server.new_person(login), password=server.password)
+                        for login in ROLES
+                    )
                     yield server
                 finally:
                     process.kill()

@@ -7,7 +7,7 @@ from itertools import count
 from bot.forge.values import CHECK_NAME
 from tests.support.driver import Check, World
 from tests.support.gitea_inbox import Inbox
-from tests.support.gitea_server import wait_for
+from tests.support.waiting import at_least, eventually, is_empty
 
 # No more than the docs ask an operator to grant.
 BOT_SCOPES = ("write:issue", "write:repository", "read:user", "read:organization")
@@ -54,8 +54,8 @@ class GiteaWorld(World):
     def deliveries(self):
         hooks = ",".join(map(str, self._hooks.values()))
         # `is_delivered` is set before the webhook is sent, the response only afterwards.
-        pending = f"SELECT 1 FROM hook_task WHERE hook_id IN ({hooks}) AND ifnull(response_content, '') = ''"
-        wait_for(lambda: not self.server.sql(pending), "Gitea to send its webhooks")
+        pending = f"SELECT event_type FROM hook_task WHERE hook_id IN ({hooks}) AND ifnull(response_content, '') = ''"
+        eventually(lambda: self.server.sql(pending), "Gitea to send its webhooks", until=is_empty)
         return self._inbox.take()
 
     def send_webhooks_to(self, url):
@@ -101,8 +101,10 @@ class GiteaWorld(World):
             " AND event_type = 'pull_request_sync' AND instr(payload_content, ?)"
         )
         if pulls:
-            wait_for(
-                lambda: len(self.server.sql(told, commit)) >= len(pulls), "Gitea to see the push"
+            eventually(
+                lambda: len(self.server.sql(told, commit)),
+                f"Gitea to update {len(pulls)} pull requests",
+                until=at_least(len(pulls)),
             )
 
     def visibility_of(self, repo):
@@ -153,17 +155,20 @@ class GiteaWorld(World):
         self.api("POST", f"{repo.path}/branch_protections", json=rule)
 
     def merge(self, pull, method, by):
-        def answer():
-            response = self.request("POST", f"{pull.pull_path}/merge", by=by, json={"Do": method})
+        def is_final(response):
             # So Gitea says while it is still looking for conflicts, and also once it found some.
-            is_early = "try again later" in response.text and self._is_being_checked(pull)
-            return None if is_early else response
+            return not ("try again later" in response.text and self._is_being_checked(pull))
 
-        wait_for(
-            lambda: self.api("GET", pull.pull_path) and not self._is_being_checked(pull),
+        eventually(
+            lambda: self.api("GET", pull.pull_path),
             "Gitea to look for conflicts",
+            until=lambda _: not self._is_being_checked(pull),
         )
-        response = wait_for(answer, "Gitea to decide on the merge")
+        response = eventually(
+            lambda: self.request("POST", f"{pull.pull_path}/merge", by=by, json={"Do": method}),
+            "Gitea to decide on the merge",
+            until=is_final,
+        )
         assert response.status_code in (200, 405, 409), response.text
         return response.is_success
 

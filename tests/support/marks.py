@@ -17,18 +17,19 @@ SLOW_FIXTURES = {
 }
 # `world` and `database_url` ask for one of those only when they have this parameter.
 SLOW_PARAMETERS = {"world": "gitea", "database_url": "postgres"}
+# These cost about a second a test, so the first test of each file stands for the others.
+SAMPLED_FIXTURES = {"bench", "bot"}
 
 
 def mark_slow_tests(items):
-    """A conversation, which is a test that takes `bot`, is slow unless it is its file's first."""
-    files_with_conversation = set()
+    sampled_files = set()
     for item in items:
         if _starts_a_program(item):
             item.add_marker(pytest.mark.slow)
-        elif "bot" in item.fixturenames:
-            if item.path in files_with_conversation:
+        elif not SAMPLED_FIXTURES.isdisjoint(item.fixturenames):
+            if item.path in sampled_files:
                 item.add_marker(pytest.mark.slow)
-            files_with_conversation.add(item.path)
+            sampled_files.add(item.path)
 
 
 def _starts_a_program(item):

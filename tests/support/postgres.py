@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 
 from tests.support import tools
-from tests.support.process import eventually
+from tests.support.waiting import eventually, is_empty
 
 
 class Postgres:
@@ -49,20 +49,20 @@ class Postgres:
                 env={"LC_ALL": "C"},
                 **self._as_user,
             )
-        eventually(self._answers, "PostgreSQL to start")
+        eventually(self._connection_error, "PostgreSQL to start", until=is_empty)
 
     def stop(self):
         if self._process:
             self._process.send_signal(signal.SIGINT)  # Its "fast" shutdown.
             self._process.wait()
 
-    def _answers(self):
+    def _connection_error(self):
         assert self._process.poll() is None, (self._folder / "log").read_text()
         try:
             psycopg.connect(self.url()).close()
-        except psycopg.OperationalError:
-            return False
-        return True
+        except psycopg.OperationalError as error:
+            return error
+        return None
 
 
 @contextmanager

@@ -13,20 +13,7 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.tools import free_port
-
-# Generous, since the machine may be running other tests. A test that passes never waits it out.
-PATIENCE = 60
-
-
-def eventually(look, what="it", timeout=PATIENCE):
-    """The first true value that `look` returns."""
-    deadline = time.monotonic() + timeout
-    pause = 0.02
-    while not (found := look()):
-        assert time.monotonic() < deadline, f"Waited {timeout} s for {what}."
-        time.sleep(pause)
-        pause = min(pause * 1.3, 0.3)  # Each look costs the server some of its time.
-    return found
+from tests.support.waiting import PATIENCE, equals, eventually, is_empty
 
 
 def signed(secret, event, body, delivery=None):
@@ -78,15 +65,15 @@ class Server:
         return self.spawn().await_start()
 
     def await_start(self):
-        eventually(self._answers, "the server to start")
+        eventually(self._health, "the server to start", until=equals(200))
         return self
 
-    def _answers(self):
+    def _health(self):
         assert self.process.poll() is None, f"The server ended:\n{self.log}"
         try:
-            return self.http.get("/healthz").is_success
-        except httpx.TransportError:
-            return False
+            return self.http.get("/healthz").status_code
+        except httpx.TransportError as error:
+            return f"{error!r}, after it logged: {self.log[-2000:]}"
 
     def stop(self):
         """SIGTERM. Returns the exit code."""
@@ -129,24 +116,28 @@ class Server:
             if sample.name == f"onrecord_{name}" and labels.items() <= sample.labels.items()
         )
 
-    def is_idle(self):
-        samples = self.metrics()
-        return self.metric("up", samples) and not self.metric("queue_depth", samples)
-
     def await_round(self, chore, since=None):
         """Until a `poll` or `sweep` that began after `since`, or after now, has ended well."""
         since = time.time() if since is None else since
-        eventually(lambda: self.metric("chore_done_timestamp_seconds", chore=chore) > since, chore)
+        eventually(
+            lambda: self.metric("chore_done_timestamp_seconds", chore=chore),
+            f"a {chore} that began after {since}",
+            until=lambda began: began > since,
+        )
 
     def settle(self, world=None, timeout=PATIENCE):
         """Until no job is left, and the bot's own writes have caused no more."""
 
-        def is_quiet():
+        def work_left():
             before = self.metric("deliveries_total", outcome="queued")
-            if not self.is_idle():
-                return False
+            samples = self.metrics()
+            if not self.metric("up", samples):
+                return "The server is not up."
+            if jobs := [it for it in samples if it.name == "onrecord_queue_depth" and it.value]:
+                return [(it.labels, it.value) for it in jobs]
             if world:
                 world.deliveries()
-            return self.metric("deliveries_total", outcome="queued") == before
+            new = self.metric("deliveries_total", outcome="queued") - before
+            return f"{new:.0f} new deliveries" if new else None
 
-        eventually(is_quiet, "the queue to empty", timeout)
+        eventually(work_left, "the queue to empty", until=is_empty, timeout=timeout)
