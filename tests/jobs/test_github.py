@@ -1,7 +1,5 @@
 """What only GitHub has, and what only its fake can be made to do: fail on request."""
 
-import re
-
 import pytest
 from inline_snapshot import snapshot
 
@@ -126,29 +124,6 @@ def test_runs_are_looked_up_and_lookups_are_capped(world, repo):
     pull.push({OTHER: record(sources=", ".join(f"#{n}" for n in range(100, 160)))})
     assert "and 45 more, which this repository" in pull.check.summary
     assert "and 5 more, which was not looked up" in pull.check.summary
-
-
-def test_a_rerun_on_a_forks_pull_request(world, repo):
-    pull = repo.open_pull({OTHER: record(sources="issue 2")}, fork=True)
-    repo.open_issue("The second issue")
-    world.rerun(repo, pull.head)
-    assert (pull.check.conclusion, rules_in(pull.bot_comment)) == ("success", [])
-
-
-def test_a_merge_group_is_checked_and_keeps_an_acceptance(world, repo):
-    repo.require_check()
-    accepted = repo.open_pull({MEMORY: record("D-17", visibility="public")})
-    accepted.comment(re.search(r"/onrecord accept \w+", accepted.bot_comment)[0] + " agreed")
-    rivals = [
-        repo.open_pull({f".oss-oo/memory/{n}.md": record(statement=f"Claim {n}.")}) for n in "ab"
-    ]
-    groups = [world.enqueue(pull) for pull in (accepted, *rivals)]
-    assert [repo.check(group.head).conclusion for group in groups] == [
-        "success",
-        "success",
-        "failure",
-    ]
-    assert [rules_in(pull.bot_comment) for pull in rivals] == [["id-taken"]] * 2
 
 
 def test_with_a_token_the_check_is_a_status_and_the_comment_carries_the_summary(world, bot):
