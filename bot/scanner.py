@@ -56,6 +56,11 @@ def scan(text: str) -> list[Secret]:
     return sorted({(s.line, s.value): s for s in found}.values(), key=lambda secret: secret.line)
 
 
+def scan_without_compiling(text: str) -> list[Secret]:
+    """Scan for a caller with a deadline. Until the rules are compiled, only the commonest count."""
+    return scan(text) if _is_cached() else list(_scan_extra(text))
+
+
 def load_meanwhile() -> None:
     """Loading does not hold the interpreter, so the caller can parse until its first scan."""
     pool = ThreadPoolExecutor(1)

@@ -72,7 +72,7 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     """Load the settings. Credentials in the environment replace all that set-up stored."""
-    settings = _from_environment()
+    settings = from_environment()
     if settings.has_credentials or not settings.credentials_file.exists():
         return settings
     try:
@@ -110,9 +110,9 @@ def store_credentials(settings: Settings, stored: Stored) -> None:
     Path(draft.name).replace(path)
 
 
-def _from_environment() -> Settings:
+def from_environment(**given: Any) -> Settings:
     try:
-        return Settings()
+        return Settings(**given)
     except UnicodeDecodeError:
         raise CannotRun(".env is not UTF-8 text. Save it as UTF-8.") from None
     except ValidationError as error:

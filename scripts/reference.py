@@ -9,7 +9,7 @@ from typing import Any, get_args
 import typer
 from pydantic import BaseModel
 
-from bot.cli import COMMANDS
+from bot.cli import COMMANDS, SUBCOMMANDS
 from bot.cli.app import build_app
 from bot.cli.rules import in_order
 from bot.contract.config import Config
@@ -49,7 +49,9 @@ def _rules() -> Iterator[str]:
 
 
 def _commands() -> Iterator[str]:
-    commands = typer.main.get_group(build_app()).commands
+    commands: dict[str, Any] = dict(typer.main.get_group(build_app()).commands)
+    for group in SUBCOMMANDS:
+        commands |= {f"{group} {name}": each for name, each in commands[group].commands.items()}
     yield "# Commands"
     yield (
         "Results go to stdout, and progress to stderr. With `--format json` the result is one "
@@ -66,7 +68,7 @@ def _commands() -> Iterator[str]:
     rows = {name: list(map(_parameter, command.params)) for name, command in commands.items()}
     for panel, names in COMMANDS.items():
         yield f"## {panel}"
-        for name in names:
+        for name in (each for top in names for each in commands if each.split()[0] == top):
             own = rows[name]
             yield f"### onrecord {name}"
             yield commands[name].help or ""

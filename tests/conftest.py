@@ -32,7 +32,7 @@ def _compiled_scanner():
 def _no_real_forge(monkeypatch, dead_url):
     """The default forge is github.com, and a developer's shell may hold real credentials."""
     for name in list(os.environ):
-        if name.upper().startswith("ONRECORD_"):
+        if name.upper().startswith(("ONRECORD_", "GH_", "GITHUB_TOKEN", "GITHUB_ENTERPRISE_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("ONRECORD_FORGE_URL", dead_url)
 

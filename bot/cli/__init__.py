@@ -18,6 +18,11 @@ COMMANDS = {
         "rules": "rules:rules",
         "pre-commit": "pre_commit:pre_commit",
     },
+    "Work in sessions": {
+        "prime": "prime:prime",
+        "handoff": "handoff:handoff",
+        "hook": "hook:hook",
+    },
     "Write": {
         "add": "write:add",
         "supersede": "write:supersede",
@@ -48,10 +53,20 @@ COMMANDS = {
         "doctor": "doctor:doctor",
     },
 }
+SUBCOMMANDS = {
+    "handoff": {
+        "draft": "handoff:draft",
+        "new": "handoff:new",
+        "list": "handoff:list_handoffs",
+        "show": "handoff:show",
+        "pickup": "handoff:pickup",
+    },
+}
 # These start without typer. Each takes the remaining arguments, and returns the exit code.
 WITHOUT_TYPER = {
     "--help": "about:print_help",
     "--version": "about:print_version",
+    "hook": "hook:run",
 }
 
 

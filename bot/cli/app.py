@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import COMMANDS, load
+from bot.cli import COMMANDS, SUBCOMMANDS, load
 from bot.cli.about import DESCRIPTION, OPTIONS, print_version
 
 
@@ -15,7 +15,13 @@ def build_app(only: str | None = None) -> typer.Typer:
     app.callback(help=DESCRIPTION)(_global_options)
     targets = {name: target for group in COMMANDS.values() for name, target in group.items()}
     for name in [only] if only in targets else targets:
-        app.command(name)(load(targets[name]))
+        if name in SUBCOMMANDS:
+            group = typer.Typer(callback=load(targets[name]), rich_markup_mode=None)
+            for own_name, target in SUBCOMMANDS[name].items():
+                group.command(own_name)(load(target))
+            app.add_typer(group, name=name, no_args_is_help=True)
+        else:
+            app.command(name)(load(targets[name]))
     return app
 
 

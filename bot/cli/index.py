@@ -1,6 +1,7 @@
 """`onrecord index`."""
 
 import sys
+from contextlib import closing
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
@@ -19,7 +20,8 @@ from bot.local.checkout import Checkout
 from bot.local.files import replace_file
 from bot.local.read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
 from bot.views import index_formats
-from bot.views.index import OpenHandoff, build_index, fit_to_budget, size_of
+from bot.views.handoffs import HandoffList
+from bot.views.index import build_index, fit_to_budget, size_of
 from bot.views.public import PrivateNames, public_snapshots
 from bot.views.snapshot import Snapshot
 
@@ -69,12 +71,7 @@ def index(
         snapshots.append(snapshot_of(checkout, day))
         warn_if_no_memory(snapshots[-1])
         refuse_damage(snapshots)
-        handoffs = None
-        if repo is not None:
-            # The forges' libraries are slow to load, and nothing else here needs them.
-            from bot.remote.handoffs import open_handoffs
-
-            handoffs = open_handoffs(repo, checkout)
+        handoffs = None if repo is None else _open_handoffs(checkout, repo)
         if public:
             handoffs = handoffs and _public_handoffs(handoffs, snapshots)
             snapshots = public_snapshots(snapshots)
@@ -109,10 +106,25 @@ def _refuse_output(checkout: Checkout, output: Path, format: IndexFormat) -> Non
         raise Refusal(f"Somebody has added records to {output}. Move them to a memory file.")
 
 
-def _public_handoffs(handoffs: list[OpenHandoff], snapshots: list[Snapshot]) -> list[OpenHandoff]:
+def _open_handoffs(checkout: Checkout, repo: str) -> HandoffList:
+    """Ask the forge with the bot's credentials, or with the user's own if there are none."""
+    # The forges' libraries are slow to load, and nothing else here needs them.
+    from bot.forge.connect import connect, find_repository
+    from bot.remote.handoffs import Handoffs, handoffs_of
+    from bot.settings import load_settings
+
+    if (settings := load_settings()).has_credentials:
+        with closing(connect(settings)) as forge:
+            return next(Handoffs(checkout, forge, find_repository(forge, repo)).readings())
+    with handoffs_of(checkout, repo) as handoffs:
+        return next(handoffs.readings())
+
+
+def _public_handoffs(found: HandoffList, snapshots: list[Snapshot]) -> HandoffList:
     hide = PrivateNames(snapshots[-1].memory, (snapshot.memory for snapshot in snapshots)).prose
-    return [
+    public = [
         replace(handoff, title=hide(handoff.title), next_steps=list(map(hide, handoff.next_steps)))
-        for handoff in handoffs
+        for handoff in found.handoffs
         if handoff.is_public
     ]
+    return replace(found, handoffs=public)

@@ -36,7 +36,9 @@ def pre_commit(
     ] = False,
 ) -> None:
     """Stop a secret or a private record in memory files, before a commit or a push."""
-    checkout, facts = Checkout.around(Path.cwd()), Facts(today_or(None), is_public=public)
+    checkout = Checkout.around(Path.cwd())
+    public = public or checkout.config.public
+    facts = Facts(today_or(None), is_public=public)
     wanted = _ALWAYS | _IN_PUBLIC if public else _ALWAYS
     found: dict[tuple[str | None, str, str], Finding] = {}
     for suffix, memory in _versions(checkout, files or []):

@@ -71,7 +71,9 @@ def _record_flags(
     id: Annotated[str | None, typer.Option("--id", help="Instead of the next free one.")] = None,
     recorded_at: Annotated[date | None, date_flag("The record's date, if not today.")] = None,
     status: Annotated[str | None, choice_flag("Current unless told.", STATUSES)] = None,
-    file: Annotated[str | None, _flag("The memory file to append to.", "PATH")] = None,
+    file: Annotated[
+        str | None, _flag("The memory file; with `file-per-record`, also a folder.", "PATH")
+    ] = None,
     if_match: IfMatch = None,
     format: FormatOption = Format.TEXT,
     today: TodayOption = None,

@@ -104,6 +104,17 @@ class Config(_Section):
         description="Patterns of the memory files. A folder stands for the Markdown files in it.",
     )
     strict: bool = Field(False, description="Whether gaps in a record are errors.")
+    layout: Annotated[Literal["shared-file", "file-per-record"], BeforeValidator(_word)] = Field(
+        "shared-file", description="Whether new records share a file, or each gets its own."
+    )
+    ids: Annotated[Literal["sequential", "random"], BeforeValidator(_word)] = Field(
+        "sequential", description="Whether new ids are like `D-32` or like `D-k7m3q`."
+    )
+    public: bool = Field(
+        False,
+        description="Whether the repository is public. If so, `check` acts as with `--public`, "
+        "and a private write is refused.",
+    )
     rules: dict[
         Annotated[str, AfterValidator(_rule_name)],
         Annotated[Literal["error", "warning", "note", "off"], BeforeValidator(_word)],

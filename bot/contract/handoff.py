@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.contract.limits import MAX_HANDOFF_BYTES, MAX_PINS
 from bot.contract.markdown import RULE, Outline, outline
-from bot.contract.pins import Pin, read_pins
+from bot.contract.pins import Pin, as_local_pin, read_pins
 from bot.contract.secrets import Scan, Secret, no_scan
 from bot.contract.text import content_hash, is_placeholder, keyword, normalise, unwrap
 
@@ -94,6 +94,12 @@ class Handoff:
         room = max(0, min(_MOST_PASTED_PINS, MAX_PINS - len(cited)))
         pasted = [pin for pin in read_pins(evidence.text) if pin not in cited] if room else []
         return [*cited, *(replace(pin, is_doubtful=True) for pin in pasted[:room])]
+
+    def cited_numbers(self, full_name: str, url: str) -> list[str]:
+        """List this repository's pull requests and issues that Evidence or Decisions cite."""
+        cited = (*self.pins, *read_pins(self.text(DECISIONS)))
+        pins = (as_local_pin(pin, full_name, url) for pin in cited)
+        return list(dict.fromkeys(pin.name for pin in pins if pin.kind in ("pull", "number")))
 
     @property
     def is_public(self) -> bool:

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable
 
 ID = re.compile(r"[A-Za-z][A-Za-z0-9._-]{0,99}")
+# It starts with a letter that no commit has and ends with a letter, so it is no hash or number.
+# The digit between them keeps it from being a word.
+RANDOM_ID = re.compile(r"[A-Z]-[g-z](?=[a-z]{0,2}[0-9])[a-z0-9]{3}[a-z]")
 _WORD = re.compile(r"(?<![\w./#@-])[A-Za-z][A-Za-z0-9._-]{0,99}+(?![\w/@])")
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _DIGITS = "0123456789"
@@ -29,6 +32,11 @@ def series(record_id: str) -> str | None:
     """Give the prefix that the ids of one numbered series share, or None."""
     stem, number = _split(id_key(record_id))
     return stem if number else None
+
+
+def has_id_shape(word: str) -> bool:
+    """Tell whether a word is numbered or random as ids are, and so is no ordinary word."""
+    return bool(series(word) or RANDOM_ID.fullmatch(word))
 
 
 def id_order(record_id: str) -> tuple[str, int]:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
-from bot.contract.records import Record
+# The hook imports this module at every edit, and reads no record.
+if TYPE_CHECKING:
+    from bot.contract.records import Record
 
 CONFIG_PATH = ".github/onrecord.yml"
 # Were it ignored, nobody would learn that their settings do not count.
@@ -52,9 +55,14 @@ def hides_memory(link: str, patterns: Sequence[str]) -> bool:
     return is_above or is_memory_path(link, patterns)
 
 
-def scope_paths(record: Record) -> list[str]:
+def scope_paths(record: "Record") -> list[str]:
     names = (scope.name for scope in record.scope if scope.kind == "path")
     return [name.removeprefix("./").strip("/") for name in names]
+
+
+def is_project_wide(record: "Record") -> bool:
+    """Tell whether a record's whole scope is a project or a repository, and so every path."""
+    return bool(record.scope) and all(s.kind in ("project", "repository") for s in record.scope)
 
 
 def covers(scope: str, path: str) -> bool:
@@ -63,7 +71,7 @@ def covers(scope: str, path: str) -> bool:
     return is_pattern(scope) and matches(path, f"{scope}/**")
 
 
-def governing(records: Iterable[Record], changed: Sequence[str]) -> list[Record]:
+def governing(records: Iterable["Record"], changed: Sequence[str]) -> list["Record"]:
     """Select the records whose scope covers one of these paths."""
     reached = {"", "."} if changed else set()
     for path in changed:

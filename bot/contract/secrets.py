@@ -32,6 +32,19 @@ def no_scan(text: str) -> Sequence[Secret]:
     return ()
 
 
+def without_secrets(text: str, secrets: Iterable[Secret]) -> str:
+    """Replace each secret in a text. If one is spelled otherwise there, its line goes."""
+    lines = text.split("\n")
+    found = sorted(secrets, key=lambda secret: len(secret.value), reverse=True)
+    for secret in found:
+        if secret.value not in text:
+            lines[secret.line - 1 : secret.line] = [HIDDEN]
+    text = "\n".join(lines)
+    for secret in found:
+        text = text.replace(secret.value, HIDDEN)
+    return text
+
+
 class Redactor:
     """A redactor hides quoted text that holds a piece of a secret, however cut or respelled."""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
 from bot.contract.dates import read_date, read_dates
-from bot.contract.ids import ID, id_key, series, without_link_targets
+from bot.contract.ids import ID, has_id_shape, id_key, without_link_targets
 from bot.contract.limits import MAX_PINS
 from bot.contract.pins import Pin, read_pins
 from bot.contract.text import Unreadable, is_none, keyword, plain, unwrap
@@ -122,7 +122,7 @@ def read_ids(value: str) -> tuple[str, ...]:
     has_other_words = False
     for piece in _LIST_SEPARATOR.split(_ASIDE.sub(" ", text)):
         words = [word for word in (plain(w.strip("[]:*`")) for w in piece.split()) if word]
-        named = [w for w in words if ID.fullmatch(w) and (len(words) == 1 or series(w))]
+        named = [w for w in words if ID.fullmatch(w) and (len(words) == 1 or has_id_shape(w))]
         has_other_words |= len(named) < len(words)
         for word in named:
             ids.setdefault(id_key(word), word)

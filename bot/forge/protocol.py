@@ -66,6 +66,9 @@ class Repo(Protocol):
 
     def permission(self, user: User) -> Permission: ...
 
+    def is_member(self, user: User) -> bool:
+        """Tell whether issues can be assigned to a user. Unlike `permission`, anyone may ask."""
+
     def branch_tip(self, branch: str) -> str | None:
         """Give a branch's commit, or None if it does not exist, as in an empty repository."""
 

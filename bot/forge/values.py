@@ -83,6 +83,10 @@ class Label:
     description: str
 
 
+def handoff_label(name: str) -> Label:
+    return Label(name, "1d76db", "Notes for whoever comes next")
+
+
 @dataclass(frozen=True, slots=True)
 class PullRequest:
     number: int

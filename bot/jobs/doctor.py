@@ -92,6 +92,11 @@ class _Doctor:
         if found.archived:
             return Diagnosis("error", "It is archived, so no job runs.", "Unarchive it.")
         if self.context.is_public:
+            if not self.context.config.public:
+                message = (
+                    "It is public, and the config does not say so: `add` writes private records."
+                )
+                return Diagnosis("warning", message, f"Set `public: true` in {CONFIG_PATH}.")
             return Diagnosis("ok", "It is public already, so the guard has nothing to stop.")
         if parts := self.context.api.exposure.open_to_anonymous():
             message = f"It is {found.visibility}, but anyone can read its {' and '.join(parts)}."

@@ -20,7 +20,7 @@ class FileCaches:
 
     # Trees are sized in entries, and memory files in bytes of text.
     trees: Cache[Tree] = field(default_factory=lambda: Cache(150_000))
-    files: Cache[MemoryFile] = field(default_factory=lambda: Cache(8 * 2**20))
+    files: Cache[MemoryFile] = field(default_factory=lambda: Cache(16 * 2**20))
     configs: Cache[Config | str] = field(default_factory=lambda: Cache(2_000))
 
 

@@ -8,7 +8,7 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.secrets import Secret
 from bot.contract.text import content_hash, normalise, unwrap
 from bot.forge.errors import NotFound, Unavailable
-from bot.forge.values import Issue, Label
+from bot.forge.values import Issue, Label, handoff_label
 from bot.jobs import guard
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import RepoContext
@@ -83,7 +83,7 @@ def _set_labels(
 ) -> None:
     wanted = [INCOMPLETE] if is_incomplete else []
     if is_handoff:
-        wanted.append(Label(context.config.handoff.label, "1d76db", "Notes for whoever comes next"))
+        wanted.append(handoff_label(context.config.handoff.label))
     present = set(map(str.lower, issue.labels))
     if absent := [label for label in wanted if label.name.lower() not in present]:
         context.api.add_labels(issue.number, absent)

@@ -40,8 +40,10 @@ def check_checkout(
     except Unreadable as error:
         return _broken_config(replace(facts, config_problem=(str(error), "")))
     tip = None if base is None else checkout.commit(base)
+    is_public = facts.is_public or config.public
     if tip:
         config = _config_at(checkout, tip) or config
+    facts = replace(facts, is_public=is_public or config.public)
     config = config.made_strict(strict)
     entries = checkout.memory_entries(config.memory)
     asked = checkout.entries_under(paths) if paths else entries
@@ -72,6 +74,7 @@ def check_checkout(
 def check_handoff_in(checkout: Checkout, handoff: Handoff, facts: Facts, *, strict: bool) -> Report:
     """Check a handoff. Its ids are judged only in a checkout that has memory files."""
     memory, config = checkout.memory(), checkout.config.made_strict(strict)
+    facts = replace(facts, is_public=facts.is_public or config.public)
     return check_handoff(
         handoff, memory if memory.files else None, config, facts, LocalPins(checkout)
     )

@@ -1,7 +1,8 @@
 """The memory files and the config of a folder on disk, and of its commits."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import stat
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,16 +17,16 @@ from bot.contract.paths import (
     MISNAMED,
     MISNAMED_CONFIG_PATH,
     fixed_folder,
-    is_pattern,
+    hides_memory,
+    is_memory_path,
     is_readme,
 )
 from bot.contract.secrets import Scan, no_scan
-from bot.contract.text import Unreadable
+from bot.contract.text import Unreadable, code
 from bot.contract.tree import Tree, TreeEntry, load_memory, memory_entries
 from bot.errors import CannotRun
 from bot.git import GitFailed, git, git_line, read_blobs
-
-_MARKERS = (".git", CONFIG_PATH, ".oss-oo")
+from bot.local.files import ROOT_MARKERS, git_folder, memory_files, project_root, walk
 
 
 @dataclass(frozen=True)
@@ -33,20 +34,17 @@ class Checkout:
     """A checkout is a project's folder. It need not be under git until a commit is asked for."""
 
     root: Path
+    # Go on with the default config if the real one cannot be read.
+    is_lenient: bool = False
 
     @classmethod
     def around(cls, folder: Path) -> "Checkout":
-        folder = folder.resolve()
-        for marker in _MARKERS:
-            for candidate in (folder, *folder.parents):
-                if (candidate / marker).exists():
-                    return cls(candidate)
-        return cls(folder)
+        return cls(project_root(folder))
 
     @property
     def is_project_root(self) -> bool:
         """Tell whether git, a config or a memory folder shows that this is a project's root."""
-        return any((self.root / marker).exists() for marker in _MARKERS)
+        return any((self.root / marker).exists() for marker in ROOT_MARKERS)
 
     @property
     def is_git(self) -> bool:
@@ -60,6 +58,7 @@ class Checkout:
         """Read the work tree's config. Raises `Unreadable`."""
         path = self.root / CONFIG_PATH
         if not path.exists():
+            self._refuse_sparse([CONFIG_PATH])
             if (self.root / MISNAMED_CONFIG_PATH).exists():
                 raise Unreadable(MISNAMED)
             return Config()
@@ -71,6 +70,8 @@ class Checkout:
         try:
             return self.read_config()
         except Unreadable as error:
+            if self.is_lenient:
+                return Config()
             raise CannotRun(f"{CONFIG_PATH} {error}.") from None
 
     def name_of(self, path: Path) -> str:
@@ -79,23 +80,33 @@ class Checkout:
         return (full.relative_to(self.root) if full.is_relative_to(self.root) else path).as_posix()
 
     def memory_entries(self, patterns: Sequence[str]) -> dict[str, TreeEntry]:
-        tree: dict[str, TreeEntry] = {}
-        for start in {fixed_folder(p) if is_pattern(p) else p for p in patterns}:
-            path = self.root / start
-            links = [p for p in (path, *path.parents) if self.root in p.parents and p.is_symlink()]
-            for found in links[-1:] or _walk(path):
-                tree[found.relative_to(self.root).as_posix()] = _entry(found)
-        return memory_entries(tree, patterns)
+        self._refuse_sparse(patterns)
+        return {name: _entry(status) for name, status in memory_files(self.root, patterns).items()}
+
+    def _refuse_sparse(self, patterns: Sequence[str]) -> None:
+        """Refuse if a sparse checkout leaves out one of these files, which would seem deleted."""
+        private = git_folder(self.root)
+        if not (private and (private / "info/sparse-checkout").exists()):
+            return
+        rows = os.fsdecode(git(self.root, "ls-files", "-tz")).split("\0")
+        for name in (row[2:] for row in rows if row.startswith("S ")):
+            if is_memory_path(name, patterns) and not (self.root / name).exists():
+                folder = fixed_folder(next(p for p in patterns if is_memory_path(name, [p])))
+                raise CannotRun(
+                    f"This sparse checkout leaves out {code(name)}. "
+                    f"Run `git sparse-checkout add {folder or name}`."
+                )
 
     def entries_under(self, paths: Iterable[Path]) -> dict[str, TreeEntry]:
         """List these files whatever their names, and the Markdown files in these folders."""
         entries = {}
         for path in paths:
-            inside = (p for p in _walk(path) if p.suffix == ".md" and not is_readme(p.name))
-            for found in sorted(inside) if path.is_dir() else _walk(path):
+            found_here = list(map(Path, walk(str(path))))
+            inside = (p for p in found_here if p.suffix == ".md" and not is_readme(p.name))
+            for found in sorted(inside) if path.is_dir() else found_here:
                 name = self.name_of(found)
                 entries[name if (self.root / name).exists() else str(found.absolute())] = _entry(
-                    found
+                    found.lstat()
                 )
         return entries
 
@@ -123,37 +134,58 @@ class Checkout:
         raise CannotRun(f"{ref!r} names no commit: the repository has none yet. Leave out --base.")
 
     def tree_at(self, commit: str) -> dict[str, TreeEntry]:
-        tree = {}
+        return self._listing(commit)[0]
+
+    def _listing(self, commit: str) -> tuple[dict[str, TreeEntry], dict[str, str]]:
+        """List a commit's files, and the commit of each of its submodules."""
+        tree, submodules = {}, {}
         for row in git(self.root, "ls-tree", "-rlz", commit).split(b"\0")[:-1]:
             details, _, path = row.partition(b"\t")
             mode, kind, blob, size = details.decode().split()
             if kind == "blob":
                 tree[os.fsdecode(path)] = TreeEntry(blob, int(size), is_symlink=mode == "120000")
-        return tree
+            else:
+                submodules[os.fsdecode(path)] = blob
+        return tree, submodules
 
     def blob(self, entry: TreeEntry) -> bytes:
         return read_blobs(self.root, [entry.blob])[entry.blob]
 
     def memory_at(self, commit: str, patterns: Sequence[str], scan: Scan = no_scan) -> Memory:
+        tree, submodules = self._listing(commit)
+        # The folder whose git holds a file, for those that are in a submodule.
+        homes: dict[str, Path] = {}
+        for folder, pinned in submodules.items():
+            for name, entry in self._submodule_tree(folder, pinned, patterns).items():
+                tree[f"{folder}/{name}"], homes[f"{folder}/{name}"] = entry, self.root / folder
+
         def read(wanted: Tree) -> dict[str, MemoryFile]:
-            blobs = read_blobs(self.root, [entry.blob for entry in wanted.values()])
+            blobs: dict[str, bytes] = {}
+            for home in {self.root, *homes.values()}:
+                held = [e.blob for path, e in wanted.items() if homes.get(path, self.root) == home]
+                blobs |= read_blobs(home, held)
             return {path: read_memory_file(path, blobs[e.blob], scan) for path, e in wanted.items()}
 
-        return load_memory(memory_entries(self.tree_at(commit), patterns), read)
+        return load_memory(memory_entries(tree, patterns), read)
+
+    def _submodule_tree(self, folder: str, commit: str, patterns: Sequence[str]) -> Tree:
+        """List the files of a submodule that holds memory files, and none of any other."""
+        inner = Checkout(self.root / folder)
+        starts = tuple(filter(None, map(fixed_folder, patterns)))
+        if not (
+            hides_memory(folder, patterns)
+            or folder.startswith(starts)
+            or any(name.startswith(f"{folder}/") for name in memory_files(self.root, patterns))
+        ):
+            return {}
+        with suppress(GitFailed):
+            if inner.is_git:
+                return inner.tree_at(commit)
+        raise CannotRun(
+            f"Could not look into the submodule {code(folder)}, which lacks commit {commit[:12]} "
+            "here. Run `git submodule update --init`, and fetch in it."
+        )
 
 
-def _entry(path: Path) -> TreeEntry:
-    status = path.lstat()
-    return TreeEntry(str(status.st_mtime_ns), status.st_size, path.is_symlink())
-
-
-def _walk(start: Path) -> Iterator[Path]:
-    """Yield the files and links under a path. A folder that cannot be listed raises."""
-    if start.is_dir():
-        for child in start.iterdir():
-            if child.is_symlink():
-                yield child
-            elif child.name != ".git":
-                yield from _walk(child)
-    elif start.is_file() or start.is_symlink():
-        yield start
+def _entry(status: os.stat_result) -> TreeEntry:
+    return TreeEntry(str(status.st_mtime_ns), status.st_size, stat.S_ISLNK(status.st_mode))

@@ -11,7 +11,7 @@ from bot.contract.config import Config
 from bot.contract.findings import Finding
 from bot.contract.rules import RULES
 from bot.contract.rules.subjects import Facts
-from bot.contract.text import code
+from bot.contract.text import code, counted
 from bot.errors import CannotRun, Refusal
 from bot.local.checkout import Checkout
 from bot.local.history import has_uncommitted_memory, head_of, history_of
@@ -53,6 +53,18 @@ def damage(snapshot: Snapshot) -> list[Finding]:
     for finding in findings if snapshot.name else ():
         finding.path = f"{snapshot.name}/{finding.path}"
     return findings
+
+
+def damage_line(snapshot: Snapshot) -> str:
+    """Say in one line that the memory is damaged, for a reader who goes on all the same."""
+    findings = damage(snapshot)
+    if not findings:
+        return ""
+    first = f"{findings[0].rule} in {code(findings[0].path or '')}"
+    return (
+        f"The memory is damaged in {counted(len(findings), 'place')}, such as {first}, so records "
+        "may be missing or out of date. `onrecord check` says how to mend it."
+    )
 
 
 def refuse_damage(snapshots: Iterable[Snapshot]) -> None:

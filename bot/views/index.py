@@ -3,19 +3,23 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-from bot.contract.paths import scope_paths
+from bot.contract.memory import Memory
+from bot.contract.paths import is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import counted
+from bot.views.handoffs import HandoffList, HandoffView
 from bot.views.query import concerns
 from bot.views.snapshot import Snapshot, tag_for
 
 Section = Literal["question", "disputed", "current", "past"]
 # No entry is shorter, so a budget cannot hold more of them than this allows.
 _SHORTEST_ENTRY_BYTES = 10
+# In a cold start, so many handoffs rank above the questions, and the rest below the disputes.
+_LEADING_HANDOFFS = 3
 _HOW_TO_GET = {
     "budget": "to fit the budget. Raise `--budget`, narrow with `--path`, or run `onrecord list`",
     "elsewhere": "about other paths. Run `onrecord index` without `--path`",
@@ -31,14 +35,13 @@ class Entry:
     section: Section
 
 
-@dataclass(frozen=True, eq=False)
-class OpenHandoff:
-    number: int
-    url: str
-    updated: date
-    is_public: bool
-    title: str = field(repr=False)
-    next_steps: Sequence[str] = field(repr=False)
+@dataclass(frozen=True)
+class Start:
+    """This makes an index a session's cold start, in which handoffs come first and in detail."""
+
+    branch: str | None
+    # What could not be read, a line each.
+    problems: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -47,17 +50,23 @@ class Index:
     snapshots: Sequence[Snapshot]
     entries: list[Entry]
     # None if the forge was not asked.
-    handoffs: list[OpenHandoff] | None
+    handoffs: HandoffList | None
     # Records, by the reason.
     left_out: Counter[str]
     handoffs_left_out: int = 0
+    questions_left_out: int = 0
+    start: Start | None = None
+
+    @property
+    def open_handoffs(self) -> list[HandoffView]:
+        return self.handoffs.handoffs if self.handoffs else []
 
     def section(self, name: Section) -> list[Entry]:
         return [entry for entry in self.entries if entry.section == name]
 
     @property
     def tag(self) -> str:
-        private = (handoff.number for handoff in self.handoffs or () if not handoff.is_public)
+        private = (handoff.number for handoff in self.open_handoffs if not handoff.is_public)
         return tag_for((entry.record for entry in self.entries), private)
 
     @property
@@ -70,7 +79,13 @@ class Index:
         ]
         if self.handoffs_left_out:
             handoffs = counted(self.handoffs_left_out, "open handoff")
-            lines.append(f"{handoffs} to fit the budget. Raise `--budget`.")
+            lines.append(f"{handoffs} to fit the budget. Run `onrecord handoff list`.")
+        if self.questions_left_out:
+            questions = counted(self.questions_left_out, "open question")
+            lines.append(
+                f"{questions} to fit the budget. Run `onrecord list --kind open-question`."
+            )
+        lines += self.handoffs.omissions if self.handoffs else ()
         if count := sum(len(snapshot.memory.legacy_entries) for snapshot in self.snapshots):
             entries = counted(count, "free-form entry", "free-form entries")
             lines.append(f"{entries}. `onrecord coverage` says which a record stands for.")
@@ -79,7 +94,7 @@ class Index:
 
 def build_index(
     snapshots: Sequence[Snapshot],
-    handoffs: list[OpenHandoff] | None = None,
+    handoffs: HandoffList | None = None,
     paths: Sequence[str] = (),
     *,
     with_past: bool = False,
@@ -87,11 +102,14 @@ def build_index(
     entries, left_out = [], Counter[str]()
     least_uses = snapshots[-1].config.index.reinforced_min or 0
     for snapshot in snapshots:
+        elsewhere = _why_not_here(snapshot, paths) if paths else {}
         for record in snapshot.memory.records:
             entry = Entry(snapshot, record, _section(snapshot, record))
             if entry.section == "past" and not with_past:
                 continue
-            if paths and (reason := _why_not_here(entry, paths)):
+            reason = elsewhere.get(record)
+            # What is unsettled and names no path may concern any.
+            if reason == "elsewhere" or (reason and entry.section in ("current", "past")):
                 left_out[reason] += 1
             elif entry.section == "current" and len(set(record.reinforced)) < least_uses:
                 left_out["less_used"] += 1
@@ -108,52 +126,80 @@ def _section(snapshot: Snapshot, record: Record) -> Section:
     return "disputed" if snapshot.memory.status(record) == "disputed" else "current"
 
 
-def _why_not_here(entry: Entry, paths: Sequence[str]) -> str | None:
-    memory, record = entry.snapshot.memory, entry.record
-    questions = [record, *memory.questions_about(record)]
-    # One side of a dispute is never shown without the other.
-    dispute = [*questions, *(side for question in questions for side in memory.sides(question))]
-    if any(concerns(party, paths) for party in dispute):
-        return None
-    if any(map(scope_paths, dispute)):
-        return "elsewhere"
-    return None if entry.section in ("question", "disputed") else "no_path"
+def disputes_in(memory: Memory) -> list[list[Record]]:
+    """List each question that disputes records, followed by its sides."""
+    questions = (record for record in memory.records if memory.is_active(record))
+    return [[question, *sides] for question in questions if (sides := memory.sides(question))]
 
 
-def fit_to_budget(index: Index, budget: int, draw: Callable[[Index], str]) -> str:
-    """Draw as much as fits in so many bytes. Open questions stay, even if they do not fit."""
-    handoffs = index.handoffs or []
-    optional: list[Entry | OpenHandoff] = [
-        *index.section("disputed"),
-        *handoffs,
-        *sorted(index.section("current"), key=_priority, reverse=True),
-        *index.section("past"),
-    ]
+def _why_not_here(snapshot: Snapshot, paths: Sequence[str]) -> dict[Record, str]:
+    """Map each record that does not concern these paths to the reason."""
+    records, disputes = snapshot.memory.records, disputes_in(snapshot.memory)
 
-    def drawn(count: int) -> str:
-        dropped = set(optional[count:])
-        entries = [entry for entry in index.entries if entry not in dropped]
-        kept = [handoff for handoff in handoffs if handoff not in dropped]
-        smaller = replace(
-            index,
-            entries=entries,
-            handoffs=None if index.handoffs is None else kept,
-            left_out=index.left_out + Counter(budget=len(index.entries) - len(entries)),
-            handoffs_left_out=len(handoffs) - len(kept),
-        )
-        return draw(smaller)
+    def with_their_disputes(chosen: set[Record]) -> set[Record]:
+        # One side of a dispute is never shown without the other.
+        return chosen.union(*(each for each in disputes if not chosen.isdisjoint(each)))
 
-    most = min(len(optional), budget // _SHORTEST_ENTRY_BYTES)
-    # The whole needs no note of what was left out, so it can fit where one entry less does not.
-    if most == len(optional) and size_of(whole := drawn(most)) <= budget:
-        return whole
-    fitting = bisect_right(range(most), budget, key=lambda count: size_of(drawn(count)))
-    return drawn(max(fitting - 1, 0))
+    # The whole of another checkout is none of this one's paths.
+    wide = set() if snapshot.name else set(filter(is_project_wide, records))
+    here = with_their_disputes(wide | {record for record in records if concerns(record, paths)})
+    placed = with_their_disputes(set(filter(scope_paths, records)))
+    return {r: "elsewhere" if r in placed else "no_path" for r in records if r not in here}
 
 
 def size_of(text: str) -> int:
     """Count a text's bytes, with the line end that follows it."""
     return len(text.encode(errors="replace")) + 1
+
+
+def by_importance(index: Index) -> list[Entry]:
+    current = sorted(index.section("current"), key=_priority, reverse=True)
+    return [
+        *index.section("question"),
+        *index.section("disputed"),
+        *current,
+        *index.section("past"),
+    ]
+
+
+def _droppable(index: Index) -> list[Entry | HandoffView]:
+    """List what a budget may cost, the most important first."""
+    entries, handoffs = by_importance(index), index.open_handoffs
+    questions, disputed = index.section("question"), index.section("disputed")
+    rest = entries[len(questions) + len(disputed) :]
+    if index.start is None:
+        return [*disputed, *handoffs, *rest]
+    leading, others = handoffs[:_LEADING_HANDOFFS], handoffs[_LEADING_HANDOFFS:]
+    return [*leading, *questions, *disputed, *others, *rest]
+
+
+def fit_to_budget(
+    index: Index, budget: int, draw: Callable[[Index], str], size: Callable[[str], int] = size_of
+) -> str:
+    """Draw as much as fits. Except in a cold start, open questions stay even if they do not."""
+    optional = _droppable(index)
+
+    def drawn(count: int) -> str:
+        dropped = set(optional[count:])
+        entries = [entry for entry in index.entries if entry not in dropped]
+        kept = [handoff for handoff in index.open_handoffs if handoff not in dropped]
+        questions = len(dropped.intersection(index.section("question")))
+        smaller = replace(
+            index,
+            entries=entries,
+            handoffs=index.handoffs and replace(index.handoffs, handoffs=kept),
+            left_out=index.left_out + Counter(budget=len(index.entries) - len(entries) - questions),
+            handoffs_left_out=len(index.open_handoffs) - len(kept),
+            questions_left_out=questions,
+        )
+        return draw(smaller)
+
+    most = min(len(optional), budget // _SHORTEST_ENTRY_BYTES)
+    # The whole needs no note of what was left out, so it can fit where one entry less does not.
+    if most == len(optional) and size(whole := drawn(most)) <= budget:
+        return whole
+    fitting = bisect_right(range(most), budget, key=lambda count: size(drawn(count)))
+    return drawn(max(fitting - 1, 0))
 
 
 def _priority(entry: Entry) -> tuple[int, date]:

@@ -3,13 +3,13 @@
 import base64
 import hashlib
 import json
-from itertools import groupby
 
 from bot import resource
 from bot.contract.file_tags import GENERATED, is_generated
 from bot.contract.records import Record
 from bot.contract.text import code
-from bot.views.index import Entry, Index, OpenHandoff
+from bot.views.handoffs import HandoffView, handoff_item
+from bot.views.index import Entry, Index
 from bot.views.query import tag_json
 from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND, Snapshot
 from bot.views.tables import SUMMARY_LENGTH
@@ -17,7 +17,11 @@ from bot.views.templates import render
 
 _NOTE = f"{GENERATED} by `onrecord index`. Edit the records, not this file."
 _JSON_START = json.dumps({"version": 1, "generated": GENERATED}).removesuffix("}")
-_MOST_STEPS = 10
+_MOST_SIDES = 10
+LINE_KEY = (
+    "Each line: descriptor · id · kind and claimant · last checked · marks. "
+    "`onrecord show ID` gives the rest."
+)
 
 
 def is_generated_index(start: str) -> bool:
@@ -29,24 +33,31 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
     used = {mark for found in marks.values() for mark in found}
 
     def lines(entries: list[Entry]) -> list[str]:
-        return [_line(entry, marks[entry]) for entry in entries]
+        return [entry_line(entry, marks[entry]) for entry in entries]
 
+    start, today = index.start, index.snapshots[-1].today
+    handoffs = [handoff_item(each, today, is_brief=not start) for each in index.open_handoffs]
+    branch = f"branch {code(start.branch)} at " if start and start.branch else ""
+    by_place: dict[str, list[Entry]] = {}
+    for entry in index.section("current"):
+        by_place.setdefault(_heading(entry), []).append(entry)
     return render(
         "index.md",
+        is_start=start is not None,
+        problems=start.problems if start else (),
+        line_key=LINE_KEY,
+        has_handoffs=bool(handoffs or index.handoffs_left_out),
+        has_questions=bool(index.questions_left_out),
         generated=_NOTE if is_file else "",
-        origins=[_origin(snapshot) for snapshot in index.snapshots],
-        today=index.snapshots[-1].today,
+        origins=[branch + _origin(snapshot) for snapshot in index.snapshots],
+        today=today,
         notice=EVIDENCE_NOTICE,
         legend={mark: meaning for mark, meaning in LEGEND.items() if mark in used},
         questions=lines(index.section("question")),
         disputed=lines(index.section("disputed")),
-        handoffs=index.handoffs,
-        most_steps=_MOST_STEPS,
+        handoffs=index.handoffs and handoffs,
         length=SUMMARY_LENGTH,
-        files=[
-            (place, lines(list(entries)))
-            for place, entries in groupby(index.section("current"), key=_place)
-        ],
+        files=[(place, lines(entries)) for place, entries in by_place.items()],
         omissions=index.omissions,
         tag=index.tag,
     )
@@ -60,19 +71,29 @@ def _place(entry: Entry) -> str:
     return ": ".join(filter(None, [entry.snapshot.name, entry.record.path]))
 
 
-def _line(entry: Entry, marks: list[str]) -> str:
+def _heading(entry: Entry) -> str:
+    """Name a record's topic: its file, or its folder where each record has a file."""
+    place = _place(entry)
+    if entry.snapshot.config.layout == "file-per-record" and "/" in place:
+        return f"{place.rpartition('/')[0]}/"
+    return place
+
+
+def entry_line(entry: Entry, marks: list[str]) -> str:
     memory, record = entry.snapshot.memory, entry.record
     notes = [", ".join(marks)]
     if entry.section != "current":
         if sides := memory.sides(record):
-            notes.append(f"between {', '.join(side.id for side in sides)}")
+            more = f" and {len(sides) - _MOST_SIDES:,} more" if sides[_MOST_SIDES:] else ""
+            notes.append(f"between {', '.join(side.id for side in sides[:_MOST_SIDES])}{more}")
         if questions := memory.questions_about(record):
             notes.append(f"see {', '.join(question.id for question in questions)}")
         if entry.snapshot.name:
             notes.append(f"in {code(entry.snapshot.name)}")
     summary = code(record.summary or "(no statement)", SUMMARY_LENGTH)
     checked = str(record.last_checked or "no check on record")
-    return " · ".join(filter(None, [summary, record.id, checked, *notes]))
+    claim = f"{record.kind} by {record.author.kind}" if record.author else record.kind
+    return " · ".join(filter(None, [summary, record.id, claim, checked, *notes]))
 
 
 def as_json(index: Index, *, is_file: bool = False) -> str:
@@ -84,9 +105,10 @@ def as_json(index: Index, *, is_file: bool = False) -> str:
         "also": [{"checkout": s.name, **s.origin_json()} for s in index.snapshots[:-1]],
         "open_questions": list(map(_entry_json, index.section("question"))),
         "disputed": list(map(_entry_json, index.section("disputed"))),
-        "handoffs": None if handoffs is None else list(map(_handoff_json, handoffs)),
+        "handoffs": None if handoffs is None else list(map(_handoff_json, handoffs.handoffs)),
         "current": list(map(_entry_json, index.section("current"))),
-        "left_out": {**index.left_out, "handoffs": index.handoffs_left_out},
+        "left_out": {**index.left_out, "handoffs": index.handoffs_left_out}
+        | ({"strangers": handoffs.by_strangers} if handoffs and handoffs.by_strangers else {}),
         **tag_json(index.tag),
     }
     return json.dumps(keys, default=str)
@@ -97,6 +119,7 @@ def _entry_json(entry: Entry) -> dict[str, object]:
     return {
         "id": record.id,
         "kind": record.kind,
+        "author_kind": record.author and record.author.kind,
         "descriptor": record.summary,
         "last_checked": record.last_checked,
         "marks": entry.snapshot.marks(record),
@@ -107,7 +130,7 @@ def _entry_json(entry: Entry) -> dict[str, object]:
     }
 
 
-def _handoff_json(handoff: OpenHandoff) -> dict[str, object]:
+def _handoff_json(handoff: HandoffView) -> dict[str, object]:
     names = ("number", "title", "url", "updated")
     return {name: getattr(handoff, name) for name in names} | {"proposals": handoff.next_steps}
 
@@ -117,7 +140,7 @@ def as_html(index: Index, *, is_file: bool = False) -> str:
     places = {entry.record: number for number, entry in enumerate(index.entries)}
     data = {
         "records": [_for_page(entry, places) for entry in index.entries],
-        "handoffs": list(map(_handoff_json, index.handoffs or ())),
+        "handoffs": list(map(_handoff_json, index.open_handoffs)),
     }
     folder = resource("templates")
     style = (folder / "index.css").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ from datetime import date
 
 from bot.contract.ids import id_order
 from bot.contract.memory import ACTIVE
-from bot.contract.paths import covers, fixed_folder, is_pattern, scope_paths
+from bot.contract.paths import covers, fixed_folder, is_pattern, is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import code
 from bot.contract.values import FIELD_NAMES, STATUSES
@@ -95,7 +95,7 @@ def _tests(snapshot: Snapshot, query: Query) -> Iterator[Callable[[Record], bool
     if authors := {author.casefold().strip() for author in query.authors}:
         yield lambda r: not authors.isdisjoint(_names_of_author(r))
     if query.paths:
-        yield lambda r: concerns(r, query.paths)
+        yield lambda r: is_project_wide(r) or concerns(r, query.paths)
     if since:
         yield lambda r: r.recorded_at is not None and r.recorded_at >= since
     if until:

@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from bot import resource
-from bot.contract.text import code, counted, listed
+from bot.contract.text import code, counted, listed, printable, unwrap
 
 
 @cache
@@ -18,7 +18,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(code=code, counted=counted, listed=listed)
+    environment.filters.update({f.__name__: f for f in (code, counted, listed, printable, unwrap)})
     return environment
 
 

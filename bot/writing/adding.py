@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 
 from bot.contract.findings import ids
 from bot.contract.ids import ID, id_key
@@ -16,7 +17,7 @@ from bot.git import GitFailed, git_line
 from bot.local.checkout import Checkout
 from bot.views.record_text import Draft
 from bot.writing.memory_edit import MemoryEdit
-from bot.writing.naming import file_named, usual_file
+from bot.writing.naming import file_named, own_file, usual_file
 from bot.writing.status_updates import (
     active_records,
     mark_superseded,
@@ -70,17 +71,23 @@ def add(write: MemoryEdit, request: Request) -> None:
     }
     new_id = _id(write, request.id, kind)
     draft = Draft(str(day), kind, new_id, request.status, values, request.statement)
-    if request.file:
-        write.append(file_named(write.checkout, request.file), draft)
-    else:
-        write.append(
-            related[0].path if related else usual_file(write.checkout, write.memory), draft
-        )
+    write.append(_file_for(write, draft, request.file, related), draft)
     for record in old:
         mark_superseded(write, record, new_id)
     for record in sides:
         if record.written_status == "current" and request.status == "current":
             write.update(record, "disputed")
+
+
+def _file_for(write: MemoryEdit, draft: Draft, given: str | None, related: list[Record]) -> str:
+    checkout = write.checkout
+    if checkout.config.layout == "file-per-record" and not (given and Path(given).suffix):
+        beside = Path(related[0].path).parent.as_posix() if related else None
+        words = draft.fields.get("descriptor") or draft.given_statement
+        return own_file(checkout, draft.id, words, given or beside)
+    if given:
+        return file_named(checkout, given)
+    return related[0].path if related else usual_file(checkout, write.memory)
 
 
 def has_kind(author: str) -> bool:

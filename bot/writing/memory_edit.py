@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 from bot.contract.change import Change
 from bot.contract.checker import check_change
@@ -22,12 +22,12 @@ from bot.contract.values import Status
 from bot.errors import Refusal
 from bot.git import blob_id
 from bot.local.checkout import Checkout
-from bot.local.files import replace_file
+from bot.local.files import make_folder, replace_file
 from bot.local.pins import LocalPins
 from bot.scanner import scan
 from bot.views.record_text import Draft, one_line
 from bot.writing.naming import IdAllocator
-from bot.writing.shared_state import ids_in_history, locked
+from bot.writing.shared_state import ids_elsewhere, locked
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _HASH = re.compile(r"[0-9a-f]{7,}")
@@ -73,9 +73,8 @@ class MemoryEdit:
 
     @cached_property
     def ids(self) -> IdAllocator:
-        return IdAllocator(
-            self.memory, ids_in_history(self.checkout, remember=not self._is_preview)
-        )
+        elsewhere = partial(ids_elsewhere, self.checkout, remember=not self._is_preview)
+        return IdAllocator(self.memory, elsewhere, is_random=self.checkout.config.ids == "random")
 
     def append(self, path: str, draft: Draft) -> None:
         self._drafts[path].append(draft)
@@ -103,11 +102,13 @@ class MemoryEdit:
         after = self._memory_with(new)
         files = {file.path: file for file in after.files}
         kept = {path: self._read_back(files[path]) for path in paths}
+        added = [record for path in paths for record in files[path].records[len(kept[path]) :]]
+        self._refuse_private(added)
         findings = self._judge(before, after)
         if not self._is_preview:
             self._save(old, new)
         return EditResult(
-            added=[record for path in paths for record in files[path].records[len(kept[path]) :]],
+            added=added,
             marked=[kept[record.path][record] for record in self._updates],
             findings=findings,
             hashes={path: files[path].version for path in paths},
@@ -161,9 +162,17 @@ class MemoryEdit:
                 raise Refusal(f"{code(draft.id)} would not read back as it was given. Reword it.")
         return pairs
 
+    def _refuse_private(self, added: list[Record]) -> None:
+        if self.checkout.config.public and not all(record.is_public for record in added):
+            raise Refusal(
+                "The config says that this repository is public, so a push would publish a private "
+                "record. Give it the visibility `public` if it may be, or keep it elsewhere."
+            )
+
     def _judge(self, before: Memory, after: Memory) -> list[Finding]:
         change, config = Change(before, after, before), self.checkout.config
-        report = check_change(change, config, Facts(self.today), LocalPins(self.checkout))
+        facts = Facts(self.today, is_public=config.public)
+        report = check_change(change, config, facts, LocalPins(self.checkout))
         if errors := report.at("error"):
             raise Refusal("`onrecord check` would fail on this change.", errors)
         return report.findings
@@ -176,7 +185,7 @@ class MemoryEdit:
         for path, data in new.items():
             if data != old[path]:
                 place = self.checkout.root / path
-                place.parent.mkdir(parents=True, exist_ok=True)
+                make_folder(place.parent)
                 replace_file(place, data)
 
 

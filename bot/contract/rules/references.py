@@ -7,7 +7,7 @@ from itertools import chain
 from bot.contract.change import Change
 from bot.contract.findings import Finding, finding_on
 from bot.contract.handoff import DECISIONS, EVIDENCE
-from bot.contract.ids import id_key, next_free_id, words_like_ids
+from bot.contract.ids import RANDOM_ID, id_key, next_free_id, words_like_ids
 from bot.contract.rules.examples import SUPERSESSION, Example, record, records
 from bot.contract.rules.rule import Rule, in_section
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
@@ -15,7 +15,7 @@ from bot.contract.text import code, listed
 from bot.contract.values import LINKS
 
 _LEADING_ID = re.compile(r"[\W\d]*+([A-Za-z]{1,3}-\d+)[*_`]* ?(?:[:(–—]|- )")
-_UNMISTAKABLE_ID = re.compile(r"(?!PR|GH)[A-Z]{1,2}-\d+")
+_UNMISTAKABLE_ID = re.compile(rf"(?!PR|GH)[A-Z]{{1,2}}-\d+|{RANDOM_ID.pattern}")
 _NUMBERED = re.compile(r"[A-Za-z][\w.-]*\d")
 
 

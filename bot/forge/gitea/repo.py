@@ -1,6 +1,7 @@
 """A repository's settings and rights, joined with its code, issues and pull requests."""
 
 from collections.abc import Collection, Mapping
+from functools import cached_property
 
 import structlog
 
@@ -16,7 +17,7 @@ from bot.forge.gitea.pulls import Pulls
 from bot.forge.gitea.repo_cache import RepoCache
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import RepositoryShape
-from bot.forge.shapes import Author, Shape, read
+from bot.forge.shapes import Author, Many, Shape, UserShape, read
 from bot.forge.values import (
     CheckResult,
     Lookup,
@@ -85,6 +86,14 @@ class GiteaRepo(Issues, Pulls):
             return "none"
         # A login that was given up may be somebody else's by now.
         return PERMISSIONS.get(granted.permission, "none") if granted.user.id == user.id else "none"
+
+    def is_member(self, user: User) -> bool:
+        return user.id in self._assignees
+
+    @cached_property
+    def _assignees(self) -> set[int]:
+        # This list is never paged.
+        return {user.id for user in self._repo.get(Many[UserShape], "/assignees")}
 
     def set_check(self, commit: str, result: CheckResult, *, again: bool = False) -> None:
         set_status(self._repo, commit, result, again)

@@ -96,6 +96,14 @@ class GitHubRepo(Issues, Pulls):
         # A login that was given up may be someone else's by now.
         return "none" if rights.user and rights.user.id != user.id else rights.permission
 
+    def is_member(self, user: User) -> bool:
+        path = f"{self._repo.path}/assignees/{quote(user.login, safe='')}"
+        response = self._repo.api.send("GET", path)
+        if response.status_code == 404:
+            self._repo.describe()
+            return False
+        return http.checked(response).is_success
+
     def branch_tip(self, branch: str) -> str | None:
         return objects.branch_tip(self._repo, branch)
 

@@ -118,6 +118,13 @@ def permission(request, login):
     return {"permission": role, "role_name": role, "user": request.hub.render.user(account)}
 
 
+@route("GET", "~/assignees/{login}", "issues:read")
+def can_be_assigned(request, login):
+    account = request.hub.accounts.get(login.lower())
+    if account is None or request.repo.role_of(account) not in ("write", "admin"):
+        raise ApiError(404, "Not Found")
+
+
 @route("POST", "~/forks", "administration:write")
 def fork(request):
     hub, repo = request.hub, request.repo

@@ -1,0 +1,108 @@
+"""Read an agent's hook event, and answer in the same protocol. It never decides on a tool."""
+
+import hashlib
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import IO, Any
+
+from bot.agents.edit_context import context_for_edit
+from bot.contract.limits import size
+from bot.errors import CannotRun
+from bot.local.files import project_root
+
+_MAX_EVENT_BYTES = 64 * 2**20
+_EDITING_TOOL = re.compile(r"edit|write|create|replace|insert|patch", re.IGNORECASE)
+_PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
+_PATH_IN_PATCH = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
+
+Event = dict[str, Any]
+
+
+def answer(stream: IO[bytes], agent: str = "") -> str:
+    """Give the JSON that answers an event, or nothing if there is nothing to say."""
+    event = _read_event(stream)
+    name, here = event.get("hook_event_name"), Path(_text(event, "cwd")).absolute()
+    if name == "SessionStart":
+        context = _at_start(event, here)
+    elif name == "PreToolUse":
+        context = _at_edit(event, here)
+    else:
+        kind = ascii(name[:60]) if isinstance(name, str) else "without a `hook_event_name`"
+        raise CannotRun(f"The hook answers SessionStart and PreToolUse, not an event {kind}.")
+    reply: Event = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
+    # Copilot reads the key at the top, where Codex would reject it.
+    if agent == "copilot":
+        reply["additionalContext"] = context
+    return json.dumps(reply) if context else ""
+
+
+def _read_event(stream: IO[bytes]) -> Event:
+    data = stream.read(_MAX_EVENT_BYTES + 1)
+    if len(data) > _MAX_EVENT_BYTES:
+        raise CannotRun(f"The hook's event is larger than {size(_MAX_EVENT_BYTES)}.")
+    with suppress(ValueError, RecursionError):
+        if isinstance(event := json.loads(data), dict):
+            return event
+    raise CannotRun("The hook's event, on standard input, is not a JSON object.")
+
+
+def _text(values: Event, name: str) -> str:
+    value = values.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def _at_start(event: Event, here: Path) -> str:
+    from bot.agents.prime import session_start
+
+    # After these the agent no longer has what it was told.
+    if event.get("source") in ("clear", "compact") and (told := _told_file(event, here)):
+        told.unlink(missing_ok=True)
+    return session_start(here, datetime.now().astimezone().date())
+
+
+def _at_edit(event: Event, here: Path) -> str:
+    if not _EDITING_TOOL.search(_text(event, "tool_name")):
+        return ""
+    places = [(here / path).resolve() for path in _edited_paths(event.get("tool_input"))]
+    if not places:
+        return ""
+    root = project_root(here)
+    if not places[0].is_relative_to(root):
+        root = project_root(places[0].parent)
+    paths = [place.relative_to(root).as_posix() for place in places if place.is_relative_to(root)]
+    told_file, told = _told_file(event, root), set()
+    if told_file and told_file.exists():
+        told = set(told_file.read_text("ascii", "replace").split())
+    context, newly_told = context_for_edit(root, paths, datetime.now().astimezone().date(), told)
+    if told_file and newly_told:
+        with suppress(OSError), open(told_file, "a", opener=_own_file) as file:
+            file.write("".join(f"{name}\n" for name in newly_told))
+    return context
+
+
+def _edited_paths(given: object) -> Iterator[str]:
+    """Yield the paths in a tool's input, which is a patch or has a key for the path."""
+    values: Event = given if isinstance(given, dict) else {"command": given}
+    yield from filter(None, (_text(values, key) for key in _PATH_KEYS))
+    for key in ("command", "input", "patch"):
+        yield from map(str.strip, _PATH_IN_PATCH.findall(_text(values, key)))
+
+
+def _told_file(event: Event, folder: Path) -> Path | None:
+    """Name the file that lists what a session was told. It is no cache, so it is kept apart."""
+    if not (session := _text(event, "session_id")):
+        return None
+    # A subagent has the session's id, and a context of its own.
+    key = ascii([str(project_root(folder)), session, _text(event, "agent_id")])
+    name = hashlib.sha256(key.encode()).hexdigest()[:32]
+    return Path(tempfile.gettempdir()) / f"onrecord-session-{name}"
+
+
+def _own_file(path: str, flags: int) -> int:
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0), 0o600)

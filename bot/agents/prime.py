@@ -1,0 +1,98 @@
+"""Build what a session reads first. Whatever goes wrong becomes a line in it."""
+
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from bot.agents import CONTEXT_CHARACTERS
+from bot.contract.config import Config
+from bot.contract.memory import Memory
+from bot.contract.paths import CONFIG_PATH
+from bot.contract.text import Unreadable, code, printable
+from bot.errors import CannotRun
+from bot.local.branch import branch_name
+from bot.local.checkout import Checkout
+from bot.local.files import project_root
+from bot.local.read import code_paths, damage_line, snapshot_of
+from bot.views.handoffs import HandoffList
+from bot.views.index import Start, build_index, fit_to_budget
+from bot.views.index_formats import as_markdown
+from bot.views.snapshot import Snapshot
+
+# With the time to start and to draw, the command ends within five seconds.
+FORGE_SECONDS = 3.5
+
+
+class _ForgeReading(threading.Thread):
+    """This reads the handoffs while the memory is read. A forge that hangs is left behind."""
+
+    def __init__(self, checkout: Checkout, repo: str | None) -> None:
+        super().__init__(daemon=True)
+        self._checkout, self._repo = checkout, repo
+        self._deadline = time.monotonic() + FORGE_SECONDS
+        self._latest: HandoffList | None = None
+        self._failure: str | None = "The forge did not answer in time."
+
+    def run(self) -> None:
+        try:
+            # The forges' libraries are slow to load, so that counts as waiting for the forge.
+            from bot.remote.handoffs import handoffs_of
+            from bot.scanner import scan_without_compiling
+
+            with handoffs_of(self._checkout, self._repo, scan_without_compiling) as handoffs:
+                for self._latest in handoffs.readings():
+                    if time.monotonic() > self._deadline:
+                        return
+            self._failure = None
+        except Exception as error:
+            self._failure = _cause(error)
+
+    def result(self) -> tuple[HandoffList | None, list[str]]:
+        self.join(max(self._deadline - time.monotonic(), 0))
+        failure, latest = self._failure, self._latest
+        how = "were read only in part" if latest else "were not read"
+        return latest, [f"Open handoffs {how}. {failure}"] if failure else []
+
+
+def session_start(
+    here: Path,
+    today: date,
+    paths: Sequence[str] = (),
+    budget: int = CONTEXT_CHARACTERS,
+    repo: str | None = None,
+) -> str:
+    checkout = Checkout(project_root(here), is_lenient=True)
+    forge = _ForgeReading(checkout, repo)
+    forge.start()
+    snapshot, branch, problems = _read_checkout(checkout, today)
+    handoffs, forge_problems = forge.result()
+    index = build_index([snapshot], handoffs, code_paths(checkout, paths, here))
+    index = replace(index, start=Start(branch, [*problems, *forge_problems]))
+    text = fit_to_budget(index, budget, as_markdown, size=lambda text: len(text) + 1)
+    if len(text) < budget:
+        return text
+    return "All was left out: the headings alone are over the budget."[: budget - 1]
+
+
+def _read_checkout(checkout: Checkout, today: date) -> tuple[Snapshot, str | None, list[str]]:
+    problems = []
+    try:
+        try:
+            checkout.read_config()
+        except Unreadable as error:
+            problems.append(f"{code(CONFIG_PATH)} {error}. The defaults were used instead.")
+        snapshot = snapshot_of(checkout, today)
+        problems += filter(None, [snapshot.absence, damage_line(snapshot)])
+        return snapshot, branch_name(checkout), problems
+    except (CannotRun, OSError) as error:
+        problems.append(f"The memory was not read. {_cause(error)}")
+        return Snapshot(Memory(), Config(), today), None, problems
+
+
+def _cause(error: Exception) -> str:
+    # Only our own messages are known to hold no secret.
+    is_ours = isinstance(error, CannotRun | OSError)
+    return printable(str(error))[:400] if is_ours else f"onrecord failed ({type(error).__name__})."

@@ -1,0 +1,32 @@
+"""`onrecord hook`. It runs at every edit, so it starts without typer."""
+
+import sys
+
+from bot.agents.hook import answer
+from bot.errors import CannotRun
+
+
+def hook(agent: str = "") -> None:
+    """Answer a coding agent's hook event, given as JSON on standard input.
+
+    At `SessionStart` it gives `prime`. At `PreToolUse` for an edit it gives the records that govern
+    that file, each once in a session. It always exits with 0. `--agent copilot` also answers in
+    the form that Copilot reads.
+    """
+    try:
+        if reply := answer(sys.stdin.buffer, agent):
+            print(reply)
+    except (CannotRun, OSError) as error:
+        print(f"onrecord: {error}", file=sys.stderr)
+    except Exception as error:
+        # To an agent, another exit code can mean that the edit is forbidden.
+        print(f"onrecord: The hook failed ({type(error).__name__}).", file=sys.stderr)
+
+
+def run(arguments: list[str]) -> int:
+    if "--help" in arguments:
+        from bot.cli.app import build_app
+
+        build_app(only="hook")(["hook", "--help"], prog_name="onrecord")
+    hook(arguments[-1].removeprefix("--agent=") if arguments else "")
+    return 0
