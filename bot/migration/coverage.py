@@ -1,18 +1,23 @@
-"""Which free-form entries a record now stands for, and which files can go."""
+"""Which free-form entries a record now stands for, and which files can be retired."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from bot.contract.memory import ACTIVE, Memory
-from bot.contract.memory_file import read_memory_text
+from bot.contract.memory import Memory
+from bot.freeform.comparison import lines_not_in_records
+from bot.freeform.document import Document
+from bot.freeform.entries import Entry, LeftOut
+from bot.freeform.matching import Match
+from bot.freeform.shapes import Source
 from bot.local.checkout import Checkout
-from bot.migration.entries import Entry
-from bot.migration.plan import standing_of
-from bot.migration.sources import Cover, find_covers, imported_files, read_sources
+from bot.migration.sources import find_matches, imported_files, read_sources
 
 State = Literal["covered", "differs", "uncovered"]
+_MAX_INTRODUCTION_CHARACTERS = 500
+_PLACEHOLDER = re.compile(r"YYYY|AAAA|JJJJ|XX|NNN|###\W|\b(?:template|title|tbd)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,40 +32,87 @@ class FileCoverage:
     path: str
     entries: list[EntryCoverage]
     holds_records: bool
+    left_out: list[LeftOut]
+    # The lines outside the uncovered entries whose text would be lost with the file.
+    missing_lines: list[int]
 
     @property
     def covered(self) -> int:
         return sum(entry.state == "covered" for entry in self.entries)
 
     @property
+    def is_covered(self) -> bool:
+        return self.covered == len(self.entries) and not self.missing_lines
+
+    @property
     def can_be_retired(self) -> bool:
-        return self.covered == len(self.entries) and not self.holds_records
+        return self.is_covered and not self.holds_records
 
 
 def coverage_of(checkout: Checkout, paths: Sequence[Path]) -> list[FileCoverage]:
-    """Of these, or else of the memory files with free-form text and all that was imported."""
+    """Covers these paths, or else the memory files with free-form text and all imported files."""
     memory = checkout.memory()
     names = [file.path for file in memory.files if file.legacy_entries or file.unreadable]
     usual = (checkout.root / name for name in (*names, *imported_files(checkout, memory)))
     # A record can name any path, and naming one is no reason to open it.
     inside = (path for path in usual if path.resolve().is_relative_to(checkout.root))
     sources = read_sources(checkout, paths or inside)
-    covers = find_covers(checkout, memory, sources)
-    return [
-        FileCoverage(
-            source.path,
-            [_coverage(memory, entry, covers.get(entry)) for entry in source.entries],
-            holds_records=bool(read_memory_text(source.path, source.text).records),
-        )
-        for source in sources
-        if source.entries
-    ]
+    matches = find_matches(checkout, memory, sources)
+    files = (_file_coverage(memory, source, matches) for source in sources)
+    return [file for file in files if file.entries or file.missing_lines]
 
 
-def _coverage(memory: Memory, entry: Entry, cover: Cover | None) -> EntryCoverage:
-    if cover is None:
-        return EntryCoverage(entry.line, "uncovered", None)
-    standing = standing_of(entry)
-    has_ended = standing is not None and standing.status not in ACTIVE
-    differs = cover.differs or (has_ended and memory.is_active(cover.record))
-    return EntryCoverage(entry.line, "differs" if differs else "covered", cover.record.id)
+def _file_coverage(memory: Memory, source: Source, matches: dict[Entry, Match]) -> FileCoverage:
+    """Starts from every line of the file, so that a line that a reader dropped is missed."""
+    document, entries = source.document, []
+    unchecked = set(range(len(document.lines))) - set(_lines_without_content(source))
+    missing: list[int] = []
+    for entry in source.entries:
+        unchecked.difference_update(entry.numbers)
+        if match := matches.get(entry):
+            state: State = "differs" if match.differs else "covered"
+            entries.append(EntryCoverage(entry.line, state, match.record.id))
+            if match.differs:
+                missing += lines_not_in_records(
+                    document.visible, entry.numbers, match.records, memory
+                )
+        else:
+            entries.append(EntryCoverage(entry.line, "uncovered", None))
+    found = (matches[entry].records for entry in source.entries if entry in matches)
+    records = list(dict.fromkeys(record for held in found for record in held))
+    missing += lines_not_in_records(document.visible, unchecked, records, memory)
+    holds_records = bool(document.record_numbers)
+    return FileCoverage(source.path, entries, holds_records, source.left_out, sorted(missing))
+
+
+def _lines_without_content(source: Source) -> Iterator[int]:
+    """The lines that were left out, if they also look like what the reader took them for."""
+    document = source.document
+    headings = {number for _, numbers in document.headings for number in numbers}
+    introduction = _first_paragraph(document, headings)
+    for passage in source.left_out:
+        numbers = range(passage.line, passage.last_line + 1)
+        is_model = any(_PLACEHOLDER.search(document.lines[number]) for number in numbers)
+        for number in numbers if passage.reason != "part of no entry" else ():
+            if (
+                number in headings
+                or number in introduction
+                or number in document.front_numbers
+                or document.is_link_item(number)
+                or document.header_above(number) == document.lines[number]
+                or (passage.reason == "a table of contents" and "](" in document.lines[number])
+                or (passage.reason == "a template" and is_model)
+            ):
+                yield number
+
+
+def _first_paragraph(document: Document, headings: set[int]) -> list[int]:
+    """As in a memory file, a short paragraph under the title only introduces the rest."""
+    numbers: list[int] = []
+    for number, line in enumerate(document.lines):
+        if line.strip() and number not in headings:
+            numbers.append(number)
+        elif numbers:
+            break
+    length = sum(len(document.lines[number]) for number in numbers)
+    return numbers if length <= _MAX_INTRODUCTION_CHARACTERS else []

@@ -177,8 +177,10 @@ def test_flags_answer_only_for_entries_that_do_not_say(folder, onrecord, records
     assert "its date is ambiguous" in first and "linked to log.md:1" in first
     assert list(records()) == ["D3"]
     onrecord("import", "log.md", "--apply", "--date=2026-01-02", "--status=current")
+    assert list(records()) == ["D3"]
+    onrecord("import", "log.md", "--apply", "--date=2026-03-04", "--map=hm=current")
     assert {id: (r["status"], r["recorded_at"]) for id, r in records().items()} == {
-        "D1": ("superseded", "2026-01-02"),
+        "D1": ("superseded", "2026-03-04"),
         "D2": ("current", "2026-01-10"),
         "D3": ("withdrawn", "2026-01-10"),
         "D4": ("current", "2026-01-10"),
@@ -278,7 +280,7 @@ def test_coverage_follows_a_memory_file_to_its_retirement(folder, onrecord):
     assert "stays as it is" in onrecord("import", MEMORY, "--apply", "--file", MEMORY).err
     onrecord("import", MEMORY, "--apply")
     assert states() == (["covered", "uncovered"], False)
-    onrecord("import", MEMORY, "--apply", "--status=current")
+    onrecord("import", MEMORY, "--apply", "--map=Hm=current")
     assert states() == (["covered", "covered"], True)
     folder.write({MEMORY: log.replace("Accepted", "Reverted")})
     assert states() == (["differs", "covered"], False)

@@ -1,0 +1,160 @@
+"""What `onrecord import` prints."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+
+from bot.contract.file_tags import private_tag
+from bot.contract.records import Record
+from bot.contract.text import counted, listed, printable
+from bot.freeform.entries import LeftOut
+from bot.migration.items import Item
+from bot.migration.plan import Plan
+from bot.views.query import tag_json
+from bot.views.tables import shortened
+from bot.writing.memory_edit import EditResult
+
+_SHAPES = {
+    "decision": "one decision",
+    "log": "a log",
+    "groups": "repeating groups of sections",
+    "table": "a table",
+    "topic": "a topic note",
+}
+_REMEDIES = {
+    "its status is not given": ("a status", "Write it in the source, or give --status."),
+    "its status is not plain": (
+        "a plain status",
+        "Correct the source, or say what its word means with --map WORD=STATUS.",
+    ),
+    "its date is not given": ("a date", "Write it in the source, or give --from-git or --date."),
+}
+_UNREADABLE_DATE = ("a date that can be read", "Write it in the source as YYYY-MM-DD.")
+
+
+def plan_as_json(plan: Plan, written: EditResult, skipped: Mapping[str, str]) -> dict[str, object]:
+    records = {record.id: record for record in written.added}
+
+    def place(item: Item) -> dict[str, object]:
+        return {"source_file": item.entry.path, "source_line": item.entry.line}
+
+    def described(item: Item) -> dict[str, object]:
+        names = ("id", "kind", "recorded_at", "descriptor", "statement", "supersedes", "path")
+        return {name: getattr(records[item.id], name) for name in names} | {
+            "status": item.status,
+            "has_loose_link": bool(item.loose_links),
+            "named_paths": item.named_paths,
+        }
+
+    return {
+        "files": [
+            {"path": it.path, "shape": it.shape, "left_out": list(map(asdict, it.left_out))}
+            for it in plan.sources
+        ],
+        "skipped": [{"path": path, "reason": reason} for path, reason in skipped.items()],
+        "records": [described(item) | place(item) for item in plan.items if item.is_new],
+        "undecided": [place(i) | {"needs": i.needs} for i in plan.items if i.needs and not i.match],
+        "already_imported": [
+            place(item) | {"id": item.id, "differs": item.match.differs}
+            for item in plan.items
+            if item.match
+        ],
+        **tag_json(private_tag(record.id for record in written.added if not record.is_public)),
+    }
+
+
+def print_plan(
+    plan: Plan,
+    written: EditResult,
+    skipped: Mapping[str, str],
+    *,
+    is_applied: bool,
+    offers_git: bool,
+) -> None:
+    if mark := private_tag(record.id for record in written.added if not record.is_public):
+        print(mark)
+    _print_entries(plan)
+    for path, reason in skipped.items():
+        print(printable(f"{path}: not read, as it is {reason}."))
+    files = listed([printable(path) for path in dict.fromkeys(r.path for r in written.added)])
+    count = counted(len(written.added), "record")
+    if not written.added:
+        print("Nothing to add.")
+    elif is_applied:
+        print(f"Wrote {count} to {files}. `onrecord check` says what each lacks.")
+    else:
+        print(f"Would write {count} to {files}. Add --apply to do so.")
+        if flags := list(_helpful_flags(plan, written.added, offers_git=offers_git)):
+            print("These flags would leave fewer gaps:", *flags, sep="\n  ")
+    if done := sum(item.match is not None for item in plan.items):
+        print(f"Imported before: {counted(done, 'entry', 'entries')}.")
+    waiting = Counter(
+        _REMEDIES.get(why, _UNREADABLE_DATE)
+        for item in plan.items
+        for need, why in item.needs.items()
+        if need != "link" and not item.match
+    )
+    for (what, remedy), number in waiting.items():
+        print(f"Waiting for {what}: {counted(number, 'entry', 'entries')}. {remedy}")
+
+
+def print_left_out(path: str, passages: list[LeftOut]) -> None:
+    """Prints one line for each reason."""
+    places = defaultdict(list)
+    for it in passages:
+        places[it.reason].append(f"{it.line}-{it.last_line}" if it.last_line > it.line else it.line)
+    for reason, lines in places.items():
+        print(printable(f"{path}:{','.join(map(str, lines))}: left out, as it is {reason}."))
+
+
+def _print_entries(plan: Plan) -> None:
+    items = {item.entry: item for item in plan.items}
+    for source in plan.sources:
+        own = [items[entry] for entry in source.entries]
+        verdicts = {item: verdict for item in own if (verdict := _verdict(item))}
+        if own and not verdicts:
+            continue
+        print(
+            printable(f"{source.path}: read as {_SHAPES[source.shape]} (--shape {source.shape}).")
+        )
+        for item, verdict in verdicts.items():
+            title = shortened(plan.redactor.word(item.entry.title.text))
+            line = f"{source.path}:{item.entry.line}: {verdict}: {title}"
+            print(printable(line).removesuffix(": "))
+        print_left_out(source.path, source.left_out)
+
+
+def _verdict(item: Item) -> str:
+    if item.match:
+        edited = f"edited since it became {item.id}, or not imported whole"
+        return edited if item.match.differs else ""
+    if item.needs:
+        return f"waits, as {listed(list(item.needs.values()))}"
+    facts = [item.kind, item.status, str(item.day)]
+    if item.predecessors:
+        facts.append(f"replaces {listed([old.id for old in item.predecessors])}")
+    if any(not link.is_whole for link in item.loose_links):
+        facts.append("a link to only a part supersedes nothing and stays as text")
+    elif item.loose_links:
+        facts.append("a link that is not plain stays as text")
+    if item.named_paths:
+        facts.append(f"names {listed(item.named_paths)}")
+    return f"{item.id} ({', '.join(facts)})"
+
+
+def _helpful_flags(plan: Plan, added: list[Record], *, offers_git: bool) -> Iterator[str]:
+    """Shows each flag's form, and no value that only the user can know."""
+    lacks_author = any("author" in record.absent for record in added)
+    if offers_git and (lacks_author or any(not record.sources for record in added)):
+        yield "--from-git: cite the commit that added each entry, and take its author"
+    elif lacks_author:
+        yield "--author NAME: who decided, where an entry does not say"
+    if any(record.author is None for record in added):
+        yield "--author-kind human|agent: what the authors are"
+    unscoped = {record.id for record in added if not record.scope}
+    named = {item.id for item in plan.items if item.named_paths} & unscoped
+    if named:
+        entries = counted(len(named), "entry", "entries")
+        yield f"--scope-from-text: take as scope the paths named by {entries}"
+    if unscoped - named:
+        yield "--scope TEXT: what the entries are about, as `path PATH` or `project NAME`"

@@ -1,0 +1,63 @@
+"""The lines in which an entry gives its date, author, status and links."""
+
+import re
+from dataclasses import dataclass
+
+from bot.freeform.vocabulary import label_of
+
+_BULLET = re.compile(r"[\s>]*(?:[-*+•] +)?")
+_LABELLED = re.compile(
+    r"(?P<wrap>[*_`]{0,3})(?P<label>[^:：*`|]{1,40}?)(?:(?P=wrap) ?[:：]|[:：](?P=wrap))(?!//)"
+    r"(?P<value>.*)|\*\*(?P<bold>[^:：*]{1,40})\*\*$"
+)
+# adr-tools writes these without a colon, and for years spelled them with a c.
+_BARE_LINK = re.compile(
+    r"\**(?P<label>super[sc]edes|super[sc]eded by|replace(?:s|d by)(?= \[))\**"
+    r" +(?P<value>(?:\[|[A-Za-z]{1,4}[- ]?\d).*)",
+    re.IGNORECASE,
+)
+_SIDE_BY_SIDE = re.compile(
+    r"\s[|·•]\s| ?<br ?/?> ?|(?<=\S)[.,;]? +(?:[-–—] )?"
+    r"(?=\*\*[\w ]{2,20}(?::\*\*|\*\*:)|(?:Status|Date|Deciders): )"
+)
+
+
+@dataclass(frozen=True)
+class Detail:
+    # A name from the vocabulary, such as `date`.
+    name: str
+    # As the source has it, such as `Datum`.
+    label: str
+    value: str
+    # Whether its line stays in the entry's text, because the line says more.
+    is_in_text: bool = False
+
+    def __str__(self) -> str:
+        """The line has no bullet, so that in a statement it is no field."""
+        return f"{self.label}: {self.value}"
+
+
+def detail(label: str, value: str, *, is_in_text: bool = False) -> Detail | None:
+    name = label_of(label)
+    # `Data:` is a date only in Portuguese, and `State:` is often prose.
+    if label.strip("* ").lower() == "data" and not re.match(r"\W*\d", value):
+        return None
+    return Detail(name, label.strip(" *_`:："), value.strip(), is_in_text) if name else None
+
+
+def details_in(line: str) -> list[Detail]:
+    """The details of a line that starts with a label. Prose has none."""
+    text = _BULLET.sub("", line, count=1).strip().removesuffix("\\")
+    if bare := _BARE_LINK.fullmatch(text):
+        return list(filter(None, [detail(bare["label"], bare["value"])]))
+    if len(text) > 2 and text[0] == text[-1] in "*_" and text[1] != text[0]:
+        text = text[1:-1]
+    if not _LABELLED.match(text):
+        return []
+    pieces = [piece.strip() for piece in _SIDE_BY_SIDE.split(text) if piece.strip()]
+    matches = [match for piece in pieces if (match := _LABELLED.match(piece))]
+    if len(matches) < len(pieces):
+        matches = list(filter(None, [_LABELLED.match(text)]))
+    pairs = [(match["label"] or match["bold"], match["value"] or "") for match in matches]
+    says_more = not all(detail(*pair) for pair in pairs)
+    return list(filter(None, (detail(*pair, is_in_text=says_more) for pair in pairs)))
