@@ -49,11 +49,6 @@ As the contract says.
 IMPORTED = ".oss-oo/memory/imported/log.md"
 
 
-@pytest.fixture
-def records(onrecord):
-    return lambda: {r["id"]: r for r in onrecord("list", "--all", "--format=json").json["records"]}
-
-
 def entry(status="Accepted", day="2026-01-10", name="D1", more=""):
     return f"## {name}: Use {name}\n- Date: {day}\n- Status: {status}\n{more}\nBecause.\n\n"
 
@@ -258,6 +253,7 @@ def test_adr_tools_and_madr_folders(folder, onrecord, records):
         ({"log.md": entry() + entry(name=f"D2: {fake_token()}")}, 1, "log.md:7: error[secret]"),
         ({"log.md": entry(), CONFIG: "strict: true"}, 1, "missing-sources"),
         ({"log.md": entry().encode("utf-16")}, 2, "Save it as UTF-8"),
+        ({"log.md": '{"a": 1}\n{"a": 2}\n'}, 2, "log.md is JSON Lines"),
         ({"log.md": ""}, 2, "No free-form entry was found in log.md"),
         ({"other.md": ""}, 2, "No Markdown file was found at log.md"),
     ],
