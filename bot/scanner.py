@@ -32,6 +32,28 @@ _NOT_A_PASSWORD = re.compile(
     r"|(?:argon2(?:id|i|d)?|pbkdf2|sha-?\d+|base64|\d+\+?-?char[a-z]*|[a-z_]+_password)\W*$",
     re.IGNORECASE,
 )
+# The search starts at the sign, which is much quicker than starting at every possible name.
+_ASSIGNED = re.compile(
+    r"[=:][=>]?\*{0,2}[ \t]{0,8}[\"'`]?(?:Bearer |token )?(?P<value>[\w+/.~!#%^@*-]{16,}+={0,2})",
+    re.ASCII,
+)
+_SECRET_NAME = re.compile(
+    r"(?:secret|token|credentials?|authorization|(?<![a-z])(?:pass|pwd|pat|auth)|secret.key.base"
+    r"|(?:api|secret|private|access|account|admin|app|auth|client|consumer|encryption|hmac|jwt"
+    r"|licen[cs]e|master|role|service|session|signing|subscription|webhook).?key"
+    r"|(?-i:[A-Z]_KEY))(?:[_-](?:value|prod|production|staging|dev|\d))?[\"'`*\] \t]{0,12}\Z",
+    re.IGNORECASE,
+)
+_PUBLIC_NAME = re.compile(
+    r"(?:public|publishable|anon|site|page|next|continuation|idempotency|cache|partition|sort"
+    r"|primary|object|s3)[\w-]{0,20}\W*\Z",
+    re.IGNORECASE,
+)
+_NOT_A_KEY = re.compile(
+    r"0x[0-9a-f]{40}$|pk_|/|.*(?:\.{3}|\*{3}|xxx|example|your[_-]|abcdef|123456|\.[a-z]{2,4}$)",
+    re.IGNORECASE,
+)
+_RUN = re.compile(r"[a-z]+|[A-Z]+|[0-9]+")
 _COMPILING = "Compiling the secret scanner's rules. This takes some seconds, once on each machine."
 _loading = threading.Lock()
 
@@ -49,7 +71,7 @@ def scan(text: str) -> list[Secret]:
     by_line = defaultdict(list)
     for secret in found:
         by_line[secret.line].append(secret.value)
-    for extra in _scan_extra(text):
+    for extra in (*_scan_extra(text), *_scan_assigned(text)):
         if not any(value in extra.value or extra.value in value for value in by_line[extra.line]):
             by_line[extra.line].append(extra.value)
             found.append(extra)
@@ -120,6 +142,31 @@ def _scan_extra(text: str) -> Iterator[Secret]:
             counted_to = match.start()
             if _is_password(match) if kind == "password" else len(set(match["value"])) > 8:
                 yield Secret(line, kind, match["value"])
+
+
+def _scan_assigned(text: str) -> Iterator[Secret]:
+    """Find random values under names such as `client_secret`, `api_key` and `token`."""
+    line, counted_to = 1, 0
+    for match in _ASSIGNED.finditer(text):
+        name, value = text[max(0, match.start() - 50) : match.start()], match["value"].rstrip(".*")
+        is_named = _SECRET_NAME.search(name) and not _PUBLIC_NAME.search(name)
+        if is_named and _is_random(value[:200]) and not _NOT_A_KEY.match(value[:200]):
+            line += text.count("\n", counted_to, match.start())
+            counted_to = match.start()
+            yield Secret(line, "named-secret", value)
+
+
+def _is_random(value: str) -> bool:
+    """Names are made of words. A random value keeps changing between cases and digits."""
+    longest = max(re.split(r"[_./-]", value), key=len)
+    if len(longest) < 8 or len(set(value)) < 8:
+        return False
+    runs = _RUN.findall(value)
+    changes = len(re.findall(r"(?=[0-9][A-Za-z]|[A-Za-z][0-9])", value))
+    has_few_vowels = (
+        len(longest) >= 20 and len(re.findall("(?i)[aeiou]", longest)) < len(longest) / 4
+    )
+    return changes >= 4 or sum(map(len, runs)) <= 2.1 * len(runs) or has_few_vowels
 
 
 def _is_password(match: re.Match[str]) -> bool:

@@ -69,13 +69,20 @@ function drawSection(title, items, draw, groupOf = () => null) {
   return items.length ? [section] : [];
 }
 
+// This is `search_form` of bot/contract/text.py, so that the page finds what the command finds.
+function searchForm(text) {
+  const plain = { "ς": "σ", "ø": "o", "ł": "l", "đ": "d" };
+  return text.normalize("NFKD").toLowerCase().toUpperCase().toLowerCase()
+    .replace(/[\u0300-\u036f]/g, "").replace(/[ςøłđ]/g, (letter) => plain[letter]).normalize("NFC");
+}
+
 function searched(record) {
   const names = ["id", "descriptor", "statement", "place", ...FIELDS];
-  return (record.text ??= names.flatMap((name) => valuesOf(record, name)).join(" ").toLowerCase());
+  return (record.text ??= searchForm(names.flatMap((name) => valuesOf(record, name)).join(" ")));
 }
 
 function refresh(only) {
-  const words = control("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = searchForm(control("search").value).split(/\s+/).filter(Boolean);
   const chosen = FILTERS.filter((name) => control(name).value);
   const matching = only ? [only] : records.filter((record) =>
     chosen.every((name) => valuesOf(record, name).includes(control(name).value)) &&
@@ -84,7 +91,7 @@ function refresh(only) {
   const within = (name) => shown.filter((record) => record.section === name);
   const lineages = [...new Set(matching.map((record) => record.lineage))].filter((l) => l.length > 1);
   const open = only || chosen.length ? [] : handoffs.filter((handoff) => words.every((word) =>
-    [handoff.title, ...handoff.proposals].join(" ").toLowerCase().includes(word)));
+    searchForm([handoff.title, ...handoff.proposals].join(" ")).includes(word)));
   const graphs = lineages.length
     ? drawSection("Supersessions", lineages, drawGraph)
     : [element("p", "quiet", "None of these records replaces another.")];

@@ -28,6 +28,7 @@ COMMANDS = {
         "supersede": "write:supersede",
         "withdraw": "write:withdraw",
         "dispute": "write:dispute",
+        "fill": "write:fill",
         "verify": "write:verify",
         "reinforce": "write:reinforce",
     },

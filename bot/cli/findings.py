@@ -8,14 +8,15 @@ import typer
 from bot.contract.checker import Report
 from bot.contract.findings import LEVELS, Finding
 from bot.contract.text import counted, printable
+from bot.views.finding_groups import as_one, group_findings
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _MOST_BESIDE_A_RESULT = 20
 
 
 def print_text(report: Report, summary: str) -> None:
-    for finding in report.findings:
-        print(_line(finding, is_coloured=sys.stdout.isatty()))
+    for group in group_findings(report.findings):
+        print(_line(as_one(group), is_coloured=sys.stdout.isatty()))
     counts = [counted(len(found), level) for level in LEVELS if (found := report.at(level))]
     parts = [f"{summary}: {', '.join(counts) or 'nothing to mend'}."]
     if report.already_there:
@@ -27,10 +28,11 @@ def print_text(report: Report, summary: str) -> None:
 
 def print_findings(findings: Sequence[Finding]) -> None:
     """Print findings on stderr, because stdout holds the command's result."""
-    for finding in findings[:_MOST_BESIDE_A_RESULT]:
-        print(_line(finding), file=sys.stderr)
-    if others := findings[_MOST_BESIDE_A_RESULT:]:
-        print(f"And {len(others):,} more.", file=sys.stderr)
+    groups = group_findings(findings)
+    for group in groups[:_MOST_BESIDE_A_RESULT]:
+        print(_line(as_one(group)), file=sys.stderr)
+    if others := sum(map(len, groups[_MOST_BESIDE_A_RESULT:])):
+        print(f"And {others:,} more.", file=sys.stderr)
 
 
 def print_annotations(findings: Sequence[Finding]) -> None:

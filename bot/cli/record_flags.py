@@ -28,7 +28,7 @@ def date_flag(help: str, *names: str) -> Any:
     return typer.Option(*names, parser=parse_date, metavar="DATE", help=help)
 
 
-def _flag(help: str, metavar: str = "TEXT") -> Any:
+def text_flag(help: str, metavar: str = "TEXT") -> Any:
     return typer.Option(help=help, metavar=metavar, show_default=False)
 
 
@@ -42,15 +42,17 @@ def choice_flag(help: str, choices: Sequence[str]) -> Any:
 
 
 def _record_flags(
-    statement: Annotated[str | None, _flag("The claim. - reads it from standard input.")] = None,
+    statement: Annotated[
+        str | None, text_flag("The claim. - reads it from standard input.")
+    ] = None,
     kind: Annotated[str | None, choice_flag("What sort of claim it is.", KINDS)] = None,
-    author: Annotated[str | None, _flag("`NAME (human)` or `NAME (agent)`.")] = None,
+    author: Annotated[str | None, text_flag("`NAME (human)` or `NAME (agent)`.")] = None,
     author_kind: Annotated[
         str | None, choice_flag("For git's user.name, or a bare --author.", ("human", "agent"))
     ] = None,
-    sources: Annotated[list[str] | None, _flag("What shows it, such as `PR 88`.")] = None,
-    uncertainty: Annotated[str | None, _flag("What was not verified.")] = None,
-    scope: Annotated[list[str] | None, _flag("What it is about, such as `path src/`.")] = None,
+    sources: Annotated[list[str] | None, text_flag("What shows it, such as `PR 88`.")] = None,
+    uncertainty: Annotated[str | None, text_flag("What was not verified.")] = None,
+    scope: Annotated[list[str] | None, text_flag("What it is about, such as `path src/`.")] = None,
     evidence_date: Annotated[date | None, date_flag("When that was seen, if not today.")] = None,
     visibility: Annotated[
         str | None, choice_flag("Private unless told.", ("private", "public"))
@@ -58,21 +60,23 @@ def _record_flags(
     rights_assumed: Annotated[
         str | None, choice_flag("The access that a re-check takes.", ("member", "public"))
     ] = None,
-    descriptor: Annotated[str | None, _flag("One line for the index.")] = None,
-    runtime: Annotated[str | None, _flag("The model, session or station.")] = None,
+    descriptor: Annotated[str | None, text_flag("One line for the index.")] = None,
+    runtime: Annotated[str | None, text_flag("The model, session or station.")] = None,
     review_by: Annotated[date | None, date_flag("When to look at it again.")] = None,
-    supersedes: Annotated[list[str] | None, _flag("Records that it replaces.", "IDS")] = None,
-    disputes: Annotated[list[str] | None, _flag("Records that disagree.", "IDS")] = None,
-    reason: Annotated[str | None, _flag("With --status withdrawn: why.")] = None,
+    supersedes: Annotated[list[str] | None, text_flag("Records that it replaces.", "IDS")] = None,
+    disputes: Annotated[list[str] | None, text_flag("Records that disagree.", "IDS")] = None,
+    reason: Annotated[str | None, text_flag("With --status withdrawn: why.")] = None,
     verified: Annotated[date | None, date_flag("When it was last re-checked.")] = None,
     reinforced: Annotated[date | None, date_flag("When it was of use.")] = None,
-    promoted_to: Annotated[str | None, _flag("The documentation that now holds it.")] = None,
-    source_file: Annotated[str | None, _flag("The free-form file it comes from.", "PATH")] = None,
+    promoted_to: Annotated[str | None, text_flag("The documentation that now holds it.")] = None,
+    source_file: Annotated[
+        str | None, text_flag("The free-form file it comes from.", "PATH")
+    ] = None,
     id: Annotated[str | None, typer.Option("--id", help="Instead of the next free one.")] = None,
     recorded_at: Annotated[date | None, date_flag("The record's date, if not today.")] = None,
     status: Annotated[str | None, choice_flag("Current unless told.", STATUSES)] = None,
     file: Annotated[
-        str | None, _flag("The memory file; with `file-per-record`, also a folder.", "PATH")
+        str | None, text_flag("The memory file; with `file-per-record`, also a folder.", "PATH")
     ] = None,
     if_match: IfMatch = None,
     format: FormatOption = Format.TEXT,

@@ -1,4 +1,4 @@
-"""`onrecord add`, `supersede`, `dispute`, `withdraw`, `verify` and `reinforce`."""
+"""`onrecord add`, `supersede`, `dispute`, `withdraw`, `fill`, `verify` and `reinforce`."""
 
 from collections.abc import Callable
 from datetime import date
@@ -11,14 +11,22 @@ from bot.cli.findings import print_findings
 from bot.cli.folder_warnings import warn_if_no_project
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.cli.prompts import ask_for_reason
-from bot.cli.record_flags import IfMatch, date_flag, request_from, split_ids, with_record_flags
+from bot.cli.record_flags import (
+    IfMatch,
+    choice_flag,
+    date_flag,
+    request_from,
+    split_ids,
+    text_flag,
+    with_record_flags,
+)
 from bot.cli.refusals import refusing
 from bot.contract.findings import Finding
 from bot.contract.rules import RULES
 from bot.contract.text import listed, printable
 from bot.errors import Refusal
 from bot.local.checkout import Checkout
-from bot.writing import adding, status_updates
+from bot.writing import adding, filling, status_updates
 from bot.writing.memory_edit import MemoryEdit, writing
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", show_default=False)]
@@ -58,6 +66,50 @@ def withdraw(
         format,
         today,
     )
+
+
+def fill(
+    ids: Ids,
+    author: Annotated[str | None, text_flag("`NAME (human)` or `NAME (agent)`.")] = None,
+    author_kind: Annotated[
+        str | None, choice_flag("For an author that is a bare name.", ("human", "agent"))
+    ] = None,
+    sources: Annotated[list[str] | None, text_flag("What shows it, such as `PR 88`.")] = None,
+    uncertainty: Annotated[str | None, text_flag("What was not verified.")] = None,
+    scope: Annotated[list[str] | None, text_flag("What it is about, such as `path src/`.")] = None,
+    evidence_date: Annotated[date | None, date_flag("When the evidence was seen.")] = None,
+    visibility: Annotated[str | None, choice_flag("Who may see it.", ("private", "public"))] = None,
+    rights_assumed: Annotated[
+        str | None, choice_flag("The access that a re-check takes.", ("member", "public"))
+    ] = None,
+    descriptor: Annotated[str | None, text_flag("One line for the index.")] = None,
+    runtime: Annotated[str | None, text_flag("The model, session or station.")] = None,
+    review_by: Annotated[date | None, date_flag("When to look at it again.")] = None,
+    reason: Annotated[str | None, text_flag("Why it was withdrawn.")] = None,
+    if_match: IfMatch = None,
+    format: FormatOption = Format.TEXT,
+    today: TodayOption = None,
+) -> None:
+    """Fill the fields that records lack. A field that has a value is never changed."""
+    given = {
+        "author": author,
+        "sources": ", ".join(sources) if sources else None,
+        "scope": ", ".join(scope) if scope else None,
+        "evidence_date": evidence_date,
+        "visibility": visibility,
+        "rights_assumed": rights_assumed,
+        "uncertainty": uncertainty,
+        "runtime": runtime,
+        "reason": reason,
+        "descriptor": descriptor,
+        "review_by": review_by,
+    }
+    values = {name: str(value) for name, value in given.items() if value is not None}
+
+    def act(write: MemoryEdit) -> None:
+        filling.fill(write, split_ids(ids), values, author_kind)
+
+    _run(act, if_match, format, today, "filled in")
 
 
 def verify(

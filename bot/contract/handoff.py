@@ -1,6 +1,7 @@
 """A handoff issue: whether an issue is one, and what its sections hold."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -26,6 +27,25 @@ SECTIONS = {
     UNCERTAINTY: ("uncertainty", "not verified"),
     VISIBILITY: (),
 }
+# A heading in these words, with any of `_QUALIFIERS`, stands in for a section that is absent.
+_LOOSE_NAMES = {
+    STATE: "state|status|progress|situation|where (?:we|things|i) (?:are|stand|am|left off)"
+    "|state of (?:play|work)|(?:work|what (?:is|s|was)) (?:done|completed)|completed(?: work)?",
+    EVIDENCE: "evidence|sources|references|verification|validation|proof|test results"
+    "|how (?:it was|i|we) (?:verified|tested)",
+    NEXT_STEPS: "next(?: steps?| actions?| up| tasks?| session)?|follow ?ups?(?: work| tasks)?"
+    "|to ?dos?|action items|(?:tasks|work|steps|items) (?:left|remaining|to do)|up next"
+    "|(?:remaining|pending|outstanding|open) (?:work|tasks|steps|items)|remaining"
+    "|what (?:(?:is|s) (?:next|left)|remains)(?: to do)?",
+    SESSION: "session(?: id| ids| identifier)?",
+    DECISIONS: "decisions?(?: made| taken| recorded| log)?",
+    UNCERTAINTY: "uncertaint(?:y|ies)|unknowns|(?:open|unresolved) questions|unverified"
+    "|(?:what (?:is|was) )?not (?:verified|checked|tested)",
+}
+_QUALIFIERS = re.compile(
+    r"\b(?:the|current|immediate|recommended|suggested|proposed|key|important|known|already|yet"
+    r"|summary(?: of)?|overview|so far|project|overall)\b|^open (?=follow|uncert|to ?do|action)"
+)
 EXEMPTING_LABEL = "not-handoff"
 
 _NAMES = {name: own for own, others in SECTIONS.items() for name in (own.lower(), *others)}
@@ -35,6 +55,7 @@ _BOLD_LINE = re.compile(r"[\W\d]{0,8}?(\*\*|__)((?:(?!\1).)+)\1:?\s*")
 _TAIL = re.compile(r"[(\[]|\s-+\s|[–—]")
 _NUMBERING_OR_EMOJI = re.compile(r":[a-z_+0-9]+:|^\W*(?:[ivx]+|[a-z])[.)] |[^a-z]")
 _BULLET = re.compile(r"^\s*(?:(?:[-*+>]|\d+[.)])\s+)?(?:\[[xX]\]\s+)?")
+_EMPTY_ITEM = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+\[[ xX]?\])?(?=\s|$)")
 _FENCE_LINE = re.compile(r"\s*(?:```|~~~)[`~]*\w*\s*")
 _NONE = re.compile(
     r"(?:(?:recorded|superseded|added|new)[*_`]*:[\s*_`]*)?"
@@ -119,15 +140,19 @@ def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
     starts = sorted(_section_starts(page))
     ends = [start[0] - 1 for start in starts[1:]] + [len(page.lines)]
     parts: dict[str, list[Section]] = {}
-    for (line, last_line, name), end in zip(starts, ends, strict=False):
+    heading_lines = [heading.line for heading in page.headings]
+    for (line, last_line, name, _), end in zip(starts, ends, strict=False):
+        # Whatever follows `public` may take it back, so Visibility is read to its end.
+        if name != VISIBILITY:
+            end = _end_of_bold_section(page, heading_lines, line, end)
         lines = page.lines[last_line:end]
         prose = (each for n, each in enumerate(lines, last_line + 1) if n not in page.code_lines)
         part = Section(line, _content(lines), _content(list(prose)))
-        parts.setdefault(_NAMES[name], []).append(part)
+        parts.setdefault(name, []).append(part)
     sections = {name: _joined(found) for name, found in parts.items()}
     answers = {_visibility(part.text) for part in parts.get(VISIBILITY, ()) if part.text}
     visibility = "private" if len(answers) > 1 else next(iter(answers), None)
-    written = {name for _, _, name in starts}
+    written = {words for _, _, _, words in starts}
     has_the_form = {"state", "next steps"} <= written and not written.isdisjoint(
         ("session id", "open uncertainty", "visibility")
     )
@@ -164,16 +189,36 @@ def _visibility(text: str) -> str | None:
     return "public" if is_plain else None
 
 
-def _section_starts(page: Outline) -> Iterator[tuple[int, int, str]]:
+def _section_starts(page: Outline) -> Iterator[tuple[int, int, str, str]]:
+    """Yield each section's first and last title line, its name, and the words of its title."""
     titles = {heading.line: (heading.last_line, heading.text) for heading in page.headings}
     for number, line in enumerate(page.lines, 1):
         is_candidate = len(line) < 300 and number not in page.code_lines and number not in titles
         is_item = line.lstrip()[:2] in ("- ", "* ", "+ ", "> ")
         if is_candidate and not is_item and (bold := _BOLD_LINE.fullmatch(line)):
             titles[number] = number, bold[2]
-    for number, (last_line, title) in titles.items():
-        if (name := _section_name(title[:300])) in _NAMES:
-            yield number, last_line, name
+    words = {number: _section_name(title[:300]) for number, (_, title) in titles.items()}
+    present = set(map(_NAMES.get, words.values()))
+    for number, (last_line, _) in titles.items():
+        name = _NAMES.get(words[number]) or _loosely_named(words[number])
+        if name and (words[number] in _NAMES or name not in present):
+            yield number, last_line, name, words[number]
+
+
+def _loosely_named(words: str) -> str | None:
+    """Find the section that a title such as `Immediate next steps and owners` stands for."""
+    core = " ".join(_QUALIFIERS.sub("", words.partition(" and ")[0]).split())
+    return next((name for name, forms in _LOOSE_NAMES.items() if re.fullmatch(forms, core)), None)
+
+
+def _end_of_bold_section(page: Outline, heading_lines: list[int], line: int, end: int) -> int:
+    """A section under a bold line ends at the next heading, unless it starts with that one."""
+    place = bisect_left(heading_lines, line)
+    if place == len(heading_lines) or not line < heading_lines[place] <= end:
+        return end
+    last = heading_lines[place] - 1
+    is_subheading = page.headings[place].level > 2 and not "".join(page.lines[line:last]).strip()
+    return end if is_subheading else last
 
 
 def _run_in(page: Outline) -> frozenset[str]:
@@ -199,5 +244,7 @@ def _content(lines: list[str]) -> str:
         line.rstrip() for line in lines if not (RULE.fullmatch(line) or _FENCE_LINE.fullmatch(line))
     ]
     text = "\n".join(kept).strip()
-    is_empty = is_placeholder(text) or all(is_placeholder(_BULLET.sub("", line)) for line in kept)
+    is_empty = is_placeholder(text) or all(
+        is_placeholder(_BULLET.sub("", _EMPTY_ITEM.sub("", line))) for line in kept
+    )
     return "" if is_empty else text

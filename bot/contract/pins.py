@@ -56,6 +56,7 @@ _HASHED = "session|trace|span|request|container|image|digest|checksum|md5|etag|u
 _PIN = re.compile(
     rf"""
     \[[^\[\]\n]{{0,300}}\]\(<?(?P<link>[^\s()<>]++)[^()\n]{{0,300}}\)
+    | <(?:img|video|a)\ [^<>]{{0,300}}?\b(?:src|href)=["']?(?P<embedded>[^\s"'<>]++)[^<>]{{0,300}}>
     | (?<![\w.@+~/:\#$-])(?:
         (?P<url>https?://[^\s<>()`|]++)
       | (?:prs?|pull[ -]requests?)[ :-]{{0,2}}\#?(?P<pull>{_NUMBER})
@@ -67,7 +68,8 @@ _PIN = re.compile(
       | (?=[\w.]++\ \#)(?:{_COUNTED})s?\ \#[0-9]++
       | (?:{_HASHED})(?:[ _-]id)?[ :=]{{1,2}}(?:`{_HEX}`|{_HEX})
       | \#(?P<number>{_NUMBER})
-      | (?P<foreign>[\w.-]++/[\w.-]++(?:\#{_NUMBER}))
+      | (?<![!=])!(?P<gitea_pull>{_NUMBER})
+      | (?P<foreign>[\w.-]++/[\w.-]++(?:[\#!]{_NUMBER}))
       | path:?\ (?!`)(?P<named>{_PATH})
       | (?P<word>{_PATH})
     )
@@ -114,6 +116,8 @@ def _pins(text: str) -> Iterator[Pin]:
         value = match[group]
         if group in ("pull", "merge"):
             yield Pin("pull", str(int(match["pull"])), (match["merge"] or "").lower())
+        elif group == "gitea_pull":
+            yield Pin("pull", str(int(value)))
         elif group == "issue":
             yield Pin("issue", str(int(value)))
         elif group == "number":
@@ -123,7 +127,7 @@ def _pins(text: str) -> Iterator[Pin]:
             yield Pin("run", str(int(value)), is_doubtful=is_count)
         elif group == "commit":
             yield Pin("commit", value.lower())
-        elif group in ("url", "foreign", "link"):
+        elif group in ("url", "foreign", "link", "embedded"):
             yield Pin("elsewhere", value.rstrip(".,;:!?"))
         elif group == "quoted":
             yield from _quoted(value.strip())

@@ -2,15 +2,20 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 _PLACEHOLDER = re.compile(
-    r"|tbd|todo|to do|n/a|no response|\?+|[-–—]+|…|<(?!https?://)[^<>]*>|<!--.*-->", re.DOTALL
+    r"|tbd|todo|to do|n/a|no response|\?+|[-–—]+|…|<(?!https?://|[^<>]*\b(?:src|href)=)[^<>]*>"
+    r"|<!--.*-->",
+    re.DOTALL,
 )
 # Scripts without spaces can be wrapped between any two characters. Korean has spaces.
 _UNSPACED = r"[\u2e80-\u312f\u3190-\uabff\uf900-\uffef]"
 _WRAP_IN_UNSPACED_SCRIPT = re.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans("ςøłđ", "σold")
 _BACKTICKS = re.compile(r"`+")
 _ECHO_LENGTH = 120
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -59,6 +64,15 @@ def unwrap(text: str) -> str:
     """Join a text into one line, which is the same however the text was wrapped."""
     line = " ".join(text.split())
     return line if line.isascii() else _WRAP_IN_UNSPACED_SCRIPT.sub("", line)
+
+
+def search_form(text: str) -> str:
+    """Drop case, accents and width, so that `recu` finds `Reçu`. The index page does the same."""
+    if text.isascii():
+        return text.lower()
+    # By way of upper case, `ß` becomes `ss` and a dotless i becomes `i`.
+    letters = unicodedata.normalize("NFKD", text).lower().upper().lower()
+    return unicodedata.normalize("NFC", _ACCENT.sub("", letters).translate(_PLAIN_LETTERS))
 
 
 def content_hash(*parts: str) -> str:

@@ -5,9 +5,10 @@ Words are compared without case or accents.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+
+from bot.contract.text import search_form
 
 _LABELS = {
     "date": "date, decided, decided on, decided at, decision date, date decided, recorded,"
@@ -120,7 +121,6 @@ _MONTHS = (
     "november, novembre, noviembre, novembro",
     "dezember, decembre, diciembre, dezembro",
 )
-_ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
 _SECOND_NAME = re.compile(r"[(（/]")
 
@@ -128,10 +128,7 @@ _SECOND_NAME = re.compile(r"[(（/]")
 @lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """The text's words in lower case, without accents, and with one space between them."""
-    if not text.isascii():
-        bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-        text = unicodedata.normalize("NFC", bare)
-    return " ".join(_WORD.findall(text.casefold()))
+    return " ".join(_WORD.findall(search_form(text)))
 
 
 def _by_word(table: dict[str, str]) -> dict[str, str]:

@@ -8,14 +8,15 @@ from functools import cached_property
 from bot.contract.change import Change
 from bot.contract.checker import Report, check_change
 from bot.contract.config import Config
-from bot.contract.limits import MAX_CONFIG_BYTES
+from bot.contract.limits import MAX_CONFIG_BYTES, MAX_MEMORY_FILE_BYTES
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH, SETTINGS_PATH
 from bot.contract.records import Record
 from bot.contract.rules.privacy import asks_for_public
-from bot.contract.rules.subjects import Facts
+from bot.contract.rules.subjects import EditedEntry, Facts
 from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Annotation, CheckResult, Conclusion
+from bot.freeform.edits import edited_entries
 from bot.jobs import guard
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Postponed
@@ -93,6 +94,24 @@ class ChangeCheck:
         data = self.context.api.blobs([entry.blob])[entry.blob] if is_readable else b"\0"
         return data if asks_for_public(data) and self.context.uses_contract else None
 
+    def _edited_entries(self) -> list[EditedEntry]:
+        before, after = self.context.files.tree(self.merge_base), self.context.files.tree(self.head)
+        memory = self.change.merged if self.touches_memory else self._memory_at(self.tip)
+        sources = {record.source_file for record in memory.records}
+        versions = {
+            path: (before[path].blob, after[path].blob)
+            for path in sorted(self.changed_paths)
+            if path in sources and path in before and path in after
+            if max(before[path].size, after[path].size) <= MAX_MEMORY_FILE_BYTES
+        }
+        wanted = [blob for pair in versions.values() for blob in pair]
+        blobs = self.context.api.blobs(wanted) if wanted else {}
+        return [
+            entry
+            for path, (old, new) in versions.items()
+            for entry in edited_entries(memory, path, blobs[old], blobs[new])
+        ]
+
     def report(self, taken: Mapping[str, Sequence[int]]) -> Report:
         context, (config, problem) = self.context, self._reading
         change, settings = self.change, self.publishing_settings
@@ -104,6 +123,7 @@ class ChangeCheck:
             changed_files={SETTINGS_PATH: settings} if settings else {},
             config_problem=(problem, "") if problem else None,
             audit_verdict=guard.fresh_verdict(context) if settings else "unknown",
+            edited_entries=self._edited_entries(),
         )
         return check_change(change, config, facts, self.pins)
 

@@ -1,7 +1,7 @@
 """Checking a checkout's memory, by itself or as a change from a base, and a handoff beside it."""
 
 import glob
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -11,13 +11,14 @@ from bot.contract.checker import Report, check_change, check_handoff, check_memo
 from bot.contract.config import Config, read_config
 from bot.contract.fixes import with_fixes
 from bot.contract.handoff import Handoff
+from bot.contract.limits import MAX_MEMORY_FILE_BYTES
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.rules.structure import config_findings
-from bot.contract.rules.subjects import Facts
+from bot.contract.rules.subjects import EditedEntry, Facts
 from bot.contract.text import Unreadable
 from bot.errors import CannotRun
-from bot.git import GitFailed, git_line
+from bot.git import GitFailed, blob_id, git_line
 from bot.local.checkout import Checkout
 from bot.local.files import replace_file
 from bot.local.pins import LocalPins
@@ -55,7 +56,9 @@ def check_checkout(
     pins = LocalPins(checkout, tip)
     if tip:
         patterns = [*config.memory, *(_pattern(checkout, path) for path in paths)]
-        report = check_change(_change(checkout, tip, memory, patterns), config, facts, pins)
+        change = _change(checkout, tip, memory, patterns)
+        facts = replace(facts, edited_entries=list(_edited_entries(checkout, tip, change.merged)))
+        report = check_change(change, config, facts, pins)
         if asked.keys() - entries.keys():
             # Being asked for does not make a file a memory file, to which a record may move.
             own = Memory(file for file in memory.files if file.path in entries)
@@ -112,13 +115,33 @@ def _with_deletions(report: Report, other: Report) -> Report:
     return replace(report, findings=in_order([*rest, *deleted.values()]))
 
 
-def _change(checkout: Checkout, tip: str, after: Memory, patterns: Sequence[str]) -> Change:
+def _merge_base(checkout: Checkout, tip: str) -> str:
     try:
-        merge_base = git_line(checkout.root, "merge-base", tip, "HEAD")
+        return git_line(checkout.root, "merge-base", tip, "HEAD")
     except GitFailed:
         raise CannotRun(
             "The base and HEAD share no commit here. If the clone is shallow, fetch all of it."
         ) from None
+
+
+def _edited_entries(checkout: Checkout, tip: str, memory: Memory) -> Iterator[EditedEntry]:
+    sources = {record.source_file for record in memory.records if record.source_file}
+    if not sources:
+        return
+    # The readers take time to load, and most memories have nothing imported.
+    from bot.freeform.edits import edited_entries
+
+    before = checkout.tree_at(_merge_base(checkout, tip))
+    for name in sorted(sources & before.keys()):
+        path, old = checkout.root / name, before[name]
+        if path.resolve() == path and path.is_file():
+            is_readable = max(old.size, path.stat().st_size) <= MAX_MEMORY_FILE_BYTES
+            if is_readable and blob_id(data := path.read_bytes(), len(old.blob)) != old.blob:
+                yield from edited_entries(memory, name, checkout.blob(old), data)
+
+
+def _change(checkout: Checkout, tip: str, after: Memory, patterns: Sequence[str]) -> Change:
+    merge_base = _merge_base(checkout, tip)
     before = checkout.memory_at(merge_base, patterns, scan)
     latest = before if merge_base == tip else checkout.memory_at(tip, patterns, scan)
     return Change(before, after, latest)

@@ -8,6 +8,7 @@ from bot.contract.checker import Report
 from bot.contract.findings import Finding, MarkSuperseded
 from bot.contract.records import Record
 from bot.contract.text import counted, listed
+from bot.views.finding_groups import as_one, group_findings
 from bot.views.summary import Summary
 from bot.views.templates import render
 
@@ -90,12 +91,14 @@ def _tally(report: Report) -> str:
 def _values(
     report: Report, findings: Sequence[Finding], summary: Summary | None, links: Links, most: int
 ) -> dict[str, object]:
-    shown = findings[:most]
+    groups = group_findings(findings)[:most]
+    shown = list(map(as_one, groups))
     return {
         "report": report,
         "tally": _tally(report),
         "shown": shown,
-        "others": len(findings) - len(shown),
+        "others": len(findings) - sum(map(len, groups)),
+        "fixable": list(dict.fromkeys(f.rule for group in groups for f in group if f.fix)),
         "marks": {f: f.fix for f in shown if isinstance(f.fix, MarkSuperseded)},
         "summary": summary,
         "links": links,

@@ -9,7 +9,7 @@ from bot.contract.ids import id_order
 from bot.contract.memory import ACTIVE
 from bot.contract.paths import covers, fixed_folder, is_pattern, is_project_wide, scope_paths
 from bot.contract.records import Record
-from bot.contract.text import code
+from bot.contract.text import code, search_form
 from bot.contract.values import FIELD_NAMES, STATUSES
 from bot.errors import CannotRun
 from bot.views.snapshot import Snapshot, tag_for
@@ -92,7 +92,7 @@ def _tests(snapshot: Snapshot, query: Query) -> Iterator[Callable[[Record], bool
     yield lambda r: memory.status(r) in statuses
     if query.kinds:
         yield lambda r: r.kind in query.kinds
-    if authors := {author.casefold().strip() for author in query.authors}:
+    if authors := {search_form(author).strip() for author in query.authors}:
         yield lambda r: not authors.isdisjoint(_names_of_author(r))
     if query.paths:
         yield lambda r: is_project_wide(r) or concerns(r, query.paths)
@@ -100,7 +100,7 @@ def _tests(snapshot: Snapshot, query: Query) -> Iterator[Callable[[Record], bool
         yield lambda r: r.recorded_at is not None and r.recorded_at >= since
     if until:
         yield lambda r: r.recorded_at is not None and r.recorded_at <= until
-    if words := " ".join(query.words).casefold().split():
+    if words := search_form(" ".join(query.words)).split():
         yield lambda r: all(map(_searched_text(r).__contains__, words))
     if query.incomplete:
         yield lambda r: not memory.is_complete(r)
@@ -112,12 +112,12 @@ def _tests(snapshot: Snapshot, query: Query) -> Iterator[Callable[[Record], bool
 
 def _names_of_author(record: Record) -> list[str]:
     names = [record.author.name, record.author.kind] if record.author else []
-    return [name.casefold() for name in (record.text_of("author"), *names)]
+    return [search_form(name) for name in (record.text_of("author"), *names)]
 
 
 def _searched_text(record: Record) -> str:
     fields = (record.field_lines[name].text for name in _SEARCHED if name in record.field_lines)
-    return " ".join([record.id, record.text_of("statement"), *fields]).casefold()
+    return search_form(" ".join([record.id, record.text_of("statement"), *fields]))
 
 
 def concerns(record: Record, paths: Sequence[str]) -> bool:

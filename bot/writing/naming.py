@@ -19,6 +19,7 @@ _FIRST = {"decision": "D-1", "fact": "F-1", "observation": "O-1", "open-question
 # Without vowels, and without the signs that look alike.
 _RANDOM_SIGNS = "23456789bcdfghjkmnpqrstvwxyz"
 _LONGEST_SLUG = 40
+_IMPORTED = re.compile(r"(?:^|/)imported/[^/]*$|-imported\.md$")
 _COUNTED = re.compile(r"[A-Za-z][A-Za-z_-]{0,30}\d{1,6}")
 
 
@@ -116,7 +117,12 @@ def _is_writable_name(name: str) -> bool:
 
 
 def usual_file(checkout: Checkout, memory: Memory) -> str:
-    with_records = [file.path for file in memory.files if file.records]
+    """Choose the only file with records, if there is one. Files of imports do not count."""
+    with_records = [
+        file.path
+        for file in memory.files
+        if not (all(r.source_file for r in file.records) or _IMPORTED.search(file.path))
+    ]
     return with_records[0] if len(with_records) == 1 else new_file(checkout, "records.md")
 
 

@@ -62,12 +62,17 @@ def active_records(memory: Memory, record_ids: Iterable[str]) -> list[Record]:
     return list(dict.fromkeys(_active_record(memory, record_id) for record_id in record_ids))
 
 
-def _active_record(memory: Memory, record_id: str) -> Record:
+def record_with_id(memory: Memory, record_id: str) -> Record:
     record = memory.get(record_id)
     if record is None:
         raise Refusal(f"No record has the id {code(record_id)}.")
     if sum(other.key == record.key for other in memory.records) > 1:
         raise Refusal(f"Several records have the id {code(record.id)}. Give each its own first.")
+    return record
+
+
+def _active_record(memory: Memory, record_id: str) -> Record:
+    record = record_with_id(memory, record_id)
     if not memory.is_active(record):
         successors = memory.successors(record)
         by = f" by {listed(ids(successors))}" if successors else ""

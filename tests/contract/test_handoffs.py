@@ -179,3 +179,46 @@ def test_a_command_and_its_reason():
         Command("accept", "ab12", True)
     ]
     assert read_commands("/onrecord accept ab12 REASON") == [Command("accept", "ab12", False)]
+
+
+@pytest.mark.parametrize(
+    ("section", "heading"),
+    [
+        ("State", "Current State Summary"),
+        ("State", "Where we are"),
+        ("Next steps", "Immediate Next Steps"),
+        ("Next steps", "Open follow-ups"),
+        ("Next steps", "What's left"),
+        ("Decisions recorded or superseded", "Decisions already made"),
+        ("Open uncertainty", "Open questions and risks"),
+    ],
+)
+def test_a_heading_in_similar_words_stands_in_for_an_absent_section(section, heading):
+    assert handoff_faults(handoff().replace(f"### {section}\n", f"## {heading}\n")) == []
+    both = read_handoff(f"## {section}\n\nOne.\n\n## Visibility\n\n## {heading}\n\nTwo.")
+    assert both.text(section) == "One."
+
+
+@pytest.mark.parametrize("later", ["## Tasks left", "### Appendix"])
+def test_a_section_under_a_bold_line_ends_at_the_next_heading(later):
+    found = read_handoff(f"**Verification:**\n\nPR 4\n\n{later}\n\nWrite src/new.py")
+    assert list(map(str, found.pins)) == ["PR 4"]
+
+
+@pytest.mark.parametrize("text", ["- [ ]", "- [ ] \n* [ ] TODO", "1.\n2. [ ]"])
+def test_empty_checkboxes_are_no_next_steps(text):
+    assert read_handoff(f"## Next steps\n\n{text}").text("Next steps") == ""
+    assert read_handoff(f"## Next steps\n\n{text}\n- [ ] Ship").text("Next steps")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "pins"),
+    [
+        ('<img width="9" alt="a b.png" src="https://example.com/a" />', ["https://example.com/a"]),
+        ("<img src=/attachments/a1>", ["/attachments/a1"]),
+        ("Merged in !2, and team/shop!3.", ["PR 2", "team/shop!3"]),
+        ("It works!2 times, as x !=2", []),
+    ],
+)
+def test_a_pasted_image_and_a_gitea_pull_request_are_pins(evidence, pins):
+    assert list(map(str, read_handoff(f"## Evidence\n\n{evidence}").pins)) == pins

@@ -270,3 +270,21 @@ def test_300_faulty_records_in_japanese_fit_a_status_and_a_comment(repo):
     shown = findings_in(comment)
     assert (pull.check.conclusion, shown[0]["level"]) == ("failure", "error")
     assert len(comment.encode()) < 65_000 and f"and {301 - len(shown)} more findings" in comment
+
+
+def test_one_rule_on_many_records_is_one_line_of_the_comment(repo):
+    added = "".join(record(f"D-{number}", uncertainty=None) for number in range(40, 46))
+    comment = repo.open_pull({MEMORY: OLD + added}).bot_comment
+    (line,) = (line for line in visible(comment).splitlines() if "missing-uncertainty" in line)
+    assert "Each of `D-40`, `D-41`, `D-42`, `D-43`, `D-44` and `D-45` does not say" in line
+    assert rules_in(comment) == ["missing-uncertainty"] * 6
+
+
+def test_a_change_to_an_imported_source_hears_that_its_record_differs(world):
+    imported = record("D-17", "Numbers\n\nThey are random.", source_file="log.md")
+    source = "## D-17: Numbers (2024-03-04)\n\nThey are random.\n"
+    repo = world.create_repo(files={MEMORY: imported, "log.md": source})
+    pull = repo.open_pull({"log.md": source.replace("random", "serial")})
+    assert (pull.check.conclusion, rules_in(pull.bot_comment)) == ("neutral", ["source-edited"])
+    pull.push({"log.md": source + "\n## D-18: Tax\n\nIt is added last.\n"})
+    assert pull.check.conclusion == "success"

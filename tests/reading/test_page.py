@@ -93,3 +93,13 @@ def test_it_fits_and_follows_the_colour_scheme(context, scheme, width):
     style = page.evaluate("(({color, backgroundColor}) => [color, backgroundColor])(getComputedStyle(document.body))")  # fmt: skip
     ink, paper = (int(colour.split(",")[1]) for colour in style)
     assert (paper - ink if scheme == "light" else ink - paper) > 180
+
+
+def test_the_page_and_the_command_find_the_same_spellings(context, onrecord):
+    words = {"recu": "reçu", "istanbul": "İstanbul", "STRASSE": "Straße", "lodz": "Łódź"}
+    words |= {"οδοσ": "ΟΔΌΣ", "api": "ＡＰＩ", "cafe\u0301": "Café", "ガス": "ガス", "カス": "カス"}
+    page = context({MEMORY: "".join(record(f"D-{n}", it) for n, it in enumerate(words.values()))})
+    for number, typed in enumerate(words):
+        page.get_by_label("Search").fill(typed)
+        listed = onrecord("list", typed, "--format=json").json["records"]
+        assert ids(page) == [found["id"] for found in listed] == [f"D-{number}"]

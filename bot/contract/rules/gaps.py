@@ -242,7 +242,7 @@ def _withdrawn_without_reason(subject: MemorySubject) -> Iterator[Finding]:
 oversized_record = Rule(
     "oversized-record",
     "warning",
-    when=f"A statement has over {MAX_STATEMENT_CHARACTERS:,} characters.",
+    when=f"A statement has over {MAX_STATEMENT_CHARACTERS:,} characters, and was not imported.",
     why="A record is one claim. Logs and transcripts are linked, not pasted.",
     bad=Example(record(statement="12:00:01 worker started\n" * 200)),
 )
@@ -251,7 +251,8 @@ oversized_record = Rule(
 @oversized_record.on_memory
 def _long_statement(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
-        if len(r.statement) > MAX_STATEMENT_CHARACTERS:
+        # An imported statement is its source's text, which the import must not cut.
+        if len(r.statement) > MAX_STATEMENT_CHARACTERS and not r.source_file:
             says = (
                 f"has a statement of {len(r.statement):,} characters. Keep it to one claim of "
                 f"at most {MAX_STATEMENT_CHARACTERS:,}, and link to logs and transcripts."

@@ -7,7 +7,7 @@ from bot.contract.findings import Finding, finding_on
 from bot.contract.rewrites import rewritten_fields
 from bot.contract.rules.examples import OLD, SUPERSESSION, Example, record
 from bot.contract.rules.rule import Rule
-from bot.contract.rules.subjects import Facts
+from bot.contract.rules.subjects import EditedEntry, Facts
 from bot.contract.text import code, listed
 
 record_rewritten = Rule(
@@ -53,3 +53,29 @@ def _gone(change: Change, facts: Facts) -> Iterator[Finding]:
             finding = finding_on(old, says)
             finding.line = None
             yield finding
+
+
+source_edited = Rule(
+    "source-edited",
+    "warning",
+    when="A change edits an entry that was imported, and its record no longer says the same.",
+    why="Readers are shown the record, so an edit of its source reaches none of them.",
+    bad=Example(
+        "## D-17: Invoice numbers\n\nThey come from the database sequence.\n",
+        path="docs/decisions.md",
+        given="D-17 was imported from this entry, and says that the numbers are random.",
+        facts={"edited_entries": [EditedEntry("docs/decisions.md", 1, "D-17")]},
+    ),
+    good=Example(SUPERSESSION.text, before=OLD),
+)
+
+
+@source_edited.on_change
+def _differs_from_source(change: Change, facts: Facts) -> Iterator[Finding]:
+    for entry in facts.edited_entries:
+        says = (
+            "was imported from an entry that this change edits, and now differs from it. "
+            "Supersede or withdraw the record, or undo the edit."
+        )
+        message = f"{code(entry.record)} {says}"
+        yield Finding(message, entry.path, entry.line, entry.record, about=entry.record)

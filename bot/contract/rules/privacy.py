@@ -155,7 +155,8 @@ def asks_for_public(settings: bytes) -> bool:
 secret = Rule(
     "secret",
     "error",
-    when="A memory file or a handoff holds a credential.",
+    when="A memory file or a handoff holds a credential: a known kind, or a random value "
+    "under a name such as `client_secret`, `api_key` or `token`.",
     why="History keeps it after it is removed. No finding repeats its value.",
     bad=Example(record(statement=f"Staging takes password = {'tr0ub4dor' * 2}")),
     good=Example(record(statement="Staging's password is in the team's vault.")),

@@ -11,6 +11,15 @@ from bot.contract.records import Record
 
 
 @dataclass(frozen=True)
+class EditedEntry:
+    """An entry of a free-form file, and the id of the record that was imported from it."""
+
+    path: str
+    line: int
+    record: str
+
+
+@dataclass(frozen=True)
 class Facts:
     """These are the facts that the text cannot tell, and that the caller supplies."""
 
@@ -26,6 +35,8 @@ class Facts:
     # Why the config cannot be read, and a hash of it.
     config_problem: tuple[str, str] | None = None
     audit_verdict: str = "unknown"
+    # The imported entries that the change makes differ from their records.
+    edited_entries: Sequence[EditedEntry] = ()
 
 
 @dataclass(frozen=True)
