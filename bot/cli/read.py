@@ -46,7 +46,8 @@ class ListFormat(StrEnum):
 
 def list_records(
     words: Annotated[
-        list[str] | None, typer.Argument(help="Only records with all these words, in any case or accent.")
+        list[str] | None,
+        typer.Argument(help="Only records with all these words, in any case or accent."),
     ] = None,
     kind: Annotated[list[str] | None, typer.Option(help=f"{', '.join(KINDS)}.")] = None,
     status: Annotated[list[str] | None, typer.Option(help=f"{', '.join(STATUSES)}.")] = None,
