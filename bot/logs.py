@@ -60,7 +60,6 @@ def configure_logs(level: int = logging.INFO) -> None:
         processors=[*common, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: _Stderr(),
-        cache_logger_on_first_use=True,
     )
     handler = logging.StreamHandler()
     handler.setFormatter(

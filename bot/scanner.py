@@ -90,6 +90,11 @@ def load_meanwhile() -> None:
     pool.shutdown(wait=False)
 
 
+def is_ready() -> bool:
+    """Tell whether a scan can start without waiting for the rules to compile."""
+    return bool(_scanner.cache_info().currsize) or _is_cached()
+
+
 def compile_rules(announce: Callable[[str], object]) -> None:
     """Fills the cache on disk if it is empty, so that no later scan waits for that."""
     if not _is_cached():

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
+from bot import scanner
 from bot.audit import limits
 from bot.audit.archives import in_file, too_large
 from bot.audit.commit_refs import refs_by_commit
@@ -17,6 +18,7 @@ from bot.audit.prefilter import is_archive, is_worth_reading
 from bot.audit.prefilter_process import PrefilterProcess
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES, size
 from bot.contract.paths import CONFIG_PATH, hides_memory, is_memory_path
+from bot.contract.secrets import Scan
 from bot.contract.text import content_hash
 from bot.git import GitFailed
 
@@ -51,8 +53,10 @@ class HistoryAudit:
         progress: Progress | None = None,
         *,
         dropped: Collection[str] = (),
+        scan: Scan = scanner.scan,
     ) -> None:
         self._git = git
+        self._scan = scan
         self._history = history
         self._refs = refs
         self._tips = sorted({*refs.values(), *dropped})
@@ -162,7 +166,7 @@ class HistoryAudit:
         for each in self._each_addition():
             if each.is_symlink and hides_memory(each.path, patterns):
                 self._refuse(each, "it is a symbolic link")
-        versions = MarkdownVersions(self._detections)
+        versions = MarkdownVersions(self._detections, self._scan)
         self._recall_replaced(versions, memory)
         wanted = [name for name, (_, size) in objects.items() if size <= limits.MAX_FILE_BYTES]
         for name in objects.keys() - set(wanted):

@@ -7,12 +7,13 @@ from itertools import accumulate
 
 from cachetools import LRUCache
 
+from bot import scanner
 from bot.audit.detections import Detection, Detections, Place
 from bot.audit.records import LocatedDetection, in_memory, in_text, secret_detection
 from bot.audit.section_cache import FileVersion, Section, SectionSpan, SectionSplitter
 from bot.contract.file_tags import is_generated
+from bot.contract.secrets import Scan
 from bot.contract.text import Unreadable, content_hash, decode, normalise
-from bot.scanner import scan
 
 # A section, whether it is in a memory file, and whether it opens one that has records.
 _Key = tuple[Section, bool, bool]
@@ -24,7 +25,8 @@ _A_RECORD = "\n\n## 2000-01-01 · fact · x · current\n- visibility: public\n"
 
 
 class MarkdownVersions:
-    def __init__(self, detections: Detections) -> None:
+    def __init__(self, detections: Detections, scan: Scan = scanner.scan) -> None:
+        self._scan = scan
         self._detections = detections
         self._splitter = SectionSplitter()
         self._latest: LRUCache[tuple[str, bool], FileVersion] = LRUCache(
@@ -57,7 +59,7 @@ class MarkdownVersions:
 
     def finish(self) -> None:
         starts = list(accumulate((text.count("\n") + 1 for text, _ in self._unscanned), initial=0))
-        for secret in scan("\n".join(text for text, _ in self._unscanned)):
+        for secret in self._scan("\n".join(text for text, _ in self._unscanned)):
             index = bisect_right(starts, secret.line - 1) - 1
             place = self._unscanned[index][1]
             line = place.line + secret.line - starts[index]

@@ -1,6 +1,7 @@
 """Keep the bot's own bare clone of a repository up to date."""
 
 import os
+import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,13 +13,18 @@ from bot.git import GitFailed
 _FORGE = "refs/forge/"
 # Commits that are on no ref of the forge's any more, and that it still serves.
 _DROPPED = "refs/dropped/"
+# After these failures the clone is not worth checking: the forge, the network or the disk failed.
+_NOT_ABOUT_THE_CLONE = re.compile(r"unable to access|remote|Authentication|Username|No space|RPC")
 
 
 class Mirror:
-    def __init__(self, folder: Path, url: str, authorization: str) -> None:
+    def __init__(
+        self, folder: Path, url: str, authorization: str, borrows_from: Path | None = None
+    ) -> None:
         self.git = GitFolder(folder)
         self.is_new = not (folder / "HEAD").exists()
         self._url = url
+        self._lender = borrows_from if borrows_from and (borrows_from / "HEAD").exists() else None
         config = {
             f"http.{url}.extraHeader": f"Authorization: {authorization}",
             # Git would send the header on to wherever it is redirected.
@@ -41,16 +47,21 @@ class Mirror:
 
     def update(self, *, is_sha256: bool = False) -> dict[str, str]:
         """Fetch every ref, and return them under the forge's names."""
-        folder = self.git.path
-        if self.is_new:
-            for each in (folder.parent.parent, folder.parent, folder):
-                each.mkdir(mode=0o700, exist_ok=True)
-            algorithm = f"--object-format={'sha256' if is_sha256 else 'sha1'}"
-            options = ("--quiet", "--bare", "--template=", algorithm)
-            self.git.lines("init", *options, settings=self._settings)
-        with self.discarded_on_failure():
+        with self.discarded_if_damaged():
+            if self.is_new:
+                self._create("sha256" if is_sha256 else "sha1")
             self._fetch([f"+refs/*:{_FORGE}*"], "--prune")
             return {f"refs/{name}": target for name, target in self._under(_FORGE).items()}
+
+    def remote_refs(self) -> dict[str, str]:
+        """List the forge's refs without fetching, which needs no room on the disk."""
+        rows = self.git.lines("ls-remote", "--refs", "--", self._url, settings=self._settings)
+        return {name: target for target, _, name in (row.partition("\t") for row in rows)}
+
+    @property
+    def has_history(self) -> bool:
+        """Tell whether the commits that earlier audits fetched are at hand."""
+        return not self.is_new or self._lender is not None
 
     def keep(self, commits: Collection[str]) -> list[str]:
         """Fetch these commits and give them a ref. Return those that the forge would not send."""
@@ -74,14 +85,47 @@ class Mirror:
         return list(self._under(_DROPPED))
 
     @contextmanager
-    def discarded_on_failure(self) -> Iterator[None]:
-        """Delete the clone if git fails in it, since a damaged one would fail for ever."""
+    def discarded_if_damaged(self) -> Iterator[None]:
+        """Delete the clone if git fails because of it, since it would fail for ever."""
         try:
             yield
         except GitFailed as error:
-            if self.is_new or "unable to access" not in str(error):
-                shutil.rmtree(self.git.path, ignore_errors=True)
+            if self._lender and not _NOT_ABOUT_THE_CLONE.search(str(error)):
+                # It may be the borrowed objects that are damaged, so the next try does without.
+                Mirror(self._lender, self._url, "").discard_unless_sound(error)
+            self.discard_unless_sound(error)
             raise
+
+    def discard_unless_sound(self, error: GitFailed) -> None:
+        if self.is_new or not self._is_sound(error):
+            shutil.rmtree(self.git.path, ignore_errors=True)
+
+    def _is_sound(self, error: GitFailed) -> bool:
+        # A lock file that a crash has left is damage, though every object is whole.
+        if ".lock" in str(error):
+            return False
+        if _NOT_ABOUT_THE_CLONE.search(str(error)):
+            return True
+        try:
+            self.git.lines("fsck", "--no-dangling", "--no-progress", "--connectivity-only")
+            for _ in self.git.contents(name for name, _, _ in self.git.inventory()):
+                pass
+        except GitFailed:
+            return False
+        return True
+
+    def _create(self, algorithm: str) -> None:
+        folder = self.git.path
+        try:
+            for each in (folder.parent.parent, folder.parent, folder):
+                each.mkdir(mode=0o700, exist_ok=True)
+            options = ("--quiet", "--bare", "--template=", f"--object-format={algorithm}")
+            self.git.lines("init", *options, settings=self._settings)
+            if self._lender:
+                lent = os.fsencode(self._lender.absolute() / "objects")
+                (folder / "objects/info/alternates").write_bytes(lent + b"\n")
+        except OSError as error:
+            raise GitFailed(f"the clone cannot be written: {error.strerror}") from None
 
     def _fetch(self, refspecs: Iterable[str], *options: str) -> None:
         quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")

@@ -40,6 +40,8 @@ class Audit:
     not_inspected: tuple[str, ...] = ()
     # How many items would block but for an admin's release.
     waived: int = 0
+    # A part was unread because of a temporary failure.
+    may_improve: bool = False
 
     @property
     def verdict(self) -> AuditVerdict:

@@ -81,4 +81,4 @@ def _examine(
             if hook:
                 inspector.create_webhook(session.context.info, *hook)
                 print("Created the webhook.", file=sys.stderr)
-            yield from examine_repository(session.context, inspector)
+            yield from examine_repository(settings, session.context, inspector)

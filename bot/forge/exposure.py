@@ -70,6 +70,15 @@ class Fork:
     created_at: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class Forks:
+    listed: list[Fork]
+    # The forge counts so many more that the bot may not see, made at any time.
+    hidden: int = 0
+    # The forge can take hours to list one.
+    may_be_late: bool = False
+
+
 class Exposure(Protocol):
     """This reads what one repository would expose, all of it or what changed `since` a time."""
 
@@ -95,7 +104,7 @@ class Exposure(Protocol):
     def download(self, attachment: Attachment) -> AbstractContextManager[Iterator[bytes]]:
         """Stream a file. The token goes to the forge's own host alone, redirects included."""
 
-    def forks(self, since: datetime) -> list[Fork]: ...
+    def forks(self, since: datetime) -> Forks: ...
 
     def open_to_anonymous(self) -> tuple[str, ...]:
         """List the parts (`code`, `issues`, `wiki`) that anyone can read while it is private."""

@@ -23,6 +23,7 @@ from bot.forge.values import (
     PullRequest,
     RepoKey,
     Repository,
+    RepoStatus,
     TreeEntry,
     User,
     Visibility,
@@ -58,8 +59,11 @@ class Repo(Protocol):
     def describe(self) -> Repository:
         """Ask the forge for the repository, by id. Raises `RepositoryGone`."""
 
+    def status(self, body_of: int = 0, comments_of: int = 0) -> RepoStatus:
+        """Read the visibility, the tip and these issues' texts, in as few calls as can be."""
+
     def set_visibility(self, visibility: Visibility) -> None:
-        """Set the visibility in one call. A change that is still in progress is `Unavailable`."""
+        """Set the visibility in one call. Only a refusal known to be lasting is `Refused`."""
 
     def set_property(self, name: str, value: str) -> None:
         """Set an organisation's custom property if it differs. `Refused` if there are none."""

@@ -50,6 +50,18 @@ class Repository:
 
 
 @dataclass(frozen=True, slots=True)
+class RepoStatus:
+    """This is what the guard reads of a repository before it reverts."""
+
+    visibility: Visibility
+    # This is the default branch's commit, or None in an empty repository.
+    tip: str | None
+    # These are the body and the comments of the issues that were asked for, if they exist.
+    body: str | None = field(default=None, repr=False)
+    comments: tuple[str, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Issue:
     """This is an issue, or the conversation of a pull request. A null body is an empty one."""
 

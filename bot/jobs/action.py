@@ -13,7 +13,7 @@ from bot.forge.errors import Refused
 from bot.forge.values import Event, PullRequest
 from bot.jobs import commands, id_collisions, pull
 from bot.jobs.context import RepoContext
-from bot.jobs.guard.state import State
+from bot.jobs.guard.transitions import load_state
 from bot.jobs.id_collisions import OpenPullIds
 from bot.jobs.inline_queue import Failure, InlineQueue
 from bot.jobs.job import Job, jobs_for
@@ -50,7 +50,7 @@ class ActionRun:
     @property
     def is_exposed(self) -> bool:
         """Tell whether the guard objected to a flip."""
-        return self._context.is_public and not State.load(self._context.store).is_settled
+        return load_state(self._context.store).is_exposed
 
     def _take(self, event: Event) -> None:
         context = self._context

@@ -17,7 +17,8 @@ from bot.contract.rules.subjects import EditedEntry, Facts
 from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Annotation, CheckResult, Conclusion
 from bot.freeform.edits import edited_entries
-from bot.jobs import guard
+from bot.jobs.audit.freshness import fresh_verdict
+from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Postponed
 from bot.jobs.pins import ForgePins
@@ -118,12 +119,12 @@ class ChangeCheck:
         facts = Facts(
             context.today,
             context.is_public,
-            guard.waived(context) if context.is_public and self.touches_memory else frozenset(),
+            waived_hashes(context) if context.is_public and self.touches_memory else frozenset(),
             taken,
             changed_files={SETTINGS_PATH: settings} if settings else {},
             config_problem=(problem, "") if problem else None,
-            audit_verdict=guard.fresh_verdict(context) if settings else "unknown",
             edited_entries=self._edited_entries(),
+            audit_verdict=fresh_verdict(context) if settings else "unknown",
         )
         return check_change(change, config, facts, self.pins)
 

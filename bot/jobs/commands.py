@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from bot.contract.commands import Command, read_commands
 from bot.forge.errors import Refused
 from bot.forge.values import Comment, Issue
-from bot.jobs import guard, pull
+from bot.jobs import pull
+from bot.jobs.audit.commands import answer_audit, answer_release
 from bot.jobs.comments import upsert_comment
 from bot.jobs.context import CLOCK_MARGIN, RepoContext
 from bot.jobs.job import Job
@@ -73,7 +74,7 @@ def _run_command(
     elif not context.uses_contract:
         return None
     elif command.name == "audit":
-        guard.answer_audit(context, issue, comment)
+        answer_audit(context, issue, comment)
     elif command.name not in ("accept", "release"):
         return "unknown"
     elif permission != "admin" or comment.author.is_bot:
@@ -81,7 +82,7 @@ def _run_command(
     elif not (command.argument and command.has_reason):
         return f"incomplete-{command.name}"
     elif command.name == "release":
-        guard.answer_release(context, issue, comment, command)
+        answer_release(context, issue, comment, command)
     elif not issue.is_pull:
         return "not-a-pull"
     elif pull.shown_code(context, issue.number) not in (None, command.argument):

@@ -59,7 +59,12 @@ class RepoContext:
         }
         if known != self._known:
             self.store.put("repository", known)
+            self._known = known
         return repository
+
+    def describe_again(self) -> Repository:
+        self.__dict__.pop("info", None)
+        return self.info
 
     @cached_property
     def first_seen(self) -> datetime:

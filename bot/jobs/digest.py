@@ -10,7 +10,7 @@ from bot.contract.secrets import Redactor
 from bot.contract.tree import memory_version
 from bot.errors import CannotRun
 from bot.forge.values import MAX_BODY_BYTES, Issue, Label
-from bot.jobs import guard
+from bot.jobs.audit.freshness import fresh_verdict
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import CLOCK_MARGIN, RepoContext
 from bot.jobs.job import Job
@@ -99,7 +99,7 @@ def _pages(context: RepoContext, digest: Digest) -> list[str]:
 
 def verdict_for(context: RepoContext) -> str | None:
     """Give the audit's verdict, except in public, where it would point at something to find."""
-    return None if context.is_public else guard.fresh_verdict(context)
+    return None if context.is_public else fresh_verdict(context)
 
 
 def _continue(context: RepoContext, issue: Issue, pages: list[str]) -> None:

@@ -9,11 +9,13 @@ from bot.forge.diagnosis import Diagnosis, Inspector
 from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone
 from bot.forge.protocol import Forge
 from bot.forge.values import Repository
+from bot.jobs.audit.clones import free_bytes
 from bot.jobs.context import RepoContext
 from bot.settings import Settings
 
 Results = Iterator[tuple[str, Diagnosis]]
 
+_LOW_DISK_BYTES = 2**30
 _AGAIN = "Mend the errors above, or try again later."
 _INIT = "Run onrecord init in a clone, and push what it adds."
 
@@ -45,8 +47,17 @@ def examine_bot(settings: Settings, forge: Forge, inspector: Inspector) -> Resul
         remedy = "Install the App, or give the token's account write access to a repository."
         return Diagnosis("error", "It serves no repository.", remedy)
 
-    yield from _each({"repositories": served})
+    yield from _each({"repositories": served, "disk": lambda: _disk(settings)})
     yield from _connection(settings, inspector, None)
+
+
+def _disk(settings: Settings) -> Diagnosis:
+    free = free_bytes(settings)
+    message = f"The disk for clones has {free / 2**30:,.1f} GiB free."
+    if free >= _LOW_DISK_BYTES:
+        return Diagnosis("ok", message)
+    remedy = "Make room. A push that cannot be fetched makes the audit unknown, and a flip reverts."
+    return Diagnosis("warning", message, remedy)
 
 
 def _connection(settings: Settings, inspector: Inspector, repository: Repository | None) -> Results:
@@ -66,15 +77,16 @@ def _connection(settings: Settings, inspector: Inspector, repository: Repository
     )
 
 
-def examine_repository(context: RepoContext, inspector: Inspector) -> Results:
+def examine_repository(settings: Settings, context: RepoContext, inspector: Inspector) -> Results:
     doctor, repository = _Doctor(context, inspector), context.info
     yield from _each({"repository": doctor.repository})
-    yield from _connection(context.bot.settings, inspector, repository)
+    yield from _connection(settings, inspector, repository)
     yield from _each(
         {
             "config": doctor.config,
             "labels": doctor.labels,
             "required-check": lambda: inspector.required_check(repository),
+            "disk": lambda: _disk(settings),
             "guard-prevent": lambda: doctor.if_closed(doctor.prevent),
             "guard-revert": lambda: doctor.if_closed(doctor.revert),
             "guard-report": lambda: doctor.if_closed(doctor.report),

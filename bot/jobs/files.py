@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from bot import scanner
 from bot.contract.config import Config, read_config
 from bot.contract.limits import MAX_CONFIG_BYTES, size
 from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile, read_memory_file
 from bot.contract.paths import CONFIG_PATH, MISNAMED, MISNAMED_CONFIG_PATH
+from bot.contract.secrets import Scan, no_scan
 from bot.contract.text import Unreadable
 from bot.contract.tree import Tree, TreeEntry, load_memory
 from bot.forge.protocol import Repo
 from bot.jobs.cache import Cache
-from bot.scanner import scan
 
 
 @dataclass
@@ -51,8 +52,8 @@ class RepoFiles:
         key, configs = (self._api.key.id, entry.blob), self._caches.configs
         return configs.get(key) or configs.put(key, self._read_config(entry))
 
-    def memory(self, entries: Tree) -> Memory:
-        return load_memory(entries, self._read_files)
+    def memory(self, entries: Tree, scan: Scan = scanner.scan) -> Memory:
+        return load_memory(entries, lambda wanted: self._read_files(wanted, scan))
 
     def _read_config(self, entry: TreeEntry) -> Config | str:
         if entry.is_symlink:
@@ -64,13 +65,14 @@ class RepoFiles:
         except Unreadable as error:
             return str(error)
 
-    def _read_files(self, wanted: Tree) -> dict[str, MemoryFile]:
+    def _read_files(self, wanted: Tree, scan: Scan) -> dict[str, MemoryFile]:
         cache = self._caches.files
         keys = {path: (self._api.key.id, path, entry.blob) for path, entry in wanted.items()}
         files = {path: file for path, key in keys.items() if (file := cache.get(key))}
         absent = {path: entry.blob for path, entry in wanted.items() if path not in files}
         blobs = self._api.blobs(set(absent.values())) if absent else {}
         for path, blob in absent.items():
-            file = read_memory_file(path, blobs[blob], scan)
-            files[path] = cache.put(keys[path], file, len(blobs[blob]) + 500)
+            files[path] = read_memory_file(path, blobs[blob], scan)
+            if scan is not no_scan:
+                cache.put(keys[path], files[path], len(blobs[blob]) + 500)
         return files

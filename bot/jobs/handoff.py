@@ -9,9 +9,10 @@ from bot.contract.secrets import Secret
 from bot.contract.text import content_hash, normalise, unwrap
 from bot.forge.errors import NotFound, Unavailable
 from bot.forge.values import Issue, Label, handoff_label
-from bot.jobs import guard
+from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import RepoContext
+from bot.jobs.guard.transitions import exposed_since
 from bot.jobs.job import Job
 from bot.jobs.pins import ForgePins
 from bot.scanner import scan
@@ -47,9 +48,9 @@ def _secrets_in(issue: Issue) -> list[Secret]:
 
 def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
     pins = ForgePins(context, [context.default_tip])
-    waived = guard.waived(context) if context.is_public else frozenset()
+    waived = waived_hashes(context) if context.is_public else frozenset()
     # A comment on what a flip has exposed would show strangers where to look.
-    exposed_at = guard.exposed_since(context) if context.is_public else None
+    exposed_at = exposed_since(context.store) if context.is_public else None
     was_exposed = exposed_at is not None and issue.created_at <= exposed_at
     facts = Facts(context.today, context.is_public and not was_exposed, waived)
     report = check_handoff(handoff, context.memory, context.config, facts, pins)
@@ -95,7 +96,7 @@ def _stamp(context: RepoContext, issue: Issue, handoff: Handoff) -> str:
     """Hash all that the result depends on and that a sweep knows without asking."""
     cited = context.memory.cited(f"{handoff.text(EVIDENCE)} {handoff.text(DECISIONS)}")
     labels = sorted(set(map(str.lower, issue.labels)))
-    is_waived = context.is_public and handoff.hash in guard.waived(context)
+    is_waived = context.is_public and handoff.hash in waived_hashes(context)
     known = (context.config_stamp, issue.title, issue.body, str(is_waived))
     return content_hash(*known, *labels, *(record.key for record in cited))
 

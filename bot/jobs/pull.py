@@ -10,7 +10,8 @@ from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Comment, PullRequest
-from bot.jobs import acceptance, guard, id_collisions
+from bot.jobs import acceptance, id_collisions
+from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.change_check import ChangeCheck, fail_check_on_error
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import RepoContext
@@ -101,7 +102,7 @@ def _comment(
 
 def _stamp(context: RepoContext, pull: PullRequest) -> str:
     base_memory = memory_version(context.memory_entries(context.tip(pull.base_branch)))
-    waived = sorted(guard.waived(context)) if context.is_public and context.uses_contract else []
+    waived = sorted(waived_hashes(context)) if context.is_public and context.uses_contract else []
     return content_hash(context.config_stamp, pull.head, pull.base_branch, base_memory, *waived)
 
 

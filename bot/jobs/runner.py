@@ -4,8 +4,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
-from bot.jobs import commands, commits, digest, guard, handoff, pull, sweep
+from bot.jobs import commands, commits, digest, handoff, pull, sweep
 from bot.jobs.context import Bot, RepoContext
+from bot.jobs.guard import executor, follow_up
+from bot.jobs.guard.poll import postpone_if_flipping
 from bot.jobs.job import Job, JobKind, Postponed
 
 _RECONCILERS: dict[JobKind, Callable[[RepoContext, Job], None]] = {
@@ -14,8 +16,8 @@ _RECONCILERS: dict[JobKind, Callable[[RepoContext, Job], None]] = {
     "commit": commits.reconcile_commit,
     "push": commits.reconcile_push,
     "commands": commands.reconcile,
-    "audit": guard.refresh,
-    "flip": guard.flip,
+    "audit": follow_up.reconcile,
+    "flip": executor.reconcile,
     "digest": digest.reconcile,
     "sweep": sweep.reconcile,
 }
@@ -34,8 +36,9 @@ def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
         try:
             context = RepoContext(bot, job.repository, is_last_try=is_last_try)
             if job.kind != "flip":
-                guard.postpone_if_flipping(context)
-                if context.info.archived:
+                postpone_if_flipping(context)
+                # An archived repository may be owed a report, which goes elsewhere.
+                if context.info.archived and job.kind != "audit":
                     return
             _RECONCILERS[job.kind](context, job)
         except RepositoryGone:

@@ -6,7 +6,8 @@ import structlog
 
 from bot.forge.errors import PartlyListed, Refused
 from bot.forge.values import RepoKey
-from bot.jobs import commands, commits, digest, guard, handoff, pull
+from bot.jobs import commands, commits, digest, handoff, pull
+from bot.jobs.audit import clones
 from bot.jobs.context import CLOCK_MARGIN, Bot, RepoContext
 from bot.jobs.job import Job
 from bot.store.key_value import GLOBAL
@@ -70,5 +71,5 @@ def forget(bot: Bot, key: RepoKey) -> None:
     known = bot.store.of(key.id).get("repository", {})
     # After a transfer, the old installation loses what the new one serves.
     if known.get("installation", key.installation) == key.installation:
-        guard.forget(bot, key)
+        clones.forget(bot, key)
         bot.store.forget(key.id)

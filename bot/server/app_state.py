@@ -8,10 +8,8 @@ from prometheus_client.core import GaugeMetricFamily
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.forge.connect import connect
-from bot.forge.protocol import Call
 from bot.server.metrics import Metrics
 from bot.server.runtime import Runtime
-from bot.server.worker import wait_while_paused
 from bot.settings import Settings
 from bot.store.key_value import Store
 
@@ -37,7 +35,7 @@ class AppState:
     def apply(self, settings: Settings) -> None:
         """Start working under these settings, with no restart. Blocks, and raises `CannotRun`."""
         with self._changing:
-            forge = connect(settings, self._observe)
+            forge = connect(settings, self.metrics.observe)
             self.stop()
             self.runtime = Runtime(settings, forge, self.metrics)
             self.settings = settings
@@ -59,10 +57,6 @@ class AppState:
         except SQLAlchemyError:
             return "the database cannot be written"
         return None
-
-    def _observe(self, call: Call) -> None:
-        self.metrics.observe(call)
-        wait_while_paused()
 
     def _gauges(self) -> list[Metric]:
         gauges, runtime = [], self.runtime

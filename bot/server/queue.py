@@ -2,7 +2,6 @@
 
 import threading
 import time
-import uuid
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from contextvars import Context
@@ -15,7 +14,6 @@ from dbos import (
     DBOSClient,
     DBOSPortableJSONSerializer,
     EnqueueOptions,
-    SetWorkflowID,
     WorkflowSerializationFormat,
 )
 from dbos import error as dbos_errors
@@ -24,7 +22,6 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import CannotRun
 from bot.logs import describe
-from bot.server import priority
 from bot.server.queued_job import WORKERS, QueuedJob
 from bot.store.key_value import Store
 
@@ -41,7 +38,6 @@ _COLUMNS = (
 _PRUNED_AT_ONCE = 200
 # A poll is costly, so only a queue in which something has just happened is polled quickly.
 _IDLE_POLL, _BUSY_POLL, _BUSY_FOR = 0.5, 0.03, 0.1
-_DIRECT = "direct-"
 
 Result = TypeVar("Result")
 
@@ -148,11 +144,6 @@ class Queue:
         for queue in {queued.queue for queued, delay in queued_jobs if not delay}:
             self._wake(queue)
 
-    def start(self, queued: QueuedJob) -> None:
-        """Store a job and run it at once, on a thread of its own."""
-        with SetWorkflowID(f"{_DIRECT}{uuid.uuid4()}"):
-            DBOS.start_workflow(self._workflow, queued.stored())
-
     def _insert(self, connection: Connection, queued: QueuedJob, delay: float) -> None:
         identity = queued.identity
         if connection.scalar(self._find_duplicate, {"queue": queued.queue, "identity": identity}):
@@ -173,14 +164,12 @@ class Queue:
 
     def _run(self, id: str, stored: Any) -> str:
         self._running.add(id)
-        queue = "flips"
+        queue = ""
         try:
             self._is_open.wait()
             # dbos would hold the id to the end, and swallow an event that this run comes too
             # early to see. So it is freed before the job reads anything.
-            if not id.startswith(_DIRECT):
-                priority.wait_while_paused()
-                queue = retry_until_stored(lambda: self._release_id(id))
+            queue = retry_until_stored(lambda: self._release_id(id))
             return self._handle(stored)
         finally:
             self._running.discard(id)
@@ -203,7 +192,6 @@ class Queue:
             while busy := [
                 queue for queue, end in self._busy_until.items() if end > time.monotonic()
             ]:
-                priority.wait_while_paused()
                 for queue in busy:
                     with suppress(dbos_errors.DBOSException):  # It is closing.
                         DBOS.wake_queue(queue)
@@ -231,7 +219,7 @@ class Queue:
         ages: dict[str, float] = dict.fromkeys(WORKERS, 0.0)
         with self._store.engine.connect() as connection:
             for name, status, count, since in connection.execute(query):
-                # Only flips start outside a queue.
+                # The first release started flips outside any queue.
                 queue = name if name in WORKERS else "flips"
                 counts[queue, _UNFINISHED[status]] += count
                 if status == "ENQUEUED":

@@ -13,7 +13,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import CannotRun
 from bot.forge.protocol import Forge
-from bot.jobs import guard, sweep
+from bot.jobs import sweep
+from bot.jobs.audit.clones import free_bytes
+from bot.jobs.guard.poll import exposed_now, poll
 from bot.server.metrics import Metrics
 from bot.server.periodic import PeriodicTask, last_done, run_periodically
 from bot.server.replicas import ReplicaMonitor, replica_name
@@ -49,7 +51,7 @@ class Runtime:
         bot = self.worker.bot
         self._spawn("watch", partial(monitor.run, self._stop))
         for task in (
-            PeriodicTask("poll", settings.poll_interval, partial(guard.poll, bot)),
+            PeriodicTask("poll", settings.poll_interval, partial(poll, bot)),
             PeriodicTask("sweep", settings.sweep_minutes * 60, partial(sweep.sweep_all, bot)),
             PeriodicTask("prune", PRUNE_SECONDS, self._prune),
         ):
@@ -61,7 +63,7 @@ class Runtime:
             self._undo.close()
 
     def gauges(self) -> Iterator[Metric]:
-        """Read the gauges from the database, so that they are the same on every replica."""
+        """Read the gauges. All but the disk's come from the database, and so from all replicas."""
         backlog = self.worker.queue.backlog()
         depth = _gauge("queue_depth", "Jobs that have not finished.", "queue", "state")
         for labels, count in backlog.counts.items():
@@ -73,8 +75,10 @@ class Runtime:
         for task, at in ({"poll": 0.0, "sweep": 0.0} | last_done(self.store)).items():
             done.add_metric([task], at)
         exposed = _gauge("repositories_exposed", "Public now, with private material.")
-        exposed.add_metric([], guard.exposed_now(self.store))
-        yield from (depth, age, done, exposed)
+        exposed.add_metric([], exposed_now(self.store))
+        room = _gauge("clone_disk_free_bytes", "Room on this replica's disk for clones.")
+        room.add_metric([], free_bytes(self.worker.bot.settings))
+        yield from (depth, age, done, exposed, room)
 
     def _prune(self) -> None:
         if crashed := self.worker.queue.prune():

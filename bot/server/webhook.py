@@ -13,7 +13,6 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from bot.jobs.job import Job, jobs_for
-from bot.server import priority
 from bot.server.app_state import AppState
 
 log = structlog.get_logger()
@@ -21,8 +20,6 @@ log = structlog.get_logger()
 MAX_BODY_BYTES = 25 * 2**20
 # GitHub hangs up after ten.
 STORE_SECONDS = 8
-# About as long as it takes, so that in a burst one claim runs into the next.
-_STORING_SECONDS = 0.03
 # A larger body takes long enough to read that it would hold up other answers.
 _INLINE_BYTES = 2**18
 # Headers are not signed, so only what looks like an id or an event's name is logged.
@@ -97,7 +94,6 @@ class Webhook:
     async def _store(self, jobs: list[Job], delivery: str) -> None:
         if (runtime := self._state.runtime) is None:
             raise Rejected(503, "The bot is not connected to a forge.")
-        priority.pause_workers(_STORING_SECONDS)
         # A flip does not wait behind a burst.
         threads = self._flip_writers if any(job.kind == "flip" for job in jobs) else self._writers
         try:

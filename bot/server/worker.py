@@ -1,9 +1,7 @@
 """Scheduling jobs and running them: each try, and what follows a failure."""
 
-import threading
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 
 import structlog
@@ -15,24 +13,13 @@ from bot.jobs import runner
 from bot.jobs.context import Bot
 from bot.jobs.job import Job, Postponed
 from bot.logs import describe
-from bot.server import priority
 from bot.server.metrics import Metrics
 from bot.server.queue import Queue, retry_until_stored
 from bot.server.queued_job import AUDIT_DELAY, QueuedJob, read_queued_job
 from bot.settings import Settings
 from bot.store.key_value import Store
-from bot.store.sqlite_writers import ahead_of_others
 
 log = structlog.get_logger()
-
-# Long enough for a flip to send its first request.
-_REVERT_SECONDS = 0.1
-
-
-def wait_while_paused() -> None:
-    """Pause the current job while urgent work runs. This is called after each forge call."""
-    if get_contextvars().get("job") not in (None, "flip"):
-        priority.wait_while_paused()
 
 
 class Worker:
@@ -44,39 +31,16 @@ class Worker:
         self._metrics = metrics
         # By installation, on the monotonic clock.
         self._limited_until: dict[int, float] = {}
-        # Repositories whose flip was started directly and has not ended.
-        self._flipping: set[int] = set()
-        self._claiming = threading.Lock()
 
     def schedule(self, jobs: Sequence[Job], delivery: str = "") -> None:
         """Queue these jobs. When this returns they are stored."""
-        waiting = []
-        for job in jobs:
-            queued = QueuedJob(job, delivery)
-            if job.kind != "flip" or not self._start_flip(queued):
-                delay = AUDIT_DELAY if job.kind == "audit" else 0
-                waiting.append((queued, max(delay, self._held_for(job))))
-        if waiting:
-            self.queue.add(waiting)
+        delays = (max(AUDIT_DELAY * (job.kind == "audit"), self._held_for(job)) for job in jobs)
+        self.queue.add(
+            [(QueuedJob(job, delivery), wait) for job, wait in zip(jobs, delays, strict=True)]
+        )
 
     def _schedule_from_job(self, job: Job) -> None:
         self.schedule([job], get_contextvars().get("delivery", ""))
-
-    def _start_flip(self, queued: QueuedJob) -> bool:
-        """Start a flip's job at once, unless one is running: a poll must not pile up threads."""
-        repository = queued.job.repository.id
-        with self._claiming:
-            if repository in self._flipping:
-                return False
-            self._flipping.add(repository)
-        priority.pause_workers(_REVERT_SECONDS)
-        try:
-            with ahead_of_others(_REVERT_SECONDS):
-                self.queue.start(queued)
-        except BaseException:
-            self._flipping.discard(repository)
-            raise
-        return True
 
     def _held_for(self, job: Job) -> float:
         """Give the seconds that a job must wait for a rate limit. Only a flip goes ahead."""
@@ -92,16 +56,11 @@ class Worker:
             return "given_up"
         job = queued.job
         named = {"repository": job.repository.id, "number": job.number, "delivery": queued.delivery}
-        with bound_contextvars(job=job.kind, **{key: at for key, at in named.items() if at}):
-            try:
-                with (
-                    self._metrics.running.labels(job.kind).track_inprogress(),
-                    ahead_of_others(0) if job.kind == "flip" else nullcontext(),
-                ):
-                    outcome = self._try(queued)
-            finally:
-                if job.kind == "flip":
-                    self._flipping.discard(job.repository.id)
+        with (
+            bound_contextvars(job=job.kind, **{key: at for key, at in named.items() if at}),
+            self._metrics.running.labels(job.kind).track_inprogress(),
+        ):
+            outcome = self._try(queued)
         self._metrics.jobs.labels(job.kind, outcome).inc()
         return outcome
 

@@ -6,41 +6,10 @@ unlucky one loses many rounds, and it may be a webhook's answer or a revert.
 
 import sqlite3
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any
 
 BUSY_SECONDS = 30
 _WRITES = ("INSERT", "UPDATE", "DELETE", "BEGIN")
-
-_is_urgent = ContextVar("is_urgent", default=False)
-_reserved_until = 0.0
-
-
-@contextmanager
-def ahead_of_others(seconds: float) -> Iterator[None]:
-    """Make other writers wait for this long, so that those inside the block go first."""
-    global _reserved_until
-    _reserved_until = max(_reserved_until, time.monotonic() + seconds)
-    token = _is_urgent.set(True)
-    try:
-        yield
-    finally:
-        _is_urgent.reset(token)
-
-
-def _take(turn: threading.Lock) -> bool:
-    if not turn.acquire(timeout=BUSY_SECONDS):
-        return False
-    pause = _reserved_until - time.monotonic()
-    if pause <= 0 or _is_urgent.get():
-        return True
-    # Only once, so that nobody waits for ever.
-    turn.release()
-    time.sleep(pause)
-    return turn.acquire(timeout=BUSY_SECONDS)
 
 
 def queueing_connection() -> type[sqlite3.Connection]:
@@ -62,7 +31,7 @@ def queueing_connection() -> type[sqlite3.Connection]:
         def await_turn(self) -> None:
             # One that is writing already must not wait for a turn whose holder waits for it.
             if not (self._has_turn or self.in_transaction):
-                self._has_turn = _take(turn)
+                self._has_turn = turn.acquire(timeout=BUSY_SECONDS)
 
         def commit(self) -> None:
             try:

@@ -5,7 +5,7 @@ from tests.support.driver import Person
 from tests.support.driver_git import Clone, git
 
 
-class HistoryProgress:
+class History:
     """A bare repository whose commits a test writes."""
 
     def __init__(self, folder):
@@ -36,4 +36,4 @@ class HistoryProgress:
 
 @pytest.fixture
 def history(tmp_path):
-    return HistoryProgress(tmp_path / "history.git")
+    return History(tmp_path / "history.git")

@@ -146,5 +146,7 @@ def test_a_fork_is_still_named_once_the_revert_has_detached_it(world, repo, open
     repo.make_public()
     fork = repo.fork(world.stranger)
     for _ in ("public", "private again"):
-        assert [each.url for each in opened.exposure.forks(flipped)] == [f"{world.fake.url}/{fork}"]
+        assert [each.url for each in opened.exposure.forks(flipped).listed] == [
+            f"{world.fake.url}/{fork}"
+        ]
         opened.set_visibility("private")

@@ -152,8 +152,8 @@ def test_forks_made_since_are_listed(adapter, world):
     late = repo.fork(world.stranger)
     exposure = adapter.open(repo).exposure
 
-    assert [fork.url.endswith(late) for fork in exposure.forks(since)] == [True]
-    assert len(exposure.forks(datetime(2020, 1, 1, tzinfo=UTC))) == 2
+    assert [fork.url.endswith(late) for fork in exposure.forks(since).listed] == [True]
+    assert len(exposure.forks(datetime(2020, 1, 1, tzinfo=UTC)).listed) == 2
 
 
 def test_an_empty_private_repository_exposes_nothing(adapter, bare_repo):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.jobs import guard
 from bot.jobs.context import RepoContext
+from bot.jobs.guard.poll import exposed_now, postpone_if_flipping
 from bot.jobs.job import Job, Postponed
 from tests.support.publication import (
     PRIVATE,
@@ -33,12 +33,12 @@ def test_a_lasting_refusal_is_reported_without_detail_until_it_is_private(world,
     [report] = posts(repo)
     assert "**still public**" in report and "refused" in report
     assert "D-1" not in report and "billing.md" not in report
-    assert guard.exposed_now(bot.core.store) == 1
+    assert exposed_now(bot.core.store) == 1
 
     repo.make_private()
     [report] = posts(repo)
     assert "somebody had made it **private again**" in report and "`D-1`" in report
-    assert guard.exposed_now(bot.core.store) == 0
+    assert exposed_now(bot.core.store) == 0
 
 
 @on_github
@@ -80,11 +80,11 @@ def test_other_jobs_wait_for_the_flip_and_no_longer(world, bot, repo):
     with bot.down():
         repo.make_public()
     with pytest.raises(Postponed):
-        guard.postpone_if_flipping(RepoContext(bot.core, key))
+        postpone_if_flipping(RepoContext(bot.core, key))
     bot.drain()
     assert "**still public**" in posts(repo)[0]
     with bot.counting() as calls:
-        guard.postpone_if_flipping(RepoContext(bot.core, key))
+        postpone_if_flipping(RepoContext(bot.core, key))
     assert calls == ["GET"]
 
 
@@ -123,9 +123,9 @@ def test_public_access_is_alerted_without_detail(world, bot, repo):
     world.settle()
     [alert] = posts(repo)
     assert "**Anyone can read the code of this repository**" in alert and "D-1" not in alert
-    assert guard.exposed_now(bot.core.store) == 1
+    assert exposed_now(bot.core.store) == 1
 
     world.server.sql("UPDATE repo_unit SET anonymous_access_mode = 0 WHERE repo_id = ?", repo.id)
     world.settle()
     assert "That alert is over" in posts(repo)[0]
-    assert guard.exposed_now(bot.core.store) == 0
+    assert exposed_now(bot.core.store) == 0

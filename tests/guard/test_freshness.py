@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from bot.audit import markdown_versions
-from bot.jobs import guard
 from bot.jobs.guard import poll as polling
+from bot.jobs.guard.poll import poll
 from bot.jobs.job import Job
 from tests.support.publication import PRIVATE, PUBLIC, on_github, posts, verdict, zipped
 from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record
@@ -131,10 +131,10 @@ def test_among_many_repositories_the_poll_finds_flips_and_newcomers(world, bot, 
         newcomer = world.create_repo(files=PRIVATE)
     for repo, seconds in ((known, 0), (newcomer, 61)):
         bot.set_clock(bot.now() + timedelta(seconds=seconds))
-        guard.poll(bot.core)
+        poll(bot.core)
         with bot.down():
             repo.make_public()
-        guard.poll(bot.core)
+        poll(bot.core)
         bot.drain()
         assert repo.visibility == "private"
 

@@ -6,9 +6,10 @@ import pytest
 from inline_snapshot import snapshot
 
 from bot.contract.memory_file import read_memory_text
-from bot.jobs import guard
 from bot.jobs.audit import waivers
+from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.context import RepoContext
+from bot.jobs.guard.poll import exposed_now
 from tests.support.publication import (
     PRIVATE,
     ask_for_audit,
@@ -29,7 +30,7 @@ def repo(world, bot):
 
 
 def released(bot, repo):
-    return guard.waived(RepoContext(bot.core, bot.core.forge.find(repo.full_name).key))
+    return waived_hashes(RepoContext(bot.core, bot.core.forge.find(repo.full_name).key))
 
 
 def test_a_release_clears_exactly_those_items(bot, repo):
@@ -192,7 +193,7 @@ def test_a_release_ends_an_alert(world, bot):
     repo = world.create_repo(files=PRIVATE | {CONFIG: "guard: {mode: alert}"})
     repo.make_public()
     audit_issue(repo).comment(f"/onrecord release {fingerprint_in(posts(repo)[0])} it is meant")
-    assert guard.exposed_now(bot.core.store) == 0
+    assert exposed_now(bot.core.store) == 0
     assert "nothing stands in the way" in posts(repo)[0]
 
 
@@ -208,13 +209,16 @@ def test_a_long_report_fits_and_what_it_echoes_is_inert(world, bot):
 
 @on_github
 @pytest.mark.parametrize("is_switched_off", [False, True])
-def test_a_release_ends_the_retries_of_a_failing_revert(world, repo, is_switched_off):
+def test_a_release_or_the_mode_ends_the_retries_of_a_failing_revert(world, repo, is_switched_off):
     world.faults.fail("error", "PATCH ~$", times=None)
     repo.make_public()
     if is_switched_off:
         repo.push({CONFIG: "guard: {mode: off}"})
-    audit_issue(repo).comment(f"/onrecord release {fingerprint_in(posts(repo)[0])} it is meant")
+    else:
+        audit_issue(repo).comment(f"/onrecord release {fingerprint_in(posts(repo)[0])} it is meant")
     world.faults.clear()
     world.settle()
     assert repo.visibility == "public"
-    assert "nothing stands in the way" in posts(repo)[0]
+    assert ("no longer guards it" if is_switched_off else "nothing stands in the way") in posts(
+        repo
+    )[0]

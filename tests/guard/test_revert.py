@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from inline_snapshot import snapshot
 
-from bot.jobs import guard
+from bot.jobs.guard.poll import exposed_now, poll
 from tests.support.publication import (
     PRIVATE,
     PUBLIC,
@@ -27,18 +27,19 @@ def reverts(calls):
 
 
 @on_github
-def test_the_first_call_is_the_revert_and_the_report_follows(world, repo):
+def test_one_look_comes_before_the_revert_and_the_report_follows(world, repo):
     with world.counting() as calls:
         repo.make_public()
-    assert str(calls[0]) == "PATCH ~"
+    assert list(map(str, calls[:2])) == ["POST /graphql", "PATCH ~"]
     assert repo.visibility == "private"
     [report] = posts(repo)
     assert steady(report) == snapshot("""\
 This repository was made public, and onrecord made it **private again** at TIME.
 
+- Why: The last audit was `blocked`.
 - Made public by: `olga`
 - Public for: at most N seconds; closed within N seconds of onrecord hearing of it
-- Forks made meanwhile: none found
+- Forks made meanwhile: none listed yet; GitHub can take hours to list one
 
 Anyone may have read or cloned it while it was public.
 
@@ -99,14 +100,14 @@ def test_a_revert_that_was_given_up_is_taken_up_by_the_poll(world, bot, repo):
     repo.make_public()
     [report] = posts(repo)
     assert "**still public**" in report and "It keeps trying" in report
-    assert guard.exposed_now(bot.core.store) == 1
+    assert exposed_now(bot.core.store) == 1
 
     world.faults.clear()
     world.settle()
     assert repo.visibility == "private"
     [report] = posts(repo)
     assert "**private again**" in report and "still public" not in report
-    assert guard.exposed_now(bot.core.store) == 0
+    assert exposed_now(bot.core.store) == 0
 
 
 @on_github
@@ -138,7 +139,7 @@ def test_a_flip_while_the_bot_was_down_is_reverted_at_start(bot, repo, hours):
         repo.make_public()
     bot.restart()
     bot.set_clock(bot.now() + timedelta(hours=hours))
-    guard.poll(bot.core)
+    poll(bot.core)
     bot.drain()
     assert repo.visibility == "private"
     assert len(posts(repo)) == 1

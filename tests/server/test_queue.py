@@ -12,7 +12,7 @@ from bot.forge.errors import RateLimited, Refused, Unavailable
 from bot.forge.values import RepoKey
 from bot.jobs import runner
 from bot.jobs.job import Job, Postponed
-from bot.server import priority, replicas
+from bot.server import replicas
 from bot.server.metrics import Metrics
 from bot.server.queue import MAX_CRASHES
 from bot.server.queued_job import WORKERS
@@ -108,8 +108,6 @@ def test_a_burst_during_a_run_causes_exactly_one_more(bench, kind):
     bench.add(job)
     eventually(lambda: bench.tries)
     bench.add(job)
-    if kind == "flip":  # It does not share a lane with the one that started directly.
-        eventually(lambda: len(bench.tries), until=equals(2))
 
     burst = [threading.Thread(target=bench.add, args=(job,)) for _ in range(20)]
     for thread in burst:
@@ -121,7 +119,7 @@ def test_a_burst_during_a_run_causes_exactly_one_more(bench, kind):
 
     bench.gate.set()
     bench.drain()
-    assert len(bench.tries) == (3 if kind == "flip" else 2)
+    assert len(bench.tries) == 2
 
 
 def test_jobs_of_one_key_that_differ_all_run_and_one_at_a_time(bench):
@@ -166,7 +164,7 @@ def test_what_a_job_schedules_runs_and_keeps_the_delivery_id(bench):
     bench.add(Job("push", REPO))
     eventually(bench.outcomes, until=equals({"done": 3}))
     assert all("a-delivery" in row["inputs"] for row in bench.rows("workflow_input"))
-    assert Counter(row["queue_name"] for row in bench.rows("workflow_status"))[None] == 1
+    assert Counter(row["queue_name"] for row in bench.rows("workflow_status"))["flips"] == 1
 
 
 def test_a_job_that_always_fails_is_given_up_and_waiting_uses_up_no_try(bench, monkeypatch):
@@ -252,10 +250,3 @@ def test_a_job_that_keeps_killing_the_process_is_given_up_and_frees_its_lane(ben
     bench.add(Job("pull", REPO, 1))
     bench.drain()
     assert len(bench.tries) == 2
-
-
-def test_an_endless_stream_of_webhooks_cannot_stop_the_jobs(bench, monkeypatch):
-    monkeypatch.setattr(priority, "_urgent_until", float("inf"))
-    bench.add(Job("pull", REPO, 1))
-    bench.drain()
-    assert bench.outcomes() == {"done": 1}

@@ -3,14 +3,13 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import inspect
 
 from bot.errors import CannotRun
 from bot.settings import Settings
-from bot.store import schema, sqlite_writers
+from bot.store import schema
 from bot.store.engine import open_engine
 from bot.store.key_value import Store
 
@@ -147,23 +146,3 @@ def test_a_migration_is_all_or_nothing_and_an_older_release_then_refuses(
     monkeypatch.setattr(schema, "MIGRATIONS", released)
     with pytest.raises(CannotRun, match="from a newer onrecord"):
         Store(settings)
-
-
-@pytest.mark.parametrize("database_url", [None])
-def test_other_writers_stand_back_from_an_urgent_one(store, monkeypatch):
-    stands_back, may_go_on = threading.Event(), threading.Event()
-
-    def sleep(seconds):
-        stands_back.set()
-        may_go_on.wait(60)
-
-    monkeypatch.setattr(sqlite_writers, "time", SimpleNamespace(monotonic=lambda: 0, sleep=sleep))
-    monkeypatch.setattr(sqlite_writers, "_reserved_until", 0)
-    with ThreadPoolExecutor(1) as others, sqlite_writers.ahead_of_others(1):
-        ordinary = others.submit(store.of(7).put, "writer", "ordinary")
-        assert stands_back.wait(60)
-        store.of(7).put("writer", "urgent")
-        assert store.of(7).get("writer") == "urgent"
-        may_go_on.set()
-        ordinary.result()
-    assert store.of(7).get("writer") == "ordinary"

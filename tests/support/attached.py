@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from bot.forge.connect import connect
-from bot.jobs import guard, sweep
+from bot.jobs import sweep
 from bot.jobs.context import Bot
+from bot.jobs.guard.poll import poll
 from bot.jobs.inline_queue import InlineQueue
 from bot.jobs.job import jobs_for
 from bot.store.key_value import Store
@@ -29,9 +30,13 @@ class AttachedBot(CountsCalls):
 
     def _start(self):
         settings = self.world.settings
-        self.queue = InlineQueue(sleep=lambda seconds: self.while_waiting(seconds))
+        self.queue = InlineQueue(sleep=self._wait)
         forge = connect(settings, self.calls.append)
         self.core = Bot(settings, forge, Store(settings), self.queue.schedule, self.now)
+
+    def _wait(self, seconds):
+        self.advance(seconds=seconds)
+        self.while_waiting(seconds)
 
     def now(self):
         return datetime.now(UTC) + self._offset
@@ -52,7 +57,7 @@ class AttachedBot(CountsCalls):
                     self.queue.schedule(job)
         self.drain()
         if self.polls:
-            guard.poll(self.core)
+            poll(self.core)
             self.drain()
 
     def drain(self):

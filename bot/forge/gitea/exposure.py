@@ -8,7 +8,7 @@ from itertools import chain
 
 from bot.forge import http
 from bot.forge.errors import Refused, Unavailable
-from bot.forge.exposure import Attachment, ForgeText, Fork, GitRemote, Unread
+from bot.forge.exposure import Attachment, ForgeText, Fork, Forks, GitRemote, Unread
 from bot.forge.gitea.feed import Feed
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.texts import Texts, changed_issues, or_unread, timeline
@@ -68,12 +68,12 @@ class GiteaExposure:
         with self._client.download(attachment.url) as chunks:
             yield _of_size(chunks, attachment.size)
 
-    def forks(self, since: datetime) -> list[Fork]:
-        return [
-            Fork(fork.html_url, fork.created_at)
-            for fork in self._repo.pages(_Fork, "/forks")
-            if fork.created_at >= since.replace(microsecond=0)
-        ]
+    def forks(self, since: datetime) -> Forks:
+        # A fork turns private with its parent, and is then listed only to those who may read it.
+        visible = list(self._repo.pages(_Fork, "/forks"))
+        recent = (fork for fork in visible if fork.created_at >= since.replace(microsecond=0))
+        hidden = max(0, self._repo.refresh().forks_count - len(visible))
+        return Forks([Fork(fork.html_url, fork.created_at) for fork in recent], hidden)
 
     def open_to_anonymous(self) -> tuple[str, ...]:
         if self._repo.info.visibility == "public":

@@ -1,6 +1,8 @@
 """A repository's settings and rights, joined with its code, issues and pull requests."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 import structlog
@@ -25,6 +27,7 @@ from bot.forge.values import (
     Permission,
     RepoKey,
     Repository,
+    RepoStatus,
     User,
     Visibility,
 )
@@ -59,6 +62,18 @@ class GiteaRepo(Issues, Pulls):
 
     def describe(self) -> Repository:
         return self._cache.value(self._repo.refresh())
+
+    def status(self, body_of: int = 0, comments_of: int = 0) -> RepoStatus:
+        # The poll has just read it, which leaves a call over for an issue.
+        polled = self._cache.just_seen_public(self.key.id) if body_of or comments_of else None
+        info = self._repo.refresh(polled)
+        status = RepoStatus(info.visibility, self.branch_tip(info.default_branch))
+        with suppress(NotFound):
+            status = replace(status, body=self.issue(body_of).body) if body_of else status
+        with suppress(NotFound):
+            comments = self.comments(comments_of) if comments_of else ()
+            status = replace(status, comments=tuple(comment.body for comment in comments))
+        return status
 
     def set_visibility(self, visibility: Visibility) -> None:
         # `internal` is a state of the owner, so all that a repository can do is to be private.
@@ -108,6 +123,8 @@ class GiteaRepo(Issues, Pulls):
             return False
         if response.status_code == 403 and self._repo.refresh().full_name != name:
             return False
+        if response.status_code == 422:
+            raise Unavailable(f"{http.call_name(response.request)} answered 422")
         changed = read(RepositoryShape, http.json_of(http.checked(response)))
         if changed.id != self.key.id:
             self._cache.names.pop(self.key.id, None)

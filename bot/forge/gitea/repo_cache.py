@@ -1,5 +1,6 @@
 """Cache for all jobs each Gitea repository's latest name, and its owner's kind."""
 
+import time
 from threading import Lock
 
 from bot.forge.errors import NotFound, RepositoryGone
@@ -7,6 +8,8 @@ from bot.forge.gitea.client import Client
 from bot.forge.gitea.shapes import RepositoryShape
 from bot.forge.shapes import Shape
 from bot.forge.values import Repository
+
+_JUST_SEEN_SECONDS = 2
 
 
 class RepoCache:
@@ -16,6 +19,7 @@ class RepoCache:
         # Gitea lets two labels have one name, so two jobs must not both create it.
         self.creating_labels = Lock()
         self._is_organisation: dict[int, bool] = {}
+        self._public: dict[int, tuple[RepositoryShape, float]] = {}
 
     def by_id(self, repository_id: int) -> RepositoryShape:
         try:
@@ -30,7 +34,15 @@ class RepoCache:
         if not answer.permissions.push:
             raise RepositoryGone(f"The token cannot write to repository {answer.id}")
         self.names[answer.id] = answer.full_name
+        if answer.visibility == "public":
+            self._public[answer.id] = answer, time.monotonic()
+        else:
+            self._public.pop(answer.id, None)
         return answer
+
+    def just_seen_public(self, repository_id: int) -> RepositoryShape | None:
+        answer, at = self._public.pop(repository_id, (None, 0.0))
+        return answer if time.monotonic() - at < _JUST_SEEN_SECONDS else None
 
     def value(self, answer: RepositoryShape) -> Repository:
         owner = answer.owner

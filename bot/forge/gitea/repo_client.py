@@ -28,8 +28,8 @@ class RepoClient:
         """Describe the repository, asking by id once in each job so that the name is right."""
         return self._info or self.refresh()
 
-    def refresh(self) -> RepositoryShape:
-        self._info = self.cache.by_id(self.key.id)
+    def refresh(self, just_read: RepositoryShape | None = None) -> RepositoryShape:
+        self._info = just_read or self.cache.by_id(self.key.id)
         return self._info
 
     def confirm_name(self) -> None:

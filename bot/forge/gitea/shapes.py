@@ -39,6 +39,7 @@ class RepositoryShape(Shape):
     html_url: str
     created_at: Time
     permissions: Rights
+    forks_count: int = 0
     archived: bool = False
     empty: bool = False
     mirror: bool = False

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused
-from bot.forge.exposure import Attachment, ForgeText, Fork, GitRemote, Unread
+from bot.forge.exposure import Attachment, ForgeText, Fork, Forks, GitRemote, Unread
 from bot.forge.github.graphql_pages import Connection
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, Oid
@@ -135,7 +135,7 @@ class GitHubExposure:
             is_page = attachment.name.lower().endswith((".htm", ".html"))
             yield chunks if is_page or attachment.size is not None else _no_web_page(chunks)
 
-    def forks(self, since: datetime) -> list[Fork]:
+    def forks(self, since: datetime) -> Forks:
         api, path = self._repo.api, self._repo.path
         since = since.replace(microsecond=0)
         newest_first = api.each(_Fork, f"{path}/forks", sort="newest")
@@ -145,7 +145,7 @@ class GitHubExposure:
         recent = takewhile(lambda event: event.created_at >= since, events)
         forks += [event.payload.forkee for event in recent if event.payload.forkee]
         found = {fork.html_url: Fork(fork.html_url, fork.created_at) for fork in forks}
-        return sorted(found.values(), key=lambda fork: fork.created_at)
+        return Forks(sorted(found.values(), key=lambda fork: fork.created_at), may_be_late=True)
 
     def open_to_anonymous(self) -> tuple[str, ...]:
         return ()

@@ -15,6 +15,7 @@ from bot.forge.github.issues import Issues
 from bot.forge.github.lookups import look_up
 from bot.forge.github.pulls import Pulls
 from bot.forge.github.shapes import Identified
+from bot.forge.github.status import read_status
 from bot.forge.shapes import Shape
 from bot.forge.values import (
     CheckResult,
@@ -23,10 +24,14 @@ from bot.forge.values import (
     Permission,
     RepoKey,
     Repository,
+    RepoStatus,
     TreeEntry,
     User,
     Visibility,
 )
+
+# An organisation's restriction or policy, a fork and an archived repository are refused for good.
+_LASTING_REFUSALS = ("by this user", "restrict", "policy", "ruleset", "fork", "archived")
 
 
 class _Changed(Shape):
@@ -60,6 +65,9 @@ class GitHubRepo(Issues, Pulls):
     def describe(self) -> Repository:
         return self._repo.describe()
 
+    def status(self, body_of: int = 0, comments_of: int = 0) -> RepoStatus:
+        return read_status(self._repo, body_of, comments_of)
+
     def set_visibility(self, visibility: Visibility) -> None:
         repo = self._repo
         change = {"visibility": visibility}
@@ -68,10 +76,11 @@ class GitHubRepo(Issues, Pulls):
             repo.describe()
             response = repo.api.send("PATCH", repo.path, json=change)
         call = http.call_name(response.request)
-        if error_mentions(response, "in progress"):
-            raise Unavailable(f"{call} must wait: an earlier change is still in progress")
         if error_mentions(response, f"already {visibility}"):
             return
+        is_lasting = any(error_mentions(response, phrase) for phrase in _LASTING_REFUSALS)
+        if response.status_code == 422 and not is_lasting:
+            raise Unavailable(f"{call} answered 422, as it does while a change is in progress")
         if body_of(_Changed, response).visibility != visibility:
             raise Unavailable(f"{call} was accepted, but the repository is not {visibility} yet")
 

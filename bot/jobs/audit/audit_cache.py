@@ -24,6 +24,8 @@ class Cursor(StoredModel):
     dropped_at: datetime | None = None
     # Dropped commits that the forge names and would not send.
     unsent: list[str] = Field(default_factory=list)
+    # The latest audit read these dropped commits, which the next one will be told of again.
+    named: list[str] = Field(default_factory=list)
     texts_at: datetime | None = None
     all_texts_at: datetime | None = None
     handoff_label: str = ""

@@ -1,5 +1,6 @@
-"""The `Publication audit` issue. The guard's first post there is its body."""
+"""Find and write the `Publication audit` issue. The bot's first post there is its body."""
 
+import re
 from functools import cached_property
 
 from bot.contract.text import normalise
@@ -9,6 +10,8 @@ from bot.jobs.context import RepoContext
 from bot.views.post_markers import marker_of, with_marker
 
 TITLE = "Publication audit"
+_STATUS_MARKER = "<!-- onrecord:status -->"
+_STATUS = re.compile(rf"{_STATUS_MARKER}\n.*\n\n")
 
 
 class AuditIssue:
@@ -41,22 +44,33 @@ class AuditIssue:
             for issue, comments in self.threads
         )
 
-    def post(self, kind: str, text: str, *, may_start: bool = True, reopens: bool = False) -> None:
-        """Create or update the one post of this kind."""
+    def post(self, kind: str, text: str, *, may_start: bool = True, reopens: bool = False) -> int:
+        """Create or update the one post of this kind, and return the issue's number, or 0."""
         context, body = self._context, with_marker(self._prefix + kind, text)
         with context.store.lock("guard-issue"):
             self.__dict__.pop("threads", None)
             is_new = not self.has(kind)
             if is_new and not may_start:
-                return
+                return 0
             if not self.threads:
-                context.api.create_issue(self._title, body)
-                return
+                return context.api.create_issue(self._title, body).number
             issue, comments = self.threads[0]
+            # This comes first, since a retry would not know that it was left undone.
+            if reopens and not issue.is_open and (is_new or context.is_public):
+                context.api.edit_issue(issue.number, is_open=True)
             if marker_of(issue.body) != self._prefix + kind:
-                # First, since a retry would not know that it was left undone.
-                if is_new and reopens and not issue.is_open:
-                    context.api.edit_issue(issue.number, is_open=True)
                 upsert_comment(context, issue.number, comments, kind, text)
-            elif normalise(issue.body).strip() != normalise(body).strip():
+            elif _STATUS.sub("", normalise(issue.body)).strip() != normalise(body).strip():
                 context.api.edit_issue(issue.number, body=body)
+            return issue.number
+
+    def show_status(self, status: str, *, closes: bool) -> None:
+        """Put this line above the issue's first report, or remove the line if it is empty."""
+        with self._context.store.lock("guard-issue"):
+            for issue, _ in self.threads[:1]:
+                marker, _, report = normalise(issue.body).partition("\n")
+                line = f"{_STATUS_MARKER}\n> {status}\n\n" if status else ""
+                body = f"{marker}\n{line}{_STATUS.sub('', report)}"
+                if body.strip() != normalise(issue.body).strip():
+                    is_open = False if closes and issue.is_open else None
+                    self._context.api.edit_issue(issue.number, body=body, is_open=is_open)

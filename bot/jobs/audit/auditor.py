@@ -1,12 +1,16 @@
 """One audit through the forge, in stages, so that a flip can stop at the first private item."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property, partial
+from itertools import chain
 from typing import TypeVar
 
+from prometheus_client import Counter
+
+from bot import scanner
 from bot.audit.detections import Detection, Place, unread
 from bot.audit.history import Progress
 from bot.audit.memory_paths import records_at
@@ -15,19 +19,23 @@ from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys
 from bot.contract.adoption import uses_contract
 from bot.contract.config import Config
 from bot.contract.records import Record
+from bot.contract.secrets import Scan
 from bot.contract.text import content_hash
+from bot.contract.tree import memory_entries
 from bot.forge.errors import ForgeError, RateLimited, Refused, RepositoryGone
 from bot.git import GitFailed
 from bot.jobs.audit.audit_cache import AuditCache
-from bot.jobs.audit.git_audit import GitAudit, forget
+from bot.jobs.audit.cached_verdict import CachedVerdict
+from bot.jobs.audit.clones import Clones, forget
+from bot.jobs.audit.git_audit import GitAudit
 from bot.jobs.audit.outsiders import Outsiders
 from bot.jobs.audit.text_audit import TextAudit
-from bot.jobs.audit.waivers import waived
+from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.context import RepoContext
-from bot.jobs.guard.metrics import AUDITS
-from bot.jobs.guard.state import CachedVerdict, State
 
 T = TypeVar("T")
+
+AUDITS = Counter("onrecord_audits", "Audits that came to a verdict.", ["verdict"])
 
 _CODE = "all files and messages in the history of every branch, tag and pull request"
 _DROPPED = "force-pushed commits and deleted branches that the forge names"
@@ -40,11 +48,17 @@ _REREADS, _REREAD_FOR = 30, timedelta(seconds=30)
 
 class Auditor:
     def __init__(
-        self, context: RepoContext, outsiders: Outsiders | None, progress: Progress | None
+        self,
+        context: RepoContext,
+        clones: Clones,
+        outsiders: Outsiders | None,
+        progress: Progress | None,
+        scan: Scan,
     ) -> None:
         self._context = context
         self.cache = AuditCache(context.store)
-        self._git = GitAudit(context, self.cache, outsiders, progress)
+        self._git = GitAudit(context, self.cache, clones, outsiders, progress, scan)
+        self._scan = scan
         self._outsiders = outsiders
         self._unread: dict[str, Detection] = {}
         self._inspected: dict[str, None] = {}
@@ -63,15 +77,24 @@ class Auditor:
 
     @cached_property
     def waived(self) -> frozenset[str]:
-        return self._attempt("the list of releases", partial(waived, self._context)) or frozenset()
+        return (
+            self._attempt("the list of releases", partial(waived_hashes, self._context))
+            or frozenset()
+        )
 
     @property
     def uses_contract(self) -> bool:
         """Tell whether the repository uses the contract, ignoring what outsiders have added."""
+        git, entries = self.cache.git, self.cache.entries.values()
+        in_texts = (detection for entry in entries for detection in entry.all_detections)
         return (
             self.cache.cursor.code.uses_contract
             or self._has_contract_files
-            or any(entry.has_the_form for entry in self.cache.entries.values())
+            or any(entry.has_the_form for entry in entries)
+            or any(
+                detection.kind != "unread" and not detection.is_only_named
+                for detection in chain(git.code.listed(), git.wiki.listed(), in_texts)
+            )
         )
 
     @property
@@ -103,20 +126,23 @@ class Auditor:
         self._attempt("the git history", partial(self._git.read_source_files, sources))
 
     def result(self) -> Audit:
-        audit = self.judged(self._text_detections())
+        audit = self.judged([*self.cache.git.wiki.listed(), *self._text_detections()])
         if audit.items and not self._rests_on_git(audit):
             private = [item for item in audit.items if item.kind != "unread"] or audit.items
             hashes = frozenset(hashed for item in private for hashed in item.hashes)
             self._attempt("the issues, comments and releases", partial(self._texts.confirm, hashes))
-            audit = self.judged(self._text_detections())
+            audit = self.judged([*self.cache.git.wiki.listed(), *self._text_detections()])
         return audit
 
     def judged(self, more: list[Detection]) -> Audit:
-        """Judge the items found in git together with the given ones."""
-        git, entries = self.cache.git, self.cache.entries.values()
-        detections = [*git.code.listed(), *git.wiki.listed(), *more]
+        """Judge the items found in the code's history together with the given ones.
+
+        Before git has been fetched, that is what earlier audits found and what the API shows.
+        """
+        entries = self.cache.entries.values()
+        detections = [*self.cache.git.code.listed(), *more]
         if not self.has_read_code:
-            detections += self._attempt("the default branch", self.default_branch_detections) or ()
+            detections += self._attempt("the default branch", self._on_default_branch) or ()
         public = self._attempt("the default branch", partial(self._public, record_keys(detections)))
         waived = self.waived
         items, count = judge(
@@ -128,15 +154,16 @@ class Auditor:
         blind = dict.fromkeys((*self._context.api.exposure.not_readable, *NEVER_JUDGED))
         return Audit(items, tuple(self._inspected), tuple(blind), count)
 
-    def default_branch_detections(self) -> list[Detection]:
+    def _on_default_branch(self) -> list[Detection]:
         """Find what is private in the default branch's memory files, by the API with no clone."""
         context = self._context
+        files = context.memory_entries(context.default_tip)
         place = Place("file", f"refs/heads/{context.info.default_branch}")
         return [
             detection.at(
                 replace(place, commit=context.default_tip or "", path=file.path, line=line)
             )
-            for file in context.memory.files
+            for file in context.files.memory(files, self._scan).files
             for detection, line in in_memory_file(file)
         ]
 
@@ -151,24 +178,30 @@ class Auditor:
         )
 
     def save(self, audit: Audit) -> None:
-        context, state = self._context, State.load(self._context.store)
-        cached = CachedVerdict.load(context.store)
-        if not state.is_settled:
-            # Had it gone public meanwhile, this might hold what outsiders have added since.
-            is_news = self.cache.has_news or audit.fingerprint != cached.fingerprint
-            if state.phase == "flipping" or context.is_public:
-                return
-            if is_news and context.api.describe().visibility == "public":
-                return
+        """Store the verdict, unless the repository is public and outsiders may have added to it."""
+        context = self._context
+        stored = CachedVerdict.load(context.store)
+        is_news = self.cache.has_news or audit.fingerprint != stored.fingerprint
+        if context.is_public or (is_news and context.api.describe().visibility == "public"):
+            return
         is_firm = not audit.items or self._rests_on_git(audit)
+        private = [item for item in audit.items if item.kind != "unread"]
+        handoffs = [
+            place.issue
+            for item in private
+            for place in item.places
+            if item.kind == "handoff" and place.kind == "issue" and not place.is_earlier
+        ]
+        is_used = self.uses_contract
         with CachedVerdict.updating(context.store) as cached:
-            cached.verdict = audit.verdict if self.uses_contract else None
+            cached.verdict = audit.verdict if is_used else None
             cached.fingerprint = audit.fingerprint
             cached.basis = self.basis if is_firm else ""
-            cached.tip = self._git.default[1] if self._git.default else ""
-            cached.mode = self.config.guard.mode if self.config else cached.mode
+            cached.handoff = 0 if is_firm else next(iter(handoffs), 0)
+            if self.config:
+                cached.tip, cached.mode = context.default_tip or "", self.config.guard.mode
         self.cache.save()
-        if self.uses_contract:
+        if is_used:
             context.note_use_of_contract()
         AUDITS.labels(audit.verdict).inc()
 
@@ -203,7 +236,10 @@ class Auditor:
             return []
         if self._git.default:
             return list(records_at(*self._git.default, self.cache.cursor.code.patterns, keys))
-        return self._context.memory.records
+        context = self._context
+        patterns = [*self.cache.cursor.code.patterns, *context.config.memory]
+        files = memory_entries(context.files.tree(context.default_tip), patterns)
+        return context.files.memory(files, self._scan).records
 
     @property
     def _unread_parts(self) -> list[Detection]:
@@ -235,17 +271,20 @@ class Auditor:
 
 @contextmanager
 def auditing(
-    context: RepoContext, outsiders: Outsiders | None = None, progress: Progress | None = None
+    context: RepoContext,
+    outsiders: Outsiders | None = None,
+    progress: Progress | None = None,
+    scan: Scan = scanner.scan,
 ) -> Iterator[Auditor]:
-    with context.store.lock("guard-audit"):
+    """Start an audit. One of a flip or a public repository keeps nothing, and waits for none."""
+    is_kept = not (outsiders or context.is_public)
+    with context.store.lock("guard-audit") if is_kept else nullcontext():
         try:
-            yield Auditor(context, outsiders, progress)
+            with Clones(context.bot, context.key, is_kept=is_kept) as clones:
+                yield Auditor(context, clones, outsiders, progress, scan)
         except RepositoryGone:
             forget(context.bot, context.key)
             raise
-        state = State.load(context.store)
-        if state.is_settled or (state.phase == "unseen" and context.is_public):
-            forget(context.bot, context.key)
 
 
 def audit_in_full(context: RepoContext, progress: Progress | None = None) -> Audit:
@@ -258,4 +297,4 @@ def audit_in_full(context: RepoContext, progress: Progress | None = None) -> Aud
         auditor.save(audit)
     if auditor.transient_error and not context.is_last_try:
         raise auditor.transient_error
-    return audit
+    return replace(audit, may_improve=auditor.transient_error is not None)

@@ -1,33 +1,28 @@
 """Auditing a repository's code and its wiki, through clones that the bot keeps."""
 
 import re
-import shutil
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+
+import structlog
 
 from bot.audit.detections import Detection, unread
 from bot.audit.git_objects import GitFolder
-from bot.audit.history import HistoryAudit, Progress
+from bot.audit.history import HistoryAudit, HistoryProgress, Progress
 from bot.audit.mirror import Mirror
-from bot.contract.text import content_hash
-from bot.forge.exposure import GitRemote, Unread
-from bot.forge.values import Lookup, RepoKey
+from bot.contract.secrets import Scan
+from bot.forge.exposure import Unread
+from bot.forge.values import Lookup
 from bot.git import GitFailed
-from bot.jobs.audit.audit_cache import AuditCache, GitPart
+from bot.jobs.audit.audit_cache import AuditCache
+from bot.jobs.audit.clones import Clones
 from bot.jobs.audit.outsiders import Outsiders
-from bot.jobs.context import CLOCK_MARGIN, Bot, RepoContext
+from bot.jobs.context import CLOCK_MARGIN, RepoContext
+
+log = structlog.get_logger()
 
 _PULL_REF = re.compile(r"refs/pull/(\d+)/")
 _COMMIT = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
-
-
-def forget(bot: Bot, key: RepoKey) -> None:
-    shutil.rmtree(_folder(bot, key), ignore_errors=True)
-
-
-def _folder(bot: Bot, key: RepoKey) -> Path:
-    # Ids mean nothing on another forge.
-    return bot.settings.data_dir / "clones" / f"{content_hash(bot.store.forge)[:8]}-{key.id}"
 
 
 def _in_the_wiki(detection: Detection) -> Detection:
@@ -41,12 +36,16 @@ class GitAudit:
         self,
         context: RepoContext,
         cache: AuditCache,
+        clones: Clones,
         outsiders: Outsiders | None,
         progress: Progress | None,
+        scan: Scan,
     ) -> None:
         self._context = context
         self._exposure = context.api.exposure
         self._cache = cache
+        self._clones = clones
+        self._scan = scan
         self._outsiders = outsiders
         self._progress = progress
         self._mirror: Mirror | None = None
@@ -56,8 +55,10 @@ class GitAudit:
 
     def read_code(self) -> None:
         tip = self._context.default_tip
-        mirror = self._open("code", self._exposure.code_remote())
-        refs = mirror.update(is_sha256=len(tip or "") > 40)
+        mirror = self._clones.open("code", self._exposure.code_remote())
+        refs = self._fetch(mirror, self._cache.cursor.code)
+        if refs is None:
+            return
         branch = f"refs/heads/{self._context.info.default_branch}"
         if tip and branch not in refs:
             raise GitFailed("git was not sent the default branch")
@@ -69,12 +70,9 @@ class GitAudit:
 
     def read_dropped(self) -> list[Detection]:
         """Audit the force-pushed commits, and return the ones that could not be read."""
-        if not (mirror := self._mirror):
-            return []
-        cursor, started = self._cache.cursor, self._context.bot.now()
-        since = (
-            cursor.dropped_at - CLOCK_MARGIN if cursor.dropped_at and not mirror.is_new else None
-        )
+        mirror, cursor, started = self._mirror, self._cache.cursor, self._context.bot.now()
+        is_continued = mirror is None or mirror.has_history
+        since = cursor.dropped_at - CLOCK_MARGIN if cursor.dropped_at and is_continued else None
         named = set(self._exposure.dropped_commits(since))
         if self._outsiders and named and self._outsiders.pulls():
             # The forge does not say who pushed these.
@@ -82,14 +80,18 @@ class GitAudit:
             named -= {each for each in recent if isinstance(each, str)}
         refused = [unread(each.what, each.why) for each in named if isinstance(each, Unread)]
         commits = {each for each in named if isinstance(each, str) and _COMMIT.fullmatch(each)}
-        with mirror.discarded_on_failure():
-            unsent = mirror.keep((commits | set(cursor.unsent)) - set(self._refs.values()))
+        wanted = commits | set(cursor.unsent)
+        if mirror:
+            with mirror.discarded_if_damaged():
+                unsent = mirror.keep(wanted - set(self._refs.values()))
+            self._read_refs(mirror)
+        else:
+            unsent = sorted(wanted - {*cursor.named, *cursor.code.tips})
         lookups = [Lookup("commit", commit) for commit in unsent]
         answers = self._context.api.look_up(lookups) if lookups else {}
         cursor.unsent = sorted(each.name for each in lookups if answers[each] != "missing")
-        self._read_refs(mirror)
         if not refused:
-            cursor.dropped_at = started
+            cursor.dropped_at, cursor.named = started, sorted(commits - set(unsent))
         why = "it was force-pushed away, and the forge would not send it"
         return refused + [unread(f"commit {name[:12]}", why, name) for name in cursor.unsent]
 
@@ -102,15 +104,25 @@ class GitAudit:
         if not (remote := self._exposure.wiki_remote()):
             self._cache.forget_wiki()
             return
-        mirror = self._open("wiki", remote)
-        refs = mirror.update(is_sha256=len(self._context.default_tip or "") > 40)
+        mirror = self._clones.open("wiki", remote)
+        refs = self._fetch(mirror, self._cache.cursor.wiki)
+        if refs is None:
+            return
         audit = HistoryAudit(mirror.git, self._cache.cursor.wiki, refs, self._progress)
-        with mirror.discarded_on_failure():
+        with mirror.discarded_if_damaged():
             self._cache.add("wiki", list(map(_in_the_wiki, audit.of_what_is_new())))
 
-    def _open(self, part: GitPart, remote: GitRemote) -> Mirror:
-        folder = _folder(self._context.bot, self._context.key) / f"{part}.git"
-        return Mirror(folder, remote.url, remote.authorization)
+    def _fetch(self, mirror: Mirror, read: HistoryProgress) -> dict[str, str] | None:
+        """Fetch the refs. If that fails, as on a full disk, return None when all are read."""
+        try:
+            return mirror.update(is_sha256=len(self._context.default_tip or "") > 40)
+        except GitFailed as error:
+            with suppress(GitFailed, OSError):
+                tips = set(mirror.remote_refs().values())
+                if tips and tips <= set(read.tips):
+                    log.warning("clone not updated, but no ref has moved", error=str(error))
+                    return None
+            raise
 
     def _read_refs(self, mirror: Mirror, source_files: set[str] | None = None) -> None:
         cursor = self._cache.cursor
@@ -121,9 +133,14 @@ class GitAudit:
             source_files=list(cursor.code.source_files),
         )
         audit = HistoryAudit(
-            mirror.git, history, self._refs, self._progress, dropped=mirror.dropped()
+            mirror.git,
+            history,
+            self._refs,
+            self._progress,
+            dropped=mirror.dropped(),
+            scan=self._scan,
         )
-        with mirror.discarded_on_failure():
+        with mirror.discarded_if_damaged():
             self._cache.add("code", audit.of_what_is_new(source_files or ()))
         cursor.code = history
 

@@ -86,7 +86,7 @@ class WaiverRequest:
             upsert_comment(self.context, self.number, self.thread, f"{self._kind}:{number}", text)
 
 
-def waived(context: RepoContext) -> frozenset[str]:
+def waived_hashes(context: RepoContext) -> frozenset[str]:
     known = context.store.get(_NOTE)
     return rebuild(context) if known is None else frozenset(known)
 
@@ -98,6 +98,14 @@ def rebuild(context: RepoContext) -> frozenset[str]:
         if context.store.get(_NOTE) != sorted(hashes):
             context.store.put(_NOTE, sorted(hashes))
     return hashes
+
+
+def waiting_requests(context: RepoContext) -> list[WaiverRequest]:
+    """List the admins' requests that have no answer yet, after reading the granted ones again."""
+    # The database may be from a backup that is older than the latest waiver.
+    rebuild(context)
+    unanswered = (it for it in requests(context) if not (it.hashes or it.was_declined))
+    return [request for request in unanswered if request.is_an_admins]
 
 
 def requests(context: RepoContext) -> Iterator[WaiverRequest]:

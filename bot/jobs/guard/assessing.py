@@ -1,109 +1,108 @@
-"""Whether a repository that has just gone public may stay so, when no verdict says it may not."""
+"""Audit a repository that has just gone public, cheapest evidence first."""
 
 from contextlib import suppress
 from datetime import timedelta
-from typing import Literal
 
-import structlog
-
+from bot import scanner
 from bot.audit.handoffs import HandoffReading, IssueHistory
-from bot.audit.verdict import Audit, judge
-from bot.forge.errors import Refused, Unavailable
+from bot.audit.verdict import Audit
+from bot.contract.secrets import Scan, no_scan
+from bot.forge.errors import RateLimited, Refused, Unavailable
+from bot.guard.observations import Assessment, Mode
+from bot.guard.state import State
 from bot.jobs.audit import waivers
 from bot.jobs.audit.auditor import Auditor, auditing
+from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.outsiders import Outsiders
 from bot.jobs.context import CLOCK_MARGIN, RepoContext
-from bot.jobs.guard.state import CachedVerdict, Flip
 
-log = structlog.get_logger()
-
-# For so long an audit that fails is tried again. After that, `unknown` is reason enough.
-_PATIENCE = timedelta(seconds=20)
+# For so long after a flip an audit that fails is tried again. After that, `unknown` is enough.
+_RETRIED_FOR = timedelta(seconds=20)
 
 
-def assess(
-    context: RepoContext, flip: Flip
-) -> Literal["clear", "unguarded", "unknown", "revert", "alert"]:
-    """Why it is left alone, or else `guard.mode`, which says what to do about it."""
-    outsiders = Outsiders(context, flip.earliest)
-    is_early = context.bot.now() - flip.noticed_at < _PATIENCE and not context.is_last_try
-    waiting: list[waivers.WaiverRequest] = []
-    with suppress(Refused) if is_early else suppress(Refused, Unavailable):
-        waiting = _waiting_waivers(context)
-    # What is read here is not saved, since it leaves out what outsiders have added.
-    with auditing(context, outsiders) as auditor:
-        if not is_early:
-            auditor.enable_retries()
-        mode = (
-            auditor.config.guard.mode if auditor.config else CachedVerdict.load(context.store).mode
-        )
-        if mode == "off":
-            return "unguarded"
-        may_stop_early = not (waiting or auditor.waived)
-        is_private, has_the_form = _quick_scan(context, auditor, outsiders)
-        if is_private and may_stop_early:
-            return mode
-        auditor.read_code()
-        if not (has_the_form or auditor.uses_contract):
-            if auditor.transient_error and (is_early or not auditor.config):
-                raise auditor.transient_error
-            if auditor.has_read_code and not auditor.transient_error:
-                return "unguarded"
-            # With no sign of the contract, a revert or an issue would hit a bystander.
-            log.error("PUBLIC with its history unread", repository=context.key.id)
-            return "unknown"
-        if may_stop_early and _has_private(auditor.judged([])):
-            return mode
-        auditor.read_wiki()
-        auditor.read_texts()
-        if may_stop_early and _has_private(auditor.result()):
-            return mode
-        auditor.read_texts(everything=True)
-        audit = auditor.result()
-    if audit.verdict == "unknown" and auditor.transient_error and is_early:
+def assess(context: RepoContext, state: State) -> Assessment:
+    """Judge the open flip. A temporary failure raises while another try is worth the wait."""
+    assert state.flip and state.since
+    is_new = state.phase == "exposed" or context.bot.now() - state.since < _RETRIED_FOR
+    may_retry = is_new and not context.is_last_try
+    outsiders, waiting = Outsiders(context, state.flip.earliest), list[waivers.WaiverRequest]()
+    with suppress(Refused) if may_retry else suppress(Refused, Unavailable):
+        waiting = waivers.waiting_requests(context)
+    # A scanner that is still compiling is waited for only if nothing else blocks.
+    scans: list[Scan] = [scanner.scan] if waiting or scanner.is_ready() else [no_scan, scanner.scan]
+    for scan in scans:
+        with auditing(context, outsiders, scan=scan) as auditor:
+            if not may_retry:
+                auditor.enable_retries()
+            config = auditor.config
+            with CachedVerdict.updating(context.store) as cached:
+                cached.mode = config.guard.mode if config else cached.mode
+            found = _assess(context, auditor, outsiders, cached.mode, waiting, may_retry)
+        if found.result == "blocked":
+            # A later audit that cannot read git must still know that it is guarded.
+            context.note_use_of_contract()
+            break
+    # A later try that cannot look goes by this. With no fingerprint, no look takes it as current.
+    with CachedVerdict.updating(context.store) as cached:
+        cached.verdict = "blocked" if found.result == "blocked" else None
+        cached.fingerprint = cached.basis = ""
+    return found
+
+
+def _assess(
+    context: RepoContext,
+    auditor: Auditor,
+    outsiders: Outsiders,
+    mode: Mode,
+    waiting: list[waivers.WaiverRequest],
+    may_retry: bool,
+) -> Assessment:
+    if mode == "off":
+        return Assessment("unguarded", mode)
+    # A waiver that is waiting covers the whole audit, so no part of it is proof.
+    blocked, may_stop = Assessment("blocked", mode), not waiting
+    if may_stop and auditor.config and _has_private(auditor.judged([])):
+        return blocked
+    has_private_handoff, has_the_form = _scan_handoffs(context, auditor, outsiders)
+    if may_stop and has_private_handoff:
+        return blocked
+    auditor.read_code()
+    if may_stop and _has_private(auditor.judged([])):
+        return blocked
+    auditor.read_wiki()
+    auditor.read_texts()
+    if may_stop and _has_private(auditor.result()):
+        return blocked
+    auditor.read_texts(everything=True)
+    audit = auditor.result()
+    is_unjudged = may_retry or not (auditor.config or auditor.uses_contract)
+    if audit.verdict == "unknown" and auditor.transient_error and is_unjudged:
         raise auditor.transient_error
+    if not (has_the_form or auditor.uses_contract):
+        # With no sign of the contract, a revert or an issue would hit a bystander.
+        return Assessment("unguarded" if auditor.has_read_code else "unread", mode)
     request = next((each for each in waiting if each.fingerprint == audit.fingerprint), None)
     if request and audit.items:
         request.grant(audit)
         waivers.rebuild(context)
-    return mode if audit.items and not request else "clear"
+        return Assessment("clear", mode)
+    unread = tuple(item.id for item in audit.items[:20] if audit.verdict == "unknown")
+    return Assessment(audit.verdict, mode, unread)
 
 
-def is_being_waived(context: RepoContext, cached: CachedVerdict) -> bool:
-    """Costs no call unless the bot has shown this very fingerprint."""
-    if not cached.was_offered:
-        return False
-    with suppress(Refused, Unavailable):
-        return any(
-            each.fingerprint == cached.fingerprint and not each.was_declined and each.is_an_admins
-            for each in waivers.requests(context)
-        )
-    return False
-
-
-def _waiting_waivers(context: RepoContext) -> list[waivers.WaiverRequest]:
-    """The job that would answer them is held back until the flip is over."""
-    # The notes may be from a backup that is older than the latest release.
-    waivers.rebuild(context)
-    unanswered = (it for it in waivers.requests(context) if not (it.hashes or it.was_declined))
-    return [request for request in unanswered if request.is_an_admins]
-
-
-def _quick_scan(context: RepoContext, auditor: Auditor, outsiders: Outsiders) -> tuple[bool, bool]:
-    """Whether the default branch or a handoff is private, and whether an issue has the form."""
+def _scan_handoffs(
+    context: RepoContext, auditor: Auditor, outsiders: Outsiders
+) -> tuple[bool, bool]:
+    """Tell from one listing whether a handoff is private, and whether an issue has the form."""
     has_the_form = is_named_private = False
-    if not auditor.config:
+    if not (auditor.config and context.info.has_issues):
         return False, False
+    read_at = auditor.cache.cursor.texts_at
     try:
-        items, _ = judge(auditor.default_branch_detections(), context.memory.records)
-        if items:
-            return True, False
-        read_at = auditor.cache.cursor.texts_at
-        since = read_at - CLOCK_MARGIN if read_at else None
-        issues = context.api.issues(state="all", since=since) if context.info.has_issues else []
-    except (Refused, Unavailable) as error:
-        if isinstance(error, Unavailable) and not auditor.uses_contract:
-            raise
+        issues = context.api.issues(state="all", since=read_at and read_at - CLOCK_MARGIN)
+    except RateLimited:
+        raise
+    except (Refused, Unavailable):
         return False, False  # The audit meets the same failure, and reports it.
     for issue in issues:
         history = IssueHistory(issue.number, [issue.title], [issue.body], issue.labels)
@@ -115,7 +114,9 @@ def _quick_scan(context: RepoContext, auditor: Auditor, outsiders: Outsiders) ->
             has_the_form |= issue.created_at < outsiders.since and reading.has_the_form
             continue
         has_the_form |= reading.has_the_form
-        is_named_private |= not reading.is_public
+        is_named_private |= any(
+            it.hash not in auditor.waived for it, _ in reading.private_versions()
+        )
     return is_named_private and (has_the_form or auditor.uses_contract), has_the_form
 
 

@@ -18,7 +18,7 @@ KINDS = (
     "expired_token",
 )
 # Lasting, or rare, so only on request.
-OTHER_KINDS = ("forbidden", "not_found", "garbled_after")
+OTHER_KINDS = ("forbidden", "not_found", "garbled_after", "unprocessable")
 
 
 class HangUp(Exception):
@@ -88,6 +88,8 @@ class Faults:
                 raise HangUp
             case "forbidden":
                 return request.caller.refusal().response
+            case "unprocessable":
+                return ApiError(422, "Validation Failed").response
             case "not_found":
                 return not_found().response
             case "expired_token":

@@ -106,6 +106,9 @@ class Graph:
             )
         return {
             "databaseId": repo.id,
+            "visibility": lambda _: repo.visibility_as_read(self._caller).upper(),
+            "defaultBranchRef": lambda _: self._ref(repo, repo.default_branch),
+            "issue": lambda _, number: self._numbered(repo, number, ("Issue",)),
             "object": lambda _, oid=None, expression=None: self._object(repo, oid or expression),
             "issueOrPullRequest": lambda _, number: self._numbered(repo, number),
             "issues": self._threads(repo, "Issue", repo.has_issues),
@@ -128,9 +131,13 @@ class Graph:
             shown |= {"text": text, "isTruncated": len(content) > limit}
         return shown
 
-    def _numbered(self, repo, number):
+    def _ref(self, repo, branch):
+        target = self._object(repo, f"refs/heads/{branch}")
+        return target and {"target": target}
+
+    def _numbered(self, repo, number, kinds=("Issue", "PullRequest")):
         thread = repo.threads.get(number)
-        if thread is None or thread.type == "Discussion" or thread.id not in repo.texts:
+        if thread is None or thread.type not in kinds or thread.id not in repo.texts:
             raise Problem(
                 "NOT_FOUND",
                 f"Could not resolve to an issue or pull request with the number of {number}.",
@@ -152,7 +159,10 @@ class Graph:
         return resolve
 
     def _connection(self, items, render=lambda item: item):
-        def resolve(info, first=None, after=None, **filters):
+        def resolve(info, first=None, after=None, last=None, **filters):
+            if last:
+                first, after = last, max(0, len(items) - last)
+
             def nodes(_):
                 if first is None or first > 100:
                     raise Problem(

@@ -208,6 +208,12 @@ class Repo:
     def full_name(self):
         return f"{self.owner.login}/{self.name}"
 
+    def visibility_as_read(self, caller):
+        if not (self.stale_reads and self.earlier_visibility and caller.is_under_test):
+            return self.visibility
+        self.stale_reads -= 1
+        return self.earlier_visibility
+
     def role_of(self, account):
         if account is self.owner or account in self.owner.admins:
             return "admin"

@@ -9,13 +9,8 @@ ADMIN = {"needs": "administration:write", "role": "admin"}
 def repository(request):
     repo = request.repo
     shown = request.hub.render.repository(repo, request.caller)
-    if repo.stale_reads and repo.earlier_visibility and request.caller.is_under_test:
-        repo.stale_reads -= 1
-        shown |= {
-            "visibility": repo.earlier_visibility,
-            "private": repo.earlier_visibility != "public",
-        }
-    return shown
+    visibility = repo.visibility_as_read(request.caller)
+    return shown | {"visibility": visibility, "private": visibility != "public"}
 
 
 @route("PATCH", "~", **ADMIN, model="ReposOwnerRepoPatchBody")

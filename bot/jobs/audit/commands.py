@@ -1,22 +1,21 @@
-"""`/onrecord audit` and `/onrecord release`. The commenter's rights have been checked."""
+"""Answer `/onrecord audit` and `/onrecord release`, once the commenter's rights are checked."""
 
+from bot.audit.verdict import Audit
 from bot.contract.commands import Command
 from bot.forge.values import Comment, Issue
 from bot.jobs.audit import waivers
 from bot.jobs.audit.audit_issue import AuditIssue
 from bot.jobs.audit.auditor import audit_in_full
+from bot.jobs.audit.freshness import fresh_verdict
+from bot.jobs.audit.posting import post_report
 from bot.jobs.context import RepoContext
-from bot.jobs.guard.freshness import fresh_verdict
-from bot.jobs.guard.reports import offer, report_audit
-from bot.jobs.guard.state import State
 from bot.jobs.job import Job
 
 
 def answer_audit(context: RepoContext, issue: Issue, comment: Comment) -> None:
-    kind = f"reply:{comment.id}"
-    if not AuditIssue(context).has(kind):
+    if not AuditIssue(context).has(f"reply:{comment.id}"):
         waivers.rebuild(context)
-        report_audit(context, kind, audit_in_full(context), comment)
+        _reply(context, comment, audit_in_full(context))
 
 
 def answer_release(context: RepoContext, issue: Issue, comment: Comment, command: Command) -> None:
@@ -31,19 +30,26 @@ def answer_release(context: RepoContext, issue: Issue, comment: Comment, command
         if not request.hashes:
             waivers.rebuild(context)
             audit = audit_in_full(context)
-            offer(context, audit)
             if not audit.items:
                 request.decline("clear")
                 return
             if audit.fingerprint != request.fingerprint:
-                report_audit(context, f"reply:{comment.id}", audit, comment)
+                _reply(context, comment, audit)
                 request.decline("changed", audit.fingerprint)
                 return
             request.grant(audit)
         waivers.rebuild(context)
     if not context.is_public:
         fresh_verdict(context)
-    with State.updating(context.store) as state:
-        if state.phase == "exposed" and state.flip:
-            state.flip.is_reported = state.flip.must_revert = False
     context.bot.schedule(Job("sweep", context.key))
+
+
+def _reply(context: RepoContext, asked: Comment, audit: Audit) -> None:
+    post_report(
+        context,
+        f"reply:{asked.id}",
+        "audit_reply.md",
+        audit,
+        is_alarm=bool(audit.items),
+        asked=asked,
+    )

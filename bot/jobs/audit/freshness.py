@@ -1,4 +1,4 @@
-"""Keeping the verdict ready for a flip."""
+"""Keep the cached verdict up to date while a repository is private, ready for a flip."""
 
 from datetime import timedelta
 
@@ -8,38 +8,28 @@ from bot.audit.verdict import AuditVerdict
 from bot.forge.errors import Refused
 from bot.jobs.audit.audit_cache import Cursor
 from bot.jobs.audit.auditor import auditing
-from bot.jobs.audit.git_audit import forget
+from bot.jobs.audit.cached_verdict import CachedVerdict
+from bot.jobs.audit.clones import forget
 from bot.jobs.context import RepoContext
-from bot.jobs.guard.flipping import flip
-from bot.jobs.guard.reports import report_public_access
-from bot.jobs.guard.state import CachedVerdict, PublicAccess, State
-from bot.jobs.job import Job
 
 log = structlog.get_logger()
 
-# Often enough that the audit behind a flip's report has little left to read.
+# This is often enough that the audit for a flip's report has little left to read.
 _BLOCKED_READ_EVERY = timedelta(days=1)
 
 
-def refresh(context: RepoContext, job: Job) -> None:
-    if not PublicAccess.load(context.store).is_reported and context.bot.may_change_visibility:
-        report_public_access(context)
-    if context.is_public:
-        # No poll runs beside `sync` to tell of a flip.
-        if not context.bot.may_change_visibility and State.load(context.store).phase == "closed":
-            flip(context, Job("flip", context.key))
-        return
+def refresh_verdict(context: RepoContext) -> None:
+    """Bring the cached verdict of a repository that is not public up to date."""
     if not context.uses_contract:
         return
-    # Before the audit, which may take long.
+    # The mode is stored before the audit, which may take long.
     guard = context.config.guard
     with CachedVerdict.updating(context.store) as cached:
         cached.mode = guard.mode
         if is_off := guard.mode == "off" and not guard.property:
             cached.verdict, cached.basis = None, ""
     if is_off:
-        with context.store.lock("guard-audit"):
-            forget(context.bot, context.key)
+        delete_clones(context)
         return
     is_sure = _stays_blocked(context, cached)
     verdict, failure = ("blocked", None) if is_sure else _updated_verdict(context)
@@ -47,6 +37,11 @@ def refresh(context: RepoContext, job: Job) -> None:
         _keep_property(context, guard.property, verdict)
     if failure:
         raise failure
+
+
+def delete_clones(context: RepoContext) -> None:
+    with context.store.lock("guard-audit"):
+        forget(context.bot, context.key)
 
 
 def fresh_verdict(context: RepoContext) -> str:
@@ -57,7 +52,7 @@ def fresh_verdict(context: RepoContext) -> str:
 
 
 def _stays_blocked(context: RepoContext, cached: CachedVerdict) -> bool:
-    """What git holds is cleared only by the default branch or a release, which audits by itself.
+    """Tell whether the verdict rests on git, which only a push or a waiver can clear.
 
     An audit for every event would use up a busy installation's rate limit, and a revert needs it.
     """

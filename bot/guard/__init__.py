@@ -1,0 +1,1 @@
+"""Decide what to do when a repository goes public. Nothing here uses network, disk or clock."""

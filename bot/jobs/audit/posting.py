@@ -1,0 +1,120 @@
+"""Post an audit's result. Where outsiders can read it, it points at nothing private."""
+
+from collections.abc import Callable
+from urllib.parse import quote
+
+import structlog
+
+from bot.audit.detections import Place
+from bot.audit.remedies import KINDS, by_remedy
+from bot.audit.verdict import Audit
+from bot.forge.errors import ForgeError, Refused
+from bot.forge.values import MAX_BODY_BYTES
+from bot.jobs.audit.audit_issue import AuditIssue
+from bot.jobs.audit.cached_verdict import CachedVerdict
+from bot.jobs.context import RepoContext
+from bot.views.templates import render
+
+log = structlog.get_logger()
+
+_MOST_ITEMS = 100
+
+
+def post_report(
+    context: RepoContext,
+    kind: str,
+    template: str,
+    audit: Audit | None,
+    *,
+    is_alarm: bool,
+    may_start: bool = True,
+    **values: object,
+) -> bool:
+    """Post a report in the audit issue, and return whether it reached any issue.
+
+    An alarm reopens the issue, and goes to the report repository if outsiders can read this one.
+    """
+    # The repository is read again, since the audit may have taken long.
+    is_public = context.describe_again().visibility == "public"
+    parts = context.api.exposure.open_to_anonymous()
+    is_open = is_public or bool(parts)
+    text = _writer(context, template, audit, parts=parts, **values)
+    # Once the danger is over, an alert that was sent is only brought up to date.
+    is_sent = _send_detail(context, kind, text, may_start=is_open and may_start and is_alarm)
+    try:
+        body = text(has_detail=not is_open, is_sent=is_sent)
+        number = AuditIssue(context).post(kind, body, may_start=may_start, reopens=is_alarm)
+    except Refused as error:
+        # It is archived, or its issues are switched off.
+        log.error("report not posted", repository=context.key.id, error=str(error))
+        return _send_detail(context, kind, text, may_start=may_start) or not may_start
+    if number:
+        with CachedVerdict.updating(context.store) as cached:
+            cached.offered = audit.fingerprint if audit else cached.offered
+            cached.offered_in, cached.shown_status = number, None
+    return True
+
+
+def keep_issue_true(context: RepoContext, *, is_clear: bool) -> None:
+    """Say above the audit issue's reports if they are out of date, and close it once clear."""
+    cached = CachedVerdict.load(context.store)
+    is_current = cached.was_offered or not (cached.verdict and cached.fingerprint)
+    status = "clear" if is_clear else "" if is_current else "changed"
+    if not cached.offered or status == cached.shown_status:
+        return
+    text = render("audit_status.md", status=status) if status else ""
+    AuditIssue(context).show_status(text, closes=is_clear)
+    with CachedVerdict.updating(context.store) as cached:
+        cached.shown_status = status
+
+
+def _send_detail(
+    context: RepoContext, kind: str, text: Callable[..., str], *, may_start: bool
+) -> bool:
+    if not (name := context.bot.settings.report_repo):
+        return False
+    try:
+        found = context.bot.forge.find(name)
+        there = RepoContext(context.bot, found.key)
+        if found.visibility != "private" or there.api.exposure.open_to_anonymous():
+            log.error("ONRECORD_REPORT_REPO is not private, so it gets no report")
+            return False
+        body = text(has_detail=True, is_elsewhere=True)
+        AuditIssue(there, subject=context).post(kind, body, may_start=may_start, reopens=True)
+    except ForgeError as error:
+        # Its failure must not hold up the report in the repository itself.
+        log.error("ONRECORD_REPORT_REPO got no report", error=str(error))
+        return False
+    return may_start
+
+
+def _writer(
+    context: RepoContext, template: str, audit: Audit | None, **values: object
+) -> Callable[..., str]:
+    def link(place: Place) -> str:
+        if place.kind == "file":
+            return context.api.file_url(place.commit, place.path, place.line or 1)
+        return quote(place.url, safe="/:#?=&%")
+
+    def write(*, has_detail: bool, is_sent: bool = False, is_elsewhere: bool = False) -> str:
+        most = _MOST_ITEMS
+        while True:
+            text = render(
+                template,
+                audit=audit,
+                shown=audit.items[:most] if audit else [],
+                repository=context.info,
+                has_detail=has_detail,
+                is_sent=is_sent,
+                is_elsewhere=is_elsewhere,
+                link=link,
+                kinds=KINDS,
+                by_remedy=by_remedy,
+                **values,
+            )
+            # The marker and the status line need room too.
+            if len(text.encode()) < MAX_BODY_BYTES - 500 or not most:
+                return text
+            most //= 2
+
+    return write

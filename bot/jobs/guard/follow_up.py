@@ -1,0 +1,34 @@
+"""The audit job, which follows every event and sweep and does the guard's slow work."""
+
+from contextlib import suppress
+
+from bot.forge.errors import Refused
+from bot.jobs.audit.cached_verdict import CachedVerdict
+from bot.jobs.audit.freshness import delete_clones, refresh_verdict
+from bot.jobs.audit.posting import keep_issue_true
+from bot.jobs.context import RepoContext
+from bot.jobs.guard.public_access import report_public_access
+from bot.jobs.guard.reports import add_audits
+from bot.jobs.guard.transitions import load_state
+from bot.jobs.job import Job
+
+
+def reconcile(context: RepoContext, job: Job) -> None:
+    state = load_state(context.store)
+    if state.phase == "exposed":
+        # A push, a waiver or an edit may have ended the objection, or made a revert possible.
+        context.bot.schedule(Job("flip", context.key))
+    add_audits(context)
+    report_public_access(context)
+    if context.info.archived:
+        return
+    if not context.is_public:
+        refresh_verdict(context)
+        is_clear = CachedVerdict.load(context.store).verdict == "clear"
+    elif not state.open_flip:
+        delete_clones(context)
+        is_clear = bool(state.flip and state.flip.outcome == "clear")
+    else:
+        is_clear = False
+    with suppress(Refused):
+        keep_issue_true(context, is_clear=is_clear)

@@ -1,0 +1,85 @@
+"""Watch Gitea's Public Access, which opens parts of a private repository to anyone."""
+
+from collections.abc import Sequence
+
+import structlog
+
+from bot.contract.text import content_hash
+from bot.forge.errors import ForgeError
+from bot.forge.values import Repository
+from bot.jobs.audit.auditor import audit_in_full
+from bot.jobs.audit.cached_verdict import CachedVerdict
+from bot.jobs.audit.posting import post_report
+from bot.jobs.context import Bot, RepoContext
+from bot.jobs.guard.metrics import UNDELIVERED
+from bot.jobs.job import Job
+from bot.store.key_value import Store
+from bot.store.model import StoredModel
+
+log = structlog.get_logger()
+
+# A probe takes several calls, so each poll does a share, and so many polls do them all.
+_POLLS_A_ROUND = 60
+
+
+class PublicAccess(StoredModel):
+    NAME = "guard/open"
+
+    parts: tuple[str, ...] = ()
+    id: str = ""
+    is_reported: bool = True
+
+
+def opened(store: Store) -> set[int]:
+    """List the repositories that Public Access opens although their audit is not clear."""
+    return {id for id, it in store.for_every_repo(PublicAccess.NAME).items() if it.get("parts")}
+
+
+def probe_public_access(bot: Bot, repositories: Sequence[Repository], turn: int) -> int:
+    """Probe this poll's share, starting after `turn`, and return the last turn taken."""
+    verdicts, known = bot.store.for_every_repo(CachedVerdict.NAME), opened(bot.store)
+
+    def is_guarded(repository: Repository) -> bool:
+        cached = CachedVerdict.model_validate(verdicts.get(repository.key.id, {}))
+        is_wanted = cached.verdict in ("blocked", "unknown") and cached.mode != "off"
+        return is_wanted and repository.visibility != "public"
+
+    due = [each for each in repositories if is_guarded(each) or each.key.id in known]
+    for _ in range(-(-len(due) // _POLLS_A_ROUND)):
+        turn += 1
+        repository = due[turn % len(due)]
+        exposure = bot.forge.open(repository.key, repository.full_name).exposure
+        try:
+            parts = exposure.open_to_anonymous() if is_guarded(repository) else ()
+        except ForgeError as error:
+            log.warning("Public Access not probed", repository=repository.key.id, error=str(error))
+            continue
+        with PublicAccess.updating(bot.store.of(repository.key.id)) as access:
+            if parts != access.parts:
+                if not access.parts:
+                    access.id = content_hash(bot.now().isoformat())[:12]
+                access.parts, access.is_reported = parts, False
+        if not access.is_reported:
+            bot.schedule(Job("audit", repository.key))
+    return turn
+
+
+def report_public_access(context: RepoContext) -> None:
+    access = PublicAccess.load(context.store)
+    if access.is_reported or not context.bot.may_change_visibility:
+        return
+    if access.parts:
+        log.error("OPEN TO ANYONE with private items", repository=context.key.id)
+    kind, audit, is_open = f"open:{access.id}", audit_in_full(context), bool(access.parts)
+    if not post_report(
+        context,
+        kind,
+        "public_access.md",
+        audit,
+        is_alarm=is_open,
+        may_start=is_open,
+        opened=access.parts,
+    ):
+        UNDELIVERED.inc()
+    with PublicAccess.updating(context.store) as stored:
+        stored.is_reported = stored.parts == access.parts
