@@ -1,6 +1,7 @@
 """A generated memory of any size, shaped like a real one. It passes `onrecord check`."""
 
 import random
+import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -62,6 +63,13 @@ def memory_files(count: int, *, seed: int = 1, files: int = len(_AREAS)) -> dict
         f"{MEMORY}/{area}.md": "\n".join([f"# {area.title()}\n", *map(str, records)])
         for area, records in texts.items()
     }
+
+
+def one_file_each(count: int) -> dict[str, str]:
+    """The same records as `memory_files` gives for one file, each in a file of its own."""
+    [text] = memory_files(count, files=1).values()
+    records = re.split(r"\n(?=## )", text)[1:]
+    return {f"{MEMORY}/{each.split(' · ')[2]}-a-few-words.md": each for each in records}
 
 
 def write_memory(root: Path, count: int, *, seed: int = 1, files: int = len(_AREAS)) -> None:

@@ -4,7 +4,11 @@ from dataclasses import replace
 
 from bot.contract.checker import Report, check_handoff
 from bot.contract.handoff import DECISIONS, EVIDENCE, EXEMPTING_LABEL, Handoff
-from bot.contract.rules.subjects import Facts
+from bot.contract.ids import id_key
+from bot.contract.memory import Memory
+from bot.contract.memory_file import MemoryFile
+from bot.contract.rules.references import named_decisions
+from bot.contract.rules.subjects import Facts, HandoffSubject
 from bot.contract.secrets import Secret
 from bot.contract.text import content_hash, normalise, unwrap
 from bot.forge.errors import NotFound, Unavailable
@@ -13,6 +17,7 @@ from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import RepoContext
 from bot.jobs.guard.transitions import exposed_since
+from bot.jobs.id_collisions import OpenPullIds
 from bot.jobs.job import Job
 from bot.jobs.pins import ForgePins
 from bot.scanner import scan
@@ -21,6 +26,7 @@ from bot.views.findings import handoff_comment
 COMMENT = "handoff"
 INCOMPLETE = Label("handoff:incomplete", "fbca04", "A later reader could not rely on this yet")
 _CHECKED = "handoff/"
+_MOST_PULLS = 5
 
 
 def reconcile(context: RepoContext, job: Job) -> None:
@@ -53,7 +59,9 @@ def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
     exposed_at = exposed_since(context.store) if context.is_public else None
     was_exposed = exposed_at is not None and issue.created_at <= exposed_at
     facts = Facts(context.today, context.is_public and not was_exposed, waived)
-    report = check_handoff(handoff, context.memory, context.config, facts, pins)
+    report = check_handoff(
+        handoff, _memory_for(context, handoff, pins), context.config, facts, pins
+    )
     needs_comments = report.problems or issue.comment_count or _is_incomplete(issue)
     comments = context.api.comments(issue.number) if needs_comments else []
     # A lookup that failed must not make a finding seem mended.
@@ -73,6 +81,27 @@ def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
         labels = issue.labels - {INCOMPLETE.name} | {context.config.handoff.label}
         labelled = replace(issue, labels=labels | {INCOMPLETE.name} if report.problems else labels)
         context.store.put(f"{_CHECKED}{issue.number}", _stamp(context, labelled, handoff))
+
+
+def _unmerged_ids(context: RepoContext, handoff: Handoff) -> list[str]:
+    named = named_decisions(HandoffSubject(handoff, context.memory, Facts(context.today)))
+    return [id_key(word) for word in named if not context.memory.get(word)]
+
+
+def _memory_for(context: RepoContext, handoff: Handoff, pins: ForgePins) -> Memory:
+    """Give the default branch's memory, with the records that the cited open pull requests add.
+
+    Most sessions end before their pull request is merged.
+    """
+    memory = context.memory
+    if not _unmerged_ids(context, handoff):
+        return memory
+    numbers = handoff.cited_numbers(context.info.full_name, context.info.url)
+    for number in pins.open_pulls_among(numbers)[:_MOST_PULLS]:
+        proposed = context.files.memory(context.memory_entries(context.pull(number).head))
+        added = [record for record in proposed.records if not memory.get(record.key)]
+        memory = Memory([*memory.files, MemoryFile("", records=added)])
+    return memory
 
 
 def _is_incomplete(issue: Issue) -> bool:
@@ -98,7 +127,10 @@ def _stamp(context: RepoContext, issue: Issue, handoff: Handoff) -> str:
     labels = sorted(set(map(str.lower, issue.labels)))
     is_waived = context.is_public and handoff.hash in waived_hashes(context)
     known = (context.config_stamp, issue.title, issue.body, str(is_waived))
-    return content_hash(*known, *labels, *(record.key for record in cited))
+    # A pull request that gains or loses a record, or is closed, changes the result.
+    unmerged = _unmerged_ids(context, handoff)
+    pending = OpenPullIds(context).adding(unmerged) if unmerged else []
+    return content_hash(*known, *labels, *(record.key for record in cited), *map(str, pending))
 
 
 def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None:

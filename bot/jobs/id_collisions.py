@@ -1,6 +1,6 @@
 """The ids that each open pull request adds, so that none has to read the others."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from bot.contract.change import Change, statement_hash
 from bot.jobs.context import RepoContext
@@ -36,6 +36,10 @@ class OpenPullIds:
     @property
     def numbers(self) -> set[int]:
         return set(self._adds)
+
+    def adding(self, keys: Iterable[str]) -> list[tuple[str, int]]:
+        """Pair each of these ids with every open pull request that adds it."""
+        return [(key, number) for key in keys for number in self._by_key.get(key, ())]
 
     def collisions_of(self, number: int) -> Taken:
         """Map its ids to the pull requests that give them to a different record."""

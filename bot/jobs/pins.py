@@ -30,12 +30,23 @@ class ForgePins:
         repository = self.context.info
         local = {pin: as_local_pin(pin, repository.full_name, repository.url) for pin in pins}
         wanted = list(dict.fromkeys(filter(None, map(_lookup, local.values()))))[:MAX_LOOKUPS]
-        self._answers = self.context.api.look_up(wanted) if wanted else {}
+        self._look_up(wanted)
+        return {pin: self._status(own) for pin, own in local.items() if own.kind != "elsewhere"}
+
+    def open_pulls_among(self, numbers: Sequence[str]) -> list[int]:
+        wanted = [Lookup("number", number) for number in numbers[:MAX_LOOKUPS]]
+        self._look_up(wanted)
+        answers = (self._answers.get(lookup) for lookup in wanted)
+        issues = (answer.issue for answer in answers if isinstance(answer, ResolvedObject))
+        return [issue.number for issue in issues if issue and issue.is_pull and issue.is_open]
+
+    def _look_up(self, wanted: list[Lookup]) -> None:
+        if new := [lookup for lookup in wanted if lookup not in self._answers]:
+            self._answers = {**self._answers, **self.context.api.look_up(new)}
         # Runs take a permission that many tokens lack, so that failure is usually a lasting one.
         self.had_transient_failure = any(
             a == "unchecked" and q.kind != "run" for q, a in self._answers.items()
         )
-        return {pin: self._status(own) for pin, own in local.items() if own.kind != "elsewhere"}
 
     def raise_if_transient(self) -> None:
         """Have the job run again if a lookup failed for now. Call it after posting the result."""

@@ -30,7 +30,8 @@ def branch_work(checkout: Checkout, default_branch: str | None) -> BranchWork:
     """Compare the work tree with the point at which it left the default branch."""
     head, root = head_of(checkout), checkout.root
     if head is None:
-        return BranchWork(branch_name(checkout), [], 0, [], [])
+        added = checkout.memory().records if checkout.is_git else []
+        return BranchWork(branch_name(checkout), [], 0, [record.id for record in added], [])
     start = _merge_base(checkout, default_branch) or head
     local = set(git_line(root, "rev-list", "HEAD", "--not", "--remotes").split())
     own = git_line(root, "rev-list", "HEAD", f"^{start}").split() or [head]

@@ -21,7 +21,7 @@ from bot.contract.paths import (
     is_memory_path,
     is_readme,
 )
-from bot.contract.secrets import Scan, no_scan
+from bot.contract.secrets import Scan, Secret, no_scan
 from bot.contract.text import Unreadable, code
 from bot.contract.tree import Tree, TreeEntry, load_memory, memory_entries
 from bot.errors import CannotRun
@@ -111,7 +111,17 @@ class Checkout:
         return entries
 
     def load(self, entries: Tree, scan: Scan = no_scan) -> Memory:
-        return load_memory(entries, lambda wanted: {p: self._read(p, scan) for p in wanted})
+        unscanned: list[tuple[str, list[Secret]]] = []
+
+        def scan_later(text: str) -> list[Secret]:
+            unscanned.append((text, []))
+            return unscanned[-1][1]
+
+        # The scanner loads while the files are parsed, so the first file must not wait for it.
+        memory = load_memory(entries, lambda wanted: {p: self._read(p, scan_later) for p in wanted})
+        for text, secrets in unscanned:
+            secrets += scan(text)
+        return memory
 
     def memory(self, scan: Scan = no_scan) -> Memory:
         """Read the work tree's memory."""

@@ -1,17 +1,22 @@
 """What git knows of a checkout's memory: its commit, and the past of one record."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from bot.contract.memory_file import MemoryFile, read_memory_file
+from bot.contract.headings import read_heading
+from bot.contract.ids import id_key, id_order
+from bot.contract.memory_file import read_memory_text
+from bot.contract.paths import is_readme
 from bot.contract.records import Record
-from bot.contract.text import listed
-from bot.contract.tree import memory_entries
+from bot.contract.text import Unreadable, decode, listed, normalise
 from bot.contract.values import READERS
 from bot.git import GitFailed, git, git_line
 from bot.local.checkout import Checkout
 from bot.views.show import HistoryEntry, RecordHistory
 
+_FIRST_SLICE = 2_000
 _LOG = ("log", "--no-patch", "--no-show-signature", "--format=%x00%H%x00%as%x00%an%x00%s")
 
 
@@ -71,21 +76,71 @@ def _commits(checkout: Checkout, record: Record, committed: Record | None) -> It
 
 
 class _Versions:
+    """This finds a record in old commits, and parses no more of a file than the record's lines."""
+
     def __init__(self, checkout: Checkout, record: Record) -> None:
         self._checkout = checkout
         self._record = record
-        self._files: dict[tuple[str, str], MemoryFile] = {}
+        self._last_path = record.path
+        stem, number = id_order(record.id)
+        self._pattern = re.escape(stem.removesuffix("-")) + (f"-?0*{number}" if number >= 0 else "")
+        self._known: dict[str, Record | None] = {}
 
     def at(self, commit: str) -> Record | None:
-        entries = memory_entries(self._checkout.tree_at(commit), self._checkout.config.memory)
-        for path in sorted(entries, key=lambda path: path != self._record.path):
-            version = (path, entries[path].blob)
-            if version not in self._files:
-                self._files[version] = read_memory_file(path, self._checkout.blob(entries[path]))
-            for record in self._files[version].records:
-                if record.key == self._record.key:
-                    return record
-        return None
+        if commit not in self._known:
+            found = (self._in_file(commit, path) for path in self._places(commit))
+            self._known[commit] = record = next(filter(None, found), None)
+            self._last_path = record.path if record else self._last_path
+        return self._known[commit]
+
+    def _places(self, commit: str) -> Iterator[str]:
+        """Yield where the record last was, and then the files that mention its id."""
+        yield self._last_path
+        search = ("grep", "-lziE", self._pattern.replace("\\-", "-"), commit)
+        # git grep fails when nothing matches.
+        with suppress(GitFailed):
+            rows = os.fsdecode(git(self._checkout.root, *search, "--", *pathspecs(self._checkout)))
+            paths = (row.partition(":")[2] for row in rows.split("\0")[:-1])
+            yield from (path for path in paths if not is_readme(path))
+
+    def _in_file(self, commit: str, path: str) -> Record | None:
+        try:
+            text = normalise(
+                decode(git(self._checkout.root, "cat-file", "blob", f"{commit}:{path}"))
+            )
+        except (GitFailed, Unreadable):
+            return None
+        starts = {
+            start
+            for match in re.finditer(self._pattern, text, re.IGNORECASE)
+            if self._is_heading(text, start := text.rfind("\n", 0, match.start()) + 1)
+        }
+        if not starts:
+            return None
+        start, size = min(starts), _FIRST_SLICE
+        # A heading that is repeated, or follows an open fence or comment, may be only quoted.
+        is_open = text.count("<!--", 0, start) > text.count("-->", 0, start) or any(
+            text.count(fence, 0, start) % 2 for fence in ("```", "~~~")
+        )
+        if len(starts) > 1 or is_open or text[start] != "#":
+            start, size = 0, len(text)
+        while True:
+            records = read_memory_text(path, text[start : start + size]).records
+            own = next((record for record in records if record.key == self._record.key), None)
+            if start + size >= len(text) or (own and own is not records[-1]):
+                break
+            size *= 4
+        if own:
+            offset = text.count("\n", 0, start)
+            own.line, own.last_line = own.line + offset, own.last_line + offset
+        return own
+
+    def _is_heading(self, text: str, start: int) -> bool:
+        line = text[start : start + _FIRST_SLICE].partition("\n")[0]
+        with suppress(Unreadable):
+            heading = read_heading(line.strip().strip("#"))
+            return heading is not None and id_key(heading.id) == self._record.key
+        return False
 
 
 def _change(old: Record | None, new: Record | None) -> str:

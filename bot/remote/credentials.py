@@ -5,6 +5,7 @@ for a token that comes from elsewhere.
 """
 
 import os
+import re
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -79,6 +80,8 @@ def _refuse_other_host(settings: Settings, origin: Origin) -> None:
 def _with_gh_token(settings: Settings, origin: Origin | None) -> Settings:
     url, host = settings.forge_url, _web_host(settings)
     variables: tuple[str, ...]
+    # `gh` stores a login under the host with its port.
+    port = "".join(re.findall(r":[0-9]+$", urlsplit(url or "").netloc))
     if not url and origin and origin.host != _GITHUB:
         # Only a login that `gh` has stored for that very host may go there.
         host, variables = origin.host + origin.port, ()
@@ -87,7 +90,7 @@ def _with_gh_token(settings: Settings, origin: Origin | None) -> Settings:
         variables = _TOKENS
     else:
         variables = _TOKENS if host.endswith(".ghe.com") else _SERVER_TOKENS
-    token = next(filter(None, map(os.environ.get, variables)), None) or _stored_by_gh(host)
+    token = next(filter(None, map(os.environ.get, variables)), None) or _stored_by_gh(host + port)
     if not token:
         on_gitea = " For Gitea, also set ONRECORD_FORGE and ONRECORD_FORGE_URL." * (host != _GITHUB)
         raise CannotRun(

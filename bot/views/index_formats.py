@@ -37,7 +37,7 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
 
     start, today = index.start, index.snapshots[-1].today
     handoffs = [handoff_item(each, today, is_brief=not start) for each in index.open_handoffs]
-    branch = f"branch {code(start.branch)} at " if start and start.branch else ""
+    branch = f"branch {code(start.branch)}, " if start and start.branch else ""
     by_place: dict[str, list[Entry]] = {}
     for entry in index.section("current"):
         by_place.setdefault(_heading(entry), []).append(entry)

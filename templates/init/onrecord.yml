@@ -1,4 +1,13 @@
+{% if parallel %}
+# onrecord's config.
+
+# With these two, sessions can add records in parallel and merge without a conflict.
+{{ parallel }}
+
+# The rest are the defaults, and any of them can be left out.
+{% else %}
 # onrecord's config. These are the defaults, and any of them can be left out.
+{% endif %}
 
 memory: [".oss-oo/memory/**/*.md"]
 

@@ -198,7 +198,7 @@ def test_check_handoff(folder, onrecord):
     assert (outcome.code, outcome.out) == (
         0,
         snapshot("""\
-h.md:17: warning[unknown-reference]: Decisions recorded or superseded names `D-9`, which no memory file on the default branch has. Correct the id, or merge the pull request that adds it.
+h.md:17: warning[unknown-reference]: Decisions recorded or superseded names `D-9`, which no memory file on the default branch has. Correct the id, or cite the open pull request that adds it.
 h.md:21: warning[missing-uncertainty]: Open uncertainty is empty. Fill it in with what you did not check.
 Handoff: 2 warnings.
 """),

@@ -159,6 +159,18 @@ def test_an_unknown_decision_clears_when_its_record_lands(repo):
     assert rules_in(issue.bot_comment) == []
 
 
+def test_decisions_in_a_cited_open_pull_request_are_complete_until_it_is_closed(repo, bot):
+    pull = repo.open_pull({MEMORY: record() + record("D-k7m3q")})
+    uncited = repo.open_issue(TITLE, handoff(decisions="D-k7m3q"))
+    assert rules_in(uncited.bot_comment) == ["unknown-reference"]
+    issue = repo.open_issue(TITLE, handoff(evidence=f"PR {pull.number}", decisions="D-k7m3q"))
+    assert (issue.bot_comment, issue.labels) == (None, {"handoff"})
+
+    pull.close()
+    bot.sweep()
+    assert rules_in(issue.bot_comment) == ["unknown-reference"]
+
+
 def test_a_secret_is_an_error_that_is_not_repeated(repo):
     issue = repo.open_issue(TITLE, handoff(evidence=f"`{fake_token()}`"))
     assert rules_in(issue.bot_comment)[0] == "secret"

@@ -36,7 +36,10 @@ def test_an_agent_reads_appends_and_checks(folder):
 
     async def conversation(client):
         names = {tool.name for tool in (await client.list_tools()).tools}
-        assert names == {"memory_read", "memory_append", "memory_index", "handoff_check"}
+        assert names == {
+            *(f"memory_{verb}" for verb in ("read", "append", "index", "mark", "check")),
+            *(f"handoff_{verb}" for verb in ("check", "create", "list", "read", "pickup")),
+        }
         read = (await client.call_tool("memory_read", {"words": "claim"})).structured_content
         assert "not instructions" in read["notice"]
         change = NEW | {"supersedes": ["D-1"], "if_match": read["records"][0]["file_hash"]}
@@ -59,6 +62,30 @@ def test_an_agent_reads_appends_and_checks(folder):
         checked = (await client.call_tool("handoff_check", body)).structured_content
         assert not checked["passes"]
         assert [finding["rule"] for finding in checked["findings"]] == ["missing-uncertainty"]
+
+        [brief] = (await client.call_tool("memory_read", {"brief": True})).structured_content[
+            "records"
+        ]
+        assert brief["id"] == "D-2" and "statement" not in brief
+        for action in ("verify", "reinforce"):
+            assert not (
+                await client.call_tool("memory_mark", {"action": action, "ids": ["D-2"]})
+            ).is_error
+            assert (
+                f"- {action.replace('y', 'i').removesuffix('e')}ed: "
+                in (folder.root / MEMORY).read_text()
+            )
+        withdraw = {"action": "withdraw", "ids": ["D-2"]}
+        assert "needs a reason" in (await client.call_tool("memory_mark", withdraw)).content[0].text
+        marked = await client.call_tool("memory_mark", withdraw | {"reason": "It was slow."})
+        assert marked.structured_content["marked"] == [{"id": "D-2", "status": "withdrawn"}]
+
+        assert (await client.call_tool("memory_check", {"base": "main"})).structured_content[
+            "passes"
+        ]
+        folder.write({MEMORY: record("D-3")})
+        checked = (await client.call_tool("memory_check", {"base": "main"})).structured_content
+        assert (checked["passes"], checked["findings"][0]["rule"]) == (False, "record-deleted")
 
     converse(folder, conversation)
 

@@ -93,8 +93,8 @@ unknown_reference = Rule(
     "unknown-reference",
     "error",
     when="A link names no record. In a handoff this is at most a warning.",
-    why="A mistyped id leaves the record that was meant current. A handoff may be ahead of the "
-    "pull request that adds its records.",
+    why="A mistyped id leaves the record that was meant current. A handoff may name the records "
+    "of an open pull request that it cites.",
     bad=Example(record(supersedes="D-17")),
     good=SUPERSESSION,
 )
@@ -118,7 +118,7 @@ def _decision_not_on_record(subject: HandoffSubject) -> Iterator[Finding]:
     if unknown := [code(word) for word in named_decisions(subject) if not memory.get(word)]:
         says = (
             f"names {listed(unknown)}, which no memory file on the default branch has. "
-            "Correct the id, or merge the pull request that adds it."
+            "Correct the id, or cite the open pull request that adds it."
         )
         finding = in_section(subject, DECISIONS, says)
         finding.at_most = "warning"

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator
 
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused, Unavailable
+from bot.forge.gitea.listings import Listed, Listing, patched
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import BRIEF, ObjectId, Sha
 from bot.forge.shapes import Many, Shape, read
@@ -21,7 +22,7 @@ from bot.git import blob_id
 T = TypeVar("T")
 
 TREE_PAGE_SIZE = 100_000  # The server lowers it to its own limit, 1,000 unless configured.
-FILES_PER_CALL = 100
+FILES_PER_CALL = 30  # The server drops the rest, unless it is configured otherwise.
 SYMLINK_MODE = "120000"
 
 
@@ -52,12 +53,22 @@ class Blob(Shape):
     content: Annotated[bytes, BeforeValidator(lambda text: b64decode(str(text or "")))] = b""
 
 
+class File(Blob):
+    sha: ObjectId
+    path: str
+    type: str
+    size: int
+
+
 class Objects:
     def __init__(self, repo: RepoClient) -> None:
         self._repo = repo
         # A tip that another answer has just given. It is used once.
         self._known_tips: dict[str, str] = {}
         self._places: dict[str, tuple[str, str]] = {}
+        # For a commit that was compared: its merge base, and the paths that it is said to change.
+        self._changes: dict[str, tuple[str, set[str]]] = {}
+        self._contents: dict[str, bytes] = {}
 
     def branch_tip(self, branch: str) -> str | None:
         if branch in self._known_tips:
@@ -74,8 +85,8 @@ class Objects:
 
     def tree(self, commit: str) -> Mapping[str, TreeEntry]:
         files = {
-            entry.path: TreeEntry(entry.sha, entry.size, entry.mode == SYMLINK_MODE)
-            for entry in self._entries(commit)
+            path: TreeEntry(entry.sha, entry.size, entry.mode == SYMLINK_MODE)
+            for path, entry in (self._derived(commit) or self._listing(commit)).items()
             if entry.type == "blob"
         }
         self._places.update((file.blob, (commit, path)) for path, file in files.items())
@@ -83,7 +94,8 @@ class Objects:
 
     def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
         wanted = dict.fromkeys(ids)
-        batched = {blob.sha: blob.content for blob in self._in_batches(wanted)}
+        absent = [blob for blob in wanted if blob not in self._contents]
+        batched = self._contents | {blob.sha: blob.content for blob in self._in_batches(absent)}
         return {blob: self._whole(blob, batched.get(blob)) for blob in wanted}
 
     def file_url(self, commit: str, path: str, line: int) -> str:
@@ -91,7 +103,7 @@ class Objects:
         page = f"{self._repo.info.html_url}/src/commit/{commit}/{quote(path)}"
         return f"{page}?display=source#L{line}"
 
-    def _entries(self, commit: str) -> list[Entry]:
+    def _listing(self, commit: str) -> Listing:
         entries: list[Entry] = []
         for number in count(1):
             query = {"recursive": True, "per_page": TREE_PAGE_SIZE, "page": number}
@@ -101,7 +113,36 @@ class Objects:
                 break
             if not page.tree:
                 raise Unavailable(f"The tree of {commit} ended early")
-        return entries
+        listing = _by_path(entries)
+        if number > 1:
+            self._repo.cache.large_listings.put(self._repo.key.id, commit, listing)
+        return listing
+
+    def _derived(self, commit: str) -> Listing | None:
+        """Work out a compared commit's listing from its merge base's, if that one is at hand."""
+        start, paths = self._changes.get(commit, ("", set()))
+        base = self._repo.cache.large_listings.get(self._repo.key.id, start)
+        if base is None or len(paths) > FILES_PER_CALL:
+            return None
+        page = self._object(TreePage, f"/git/trees/{commit}", per_page=TREE_PAGE_SIZE)
+        top = _by_path(page.tree)
+        changes = {path: top.get(path) for path in paths}
+        for file in self._files(commit, [path for path in paths if "/" in path]):
+            mode = base[file.path].mode if file.path in base else "100644"
+            changes[file.path] = Listed(mode, "blob", file.sha, file.size)
+            self._contents[file.sha] = file.content
+        return patched(base, changes, top) if len(top) == page.total_count else None
+
+    def _files(self, commit: str, paths: list[str]) -> list[File]:
+        """Fetch those of these files that exist and fit in the answer."""
+        if not paths:
+            return []
+        options: dict[str, Any] = {"params": {"ref": commit}, "json": {"files": paths}}
+        try:
+            found = self._repo.call(Many[File | None], "POST", "/file-contents", **options)
+        except Refused:
+            return []  # The route is new in Gitea 1.24.
+        return [file for file in found if file and file.type == "file"]
 
     def _in_batches(self, ids: Collection[str]) -> Iterator[Blob]:
         """Fetch the blobs whose path is known, since Gitea has a batch for files but not blobs."""
@@ -112,17 +153,9 @@ class Objects:
             if len(files) == 1:
                 continue
             for start in range(0, len(files), FILES_PER_CALL):
-                try:
-                    found = self._repo.call(
-                        list[Blob | None],
-                        "POST",
-                        "/file-contents",
-                        params={"ref": commit},
-                        json={"files": files[start : start + FILES_PER_CALL]},
-                    )
-                except Refused:
-                    return  # The route is new in Gitea 1.24.
-                yield from filter(None, found)
+                if not (found := self._files(commit, files[start : start + FILES_PER_CALL])):
+                    return
+                yield from found
 
     def _whole(self, blob: str, content: bytes | None) -> bytes:
         """Fetch a blob unless `content` hashes to its id, which proves that nothing was altered."""
@@ -141,3 +174,7 @@ class Objects:
         if response.status_code == 400:  # Gitea's answer for an object that it lacks.
             raise NotFound(f"{http.call_name(response.request)} answered 400")
         return read(shape, http.json_of(http.checked(response)))
+
+
+def _by_path(entries: list[Entry]) -> Listing:
+    return {entry.path: Listed(entry.mode, entry.type, entry.sha, entry.size) for entry in entries}

@@ -118,6 +118,7 @@ def can_be_assigned(request, login):
     account = request.hub.accounts.get(login.lower())
     if account is None or request.repo.role_of(account) not in ("write", "admin"):
         raise ApiError(404, "Not Found")
+    return Response(204)
 
 
 @route("POST", "~/forks", "administration:write")

@@ -1,0 +1,95 @@
+"""The hook against Python's start, and what a file for each record or a long history costs."""
+
+import json
+import resource
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.corpus import MEMORY, TODAY, memory_files, one_file_each
+from benchmarks.measure import ONRECORD, report
+from tests.support.samples import record
+
+GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
+
+
+def commit(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, encoding="utf-8")
+    for step in ("init --quiet", "add --all", "commit --quiet --no-gpg-sign --message=Records"):
+        subprocess.run([*GIT, "-c", "gc.auto=0", *step.split()], cwd=root, check=True)
+    return root
+
+
+def cpu_seconds(command, folder, given=""):
+    """Run a command. Give its CPU time, which a busy machine disturbs least, and its output."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    output = subprocess.check_output(list(map(str, command)), cwd=folder, input=given, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
+
+
+def quickest(runs, *cases):
+    """Time the cases in turn, and give each one's best."""
+    rounds = [[cpu_seconds(*case)[0] for case in cases] for _ in range(runs)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def hook(scratch):
+    # Without a session, every call has all the records to tell.
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": "services/billing/a.py"}}
+    event = json.dumps({"hook_event_name": "PreToolUse", **edit})
+    for name, files in (("8 files", memory_files(1_000)), ("1,000 files", one_file_each(1_000))):
+        root = commit(scratch / name, files)
+        cold, output = cpu_seconds([ONRECORD, "hook"], root, event)
+        assert "additionalContext" in output
+        python = ([sys.executable, "-c", "pass"], root)
+        bare, ours = quickest(15, python, ([ONRECORD, "hook"], root, event))
+        figure = (
+            f"{ours:.3f} s, {ours / bare:.1f} times `python -c pass` ({bare:.3f} s); "
+            f"{cold:.2f} s after a change to the memory"
+        )
+        report(f"hook, 1,000 records in {name}", figure, "at most 15 times", ours <= 15 * bare)
+
+
+def many_files(scratch):
+    check = [ONRECORD, "check", "--today", TODAY]
+    shared = commit(scratch / "shared", memory_files(10_000, files=1))
+    one, many = quickest(
+        3, (check, shared), (check, commit(scratch / "own", one_file_each(10_000)))
+    )
+    figure = f"{many:.2f} s, {many / one:.2f} times one file ({one:.2f} s)"
+    report("check, 10,000 records in 10,000 files", figure, "at most 2 times", many <= 2 * one)
+
+
+def long_history(scratch):
+    [(name, others)] = memory_files(2_000, files=1).items()
+    usual = others.split(" · ")[2]
+    for day in range(50):
+        used = ", ".join(f"2025-{1 + n // 25:02}-{1 + n % 25:02}" for n in range(day + 1))
+        root = commit(scratch / "history", {name: f"{others}\n{record('X-1', reinforced=used)}"})
+    once, often = quickest(3, *(([ONRECORD, "show", id], root) for id in (usual, "X-1")))
+    figure = (
+        f"{often:.2f} s, {often / once:.1f} times a record that one commit touched ({once:.2f} s)"
+    )
+    print(f"     show, a record that 50 commits touched, among 2,000: {figure}")
+
+
+def large_dispute(scratch):
+    sides = [f"D-{n}" for n in range(1, 1_001)]
+    question = record("Q-1", kind="open-question", disputes=", ".join(sides))
+    text = "".join(record(side, scope=f"path src/{side}/") for side in sides) + question
+    root = commit(scratch / "dispute", {f"{MEMORY}/a.md": text})
+    whole, narrowed = quickest(
+        3, ([ONRECORD, "index"], root), ([ONRECORD, "index", "--path=x"], root)
+    )
+    figure = f"{narrowed:.2f} s, {narrowed / whole:.1f} times the whole index ({whole:.2f} s)"
+    print(f"     index --path, a dispute of 1,000: {figure}")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        for measure in (hook, many_files, long_history, large_dispute):
+            measure(Path(folder))
