@@ -107,7 +107,9 @@ class Tools:
         descriptor: Annotated[str, Field(description="One line for the index.")] = "",
         runtime: Annotated[str, Field(description="Your model or session.")] = "",
         review_by: date | None = None,
-        file: Annotated[str | None, Field(description="A memory file.")] = None,
+        file: Annotated[
+            str | None, Field(description="A memory file, or a topic's folder.")
+        ] = None,
         if_match: Annotated[str | None, Field(description="A `file_hash` that you read.")] = None,
     ) -> dict[str, Any]:
         """Add a record, and mark those that it supersedes or disputes. Nothing is committed."""

@@ -28,6 +28,8 @@ _GH_TIMEOUT_SECONDS = 10
 def user_settings(root: Path, origin: Origin | None) -> Settings:
     """Find a token and its forge: in the environment, else in `.env`, else where `gh` has one."""
     settings, in_file = from_environment(_env_file=None), _dotenv(root)
+    # An SSH host may be another name for the forge, but only the user can vouch for that.
+    users_url = settings.forge_url
     if settings.has_credentials:
         if not settings.forge_url and in_file.get("forge_url"):
             raise CannotRun(
@@ -44,7 +46,9 @@ def user_settings(root: Path, origin: Origin | None) -> Settings:
     else:
         raise CannotRun("No token. Set ONRECORD_TOKEN to a token of your Gitea account.")
     if origin:
-        _refuse_other_host(settings, origin)
+        _refuse_other_host(
+            settings, origin, is_vouched=bool(users_url and users_url == settings.forge_url)
+        )
     return settings
 
 
@@ -64,10 +68,10 @@ def _web_host(settings: Settings) -> str:
     return host.removeprefix("api.") if settings.forge == "github" else host
 
 
-def _refuse_other_host(settings: Settings, origin: Origin) -> None:
+def _refuse_other_host(settings: Settings, origin: Origin, *, is_vouched: bool) -> None:
     """Refuse to take a repository of the same name on another forge for `origin`."""
     host = _web_host(settings)
-    may_be_alias = settings.forge_url and not origin.is_web and origin.host != _GITHUB
+    may_be_alias = is_vouched and not origin.is_web and origin.host != _GITHUB
     hosts = {host, origin.host.strip("[]")}
     is_unknown = settings.forge == "gitea" and not settings.forge_url
     if len(hosts) > 1 and not (may_be_alias or is_unknown or hosts <= set(_LOOPBACK)):

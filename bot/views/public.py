@@ -1,6 +1,7 @@
 """The public records alone, as files that say nothing of the private ones."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -19,6 +20,8 @@ _WORD = re.compile(r"[A-Za-z0-9]+(?:[._-]+[A-Za-z0-9]+)*")
 _PART = re.compile(r"[A-Za-z0-9]+")
 _LINK = re.compile(r"\[([^\[\]\n]*)\]\([^()\n]*\)|https?://[^\s<>()]+")
 _BETWEEN_SOURCES = re.compile(r"[,;] (?![^()]*\))")
+_NAME_START = re.compile(r"(?<![\w.-])(?=.)")
+_NAME_END = re.compile(r"(?![\w-])(?:[#:@][\w-]+)?")
 _LONGEST_ID = 100
 
 
@@ -34,8 +37,10 @@ class PrivateNames:
         paths = {file.path for file in files if file.records or file.legacy_entries}
         paths = (paths | {r.source_file for r in private if r.source_file}) - shown
         names = paths | (set(map(_base_name, paths)) - set(map(_base_name, shown)))
-        choices = "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True)))
-        self._file = re.compile(rf"(?<![\w.-])(?:{choices or '(?!)'})(?![\w-])(?:[#:@][\w-]+)?")
+        self._files = set(filter(None, names))
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for name in self._files:
+            self._lengths[name[0]].add(len(name))
         self._word = cache(self._without_ids)
 
     def prose(self, text: str) -> str:
@@ -55,7 +60,20 @@ class PrivateNames:
         return link[0] if self._plain(link[0]) == link[0] else OMITTED
 
     def _plain(self, text: str) -> str:
-        return _WORD.sub(lambda word: self._word(word[0]), self._file.sub(OMITTED, text))
+        return _WORD.sub(lambda word: self._word(word[0]), self._without_files(text))
+
+    def _without_files(self, text: str) -> str:
+        """Remove private files' names. There may be one for each record, too many for a regex."""
+        kept: list[str] = []
+        copied_to = 0
+        for start in (match.start() for match in _NAME_START.finditer(text)):
+            lengths = self._lengths.get(text[start], ()) if start >= copied_to else ()
+            names = (text[start : start + length] for length in sorted(lengths, reverse=True))
+            ends = (_NAME_END.match(text, start + len(n)) for n in names if n in self._files)
+            if lengths and (end := next(filter(None, ends), None)):
+                kept += text[copied_to:start], OMITTED
+                copied_to = end.end()
+        return "".join([*kept, text[copied_to:]])
 
     def _without_ids(self, word: str) -> str:
         """Remove private ids, also inside a longer word such as `pre-D-7` or an anchor."""

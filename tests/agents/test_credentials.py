@@ -85,7 +85,9 @@ def test_a_dotenv_cannot_redirect_a_token(destination, origin):
 
 def test_a_dotenv_with_its_own_token_and_forge_works(destination):
     dotenv = "ONRECORD_FORGE=gitea\nONRECORD_FORGE_URL=https://git.example.com\nONRECORD_TOKEN=own"
-    for origin in (OTHER, "ssh://git@ssh.example.com:2222/acme/app.git"):
-        assert destination(origin, dotenv) == ("own", "https://git.example.com")
-    with pytest.raises(CannotRun, match=r"`origin` is at github\.com"):
-        destination(GITHUB, dotenv)
+    assert destination(OTHER, dotenv) == ("own", "https://git.example.com")
+    alias = "ssh://git@ssh.example.com:2222/acme/app.git"
+    for origin in (GITHUB, alias):
+        with pytest.raises(CannotRun, match="`origin` is at"):
+            destination(origin, dotenv)
+    assert destination(alias, dotenv, ONRECORD_FORGE_URL="https://git.example.com")[0] == "own"

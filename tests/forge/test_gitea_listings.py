@@ -1,6 +1,7 @@
 import pytest
 
 from bot.forge.gitea.listings import Listed, patched
+from bot.jobs.job import Job
 from tests.cli.conftest import folder as folder
 from tests.support.driver import Symlink
 from tests.support.samples import record, rules_in
@@ -30,8 +31,12 @@ def test_a_large_tree_is_listed_once_and_a_new_link_is_still_seen(world, bot, mo
     monkeypatch.setattr("bot.forge.gitea.objects.TREE_PAGE_SIZE", 3)
     repo = world.create_repo(files={f".oss-oo/memory/{n}.md": record(f"D-{n}") for n in range(40)})
     repo.open_pull({"a.py": "pass\n"})
-    with bot.counting() as calls:
+    with bot.down():
         added = repo.open_pull({".oss-oo/memory/new/x.md": record("D-99")})
+    job = Job("pull", bot.core.forge.find(repo.full_name).key, added.number)
+    with bot.counting() as calls:
+        bot.run(job)
+    # Listing the tree alone would take 14.
     assert added.check.conclusion == "success" and len(calls) < 14
     linked = repo.open_pull({".oss-oo/memory/1.md": Symlink("2.md"), "b.py": "pass\n"})
     assert "unreadable-file" in rules_in(linked.bot_comment)
