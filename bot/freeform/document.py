@@ -18,7 +18,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+) *\n(?:#[^#\n].*\n)*+(?=[\w\"'-]+ *[:=])(?:(?!##|\1).*\n)*+\1 *(?:\n|\Z)"
 )
-_FRONT_MATTER_KEY = re.compile(r"([\w -]+?) *[:=](?: +(.*))?")
+_FRONT_MATTER_KEY = re.compile(r"([\w -]+?) *[:=] *(.*?)( +# .*)?")
 _ATX_MARKS = re.compile(r"^ *#+ *| #+$")
 _TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -30,6 +30,7 @@ class FrontMatterKey:
     key: str
     value: str
     numbers: range
+    has_comment: bool
 
 
 @dataclass(eq=False)
@@ -122,11 +123,9 @@ class Document:
         keys = []
         for start, end in zip(starts, [*starts[1:], self.front_numbers.stop - 1], strict=False):
             match = _FRONT_MATTER_KEY.fullmatch(self.written[start].rstrip())
-            first = (match[2] or "") if match else ""
+            key, first, comment = match.groups() if match else ("", "", None)
             more = [line.strip() for line in self.written[start + 1 : end]]
-            keys.append(
-                FrontMatterKey(match[1] if match else "", _value(first, more), range(start, end))
-            )
+            keys.append(FrontMatterKey(key, _value(first, more), range(start, end), bool(comment)))
         return keys
 
     @cached_property
@@ -141,6 +140,10 @@ class Document:
     @cached_property
     def _headers(self) -> dict[int, str]:
         return {number: self.lines[it.line] for it in self.tables for number in it.numbers}
+
+    @property
+    def front_title(self) -> str:
+        return self.front_value("title") or self.front_value("name")
 
     def front_value(self, key: str) -> str:
         return next((it.value for it in self.front_matter if it.key.lower() == key), "")

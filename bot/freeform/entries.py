@@ -122,6 +122,7 @@ class Entry:
                 details = _unlabelled_details(document.lines[number])
             elif details and not document.lines[number].lstrip().startswith("|"):
                 details, end = self._with_continuation(details, range(number, numbers.stop))
+            details = [] if any(map(self._is_about_something_else, details)) else details
             self.details += details
             if details and not details[0].is_in_text:
                 self.numbers += range(number, end)
@@ -150,14 +151,19 @@ class Entry:
         self.numbers += document.front_numbers
         others = []
         for key in document.front_matter:
-            if key.key.lower() in ("title", "name") and key.value == self.title.text:
-                continue
-            if found := detail(key.key, key.value):
-                self.details.append(found)
-            else:
+            is_title = key.key.lower() in ("title", "name") and key.value == self.title.text
+            found = None if is_title else detail(key.key, key.value, is_in_text=key.has_comment)
+            self.details += filter(None, [found])
+            if key.has_comment or not (is_title or found):
                 others += [document.written[number] for number in key.numbers]
         # A YAML comment would be a heading in the record.
         self.lines += ["", *(re.sub("^#", r"\\#", line) for line in others)]
+
+    def _is_about_something_else(self, later: Detail) -> bool:
+        """True for `status: 404` or `State: in Redis` in an entry that has given its `Status`."""
+        if later.name != "status" or _USUAL_WORDS.read([later.value]).meaning:
+            return False
+        return any(it.name == "status" and it.label != later.label for it in self.details)
 
     def _with_continuation(self, details: list[Detail], rest: range) -> tuple[list[Detail], int]:
         """A value goes on in indented lines, and an empty one may be on the next line."""
@@ -194,7 +200,12 @@ class Entry:
             text = joint.join(filter(None, items)) if all(items) else " ".join(lines)
             # Some ADRs list each status that they have had.
             later = _USUAL_WORDS.read([text]) if name == "status" else StatedStatus(None)
-            if not has_value or later.meaning or later.links:
+            if name == "status" and len(lines) > 2 and all(it[0] == "|" for it in lines):
+                history = "\n".join(lines[2:]).replace("|", ",")
+                self.details.append(Detail(name, label, history, is_in_text=True))
+                self.lines.append("")
+                self.add_text(numbers)
+            elif not has_value or later.meaning or later.links:
                 self.details.append(Detail(name, label, text))
                 self.numbers += numbers
             else:

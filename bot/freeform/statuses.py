@@ -22,6 +22,11 @@ _MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
 _NO_LONGER_SAID = re.compile(r"~~.*?~~|\[ \][^\[\n]*|\[[xX]\]|</?[a-z][^<>]*>|:[a-z_]+:")
 _SENTENCE_END = re.compile(r"\.[*_]*(?:\s|$)|[;\n。；]|→|->")
 _CLAUSE_END = re.compile(r"[,(（、，:：]|\s[-–—·]\s|—")
+# In "Rejected options are below", the first word is not about the entry.
+_DESCRIBES_OTHERS = re.compile(
+    r" (?!(?:because|since|as|after|when|in|by|on|but|and|it|this)\b)\w+(?: \w+)?"
+    r" (?:are|were|is|was|remain|stay|have|has)\b"
+)
 _LINK_WORDS = (word for word, name in LABELS.items() if name in LINK_NAMES and word.isascii())
 # The vocabulary has no accents, and this pattern runs on the text as it was written.
 _ACCENTED = str.maketrans({"e": "[eé]", "i": "[ií]", "o": "[oö]", " ": "[*_]*[ -]"})
@@ -141,7 +146,9 @@ class StatusReader:
     def _starts_with_status(self, text: str) -> bool:
         words = folded(without_dates(text))
         match = self._word.search(words)
-        return match is not None and FILLERS.issuperset(words[: match.start()].split())
+        if match is None or _DESCRIBES_OTHERS.match(words, match.end()):
+            return False
+        return FILLERS.issuperset(words[: match.start()].split())
 
 
 def is_partial(target: str) -> bool:

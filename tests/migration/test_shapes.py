@@ -41,6 +41,12 @@ SOURCES = [
     ("x.md", f"# Decision Log\n\n{DAY} 08:00:00 - Log of updates made.\n\n## Decision\n\n*\n\n## Rationale\n\n*\n\n## Decision\n\n* [{DAY} 09:00] Cache pages\n\n## Rationale\n\n* Quick.\n\n---\n\n## Decision\n\n[{NEXT} 09:00] - Drop IE\n\n## Rationale\n\n* Old.\n", "groups", UNSTATED),
     ("x.md", f"# Decision Log\n\n## Decision\n\n* [{DAY} 09:00] Cache pages\n* [{NEXT} 09:00] Drop IE\n\n## Rationale\n\n* [{DAY} 09:00] Quick.\n* [{NEXT} 09:00] Old.\n", "groups", UNSTATED),
     ("x.md", "## Decision\n\n**Cache pages**\n\n## Why\n\nQuick.\n\n## Decision\n\nDrop IE\n\n## Why\n\nOld.\n", "groups", UNDATED),
+    ("x.md", f"## Decision\n\n* [{DAY} 09:00] Cache pages\n\n## Why\n\n* [{DAY} 09:01] Quick.\n\n[{NEXT} 09:00] - Drop IE\n\n## Decision\n\nAll of it.\n", "groups", UNSTATED),
+    ("x.md", f'+++\ntitle="Cache pages"\nstatus="accepted"\ndate={DAY}\n+++\n{PARTS}', "decision", ONE),
+    ("x.md", f"---\nstatus: accepted # or rejected\nsuperseded_by: null # not yet\ndate: {DAY}\n---\n# Cache pages\n", "decision", ONE),
+    ("x.md", f"# Cache pages\n\nStatus: Accepted\nDate: {DAY}\n\nIt answers:\n\n- status: 304\n", "decision", ONE),
+    ("x.md", f"# Cache pages\n\n## Status\n\n| Status | Date |\n|-|-|\n| Proposed | 2026-01-01 |\n| Accepted | {DAY} |\n", "decision", ONE),
+    ("x.md", "Always cache.\n\n## Why\n\nQuick.\n\n## Examples\n\nPages.\n", "topic", [("", None, None)]),
 ]
 # fmt: on
 

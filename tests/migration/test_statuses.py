@@ -23,6 +23,8 @@ def adr(number, status, front=""):
         ("Accepted; may be superseded by ADR-3", "current"),
         ("Accepted, superseded by ADR-3 for refunds", "current"),
         ("Accepted. Superseded by: none", "current"),
+        ("Accepted. Rejected options are below.", "current"),
+        ("Accepted. Deprecated because it is slow.", None),
         ("Pending", "proposed"),
         ("Rejetée", "rejected"),
         ("Ersetzt durch ADR-3", "superseded"),

@@ -38,14 +38,14 @@ def fits(document: Document) -> bool:
         return False
     if title and title.level > 1 and (title.title.id or title.title.date):
         return False
-    if log.is_titled_as_log(document, title) and (labelled or table.fits(document) or not parts):
+    if log.is_titled_as_log(document, title) and not has_parts:
         return False
     is_dated = title is not None and bool(title.title.date) and not labelled
     return has_details or has_parts or is_dated or bool(title and title.title.id)
 
 
 def read(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
-    entry = whole_file(document, document.front_value("title"))
+    entry = whole_file(document)
     number, title = _NUMBERED_NAME.match(document.stem), entry.title
     own_id = f"ADR-{int(number[1])}" if number else title.id
     leading = _LEADING_NUMBER.match(title.text)
@@ -55,10 +55,11 @@ def read(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
     return [entry]
 
 
-def whole_file(document: Document, front_title: str) -> Entry:
-    """All of the file as one entry. Its first heading is the title, or else `front_title` is."""
-    title = _title_section(document, has_front_title=bool(front_title))
-    entry = Entry.of(document, title) if title else Entry(document, 1, read_title(front_title))
+def whole_file(document: Document) -> Entry:
+    """Read all of the file as one entry, titled by its first heading or its front matter."""
+    title = _title_section(document)
+    front_title = read_title(document.front_title)
+    entry = Entry.of(document, title) if title else Entry(document, 1, front_title)
     preamble, *headed = document.sections
     own_lines, entry.lines = entry.lines, []
     entry.add_lines(preamble.numbers)
@@ -86,11 +87,11 @@ def _parts(sections: list[Section]) -> Iterator[Section]:
             top = min(top, section.level)
 
 
-def _title_section(document: Document, *, has_front_title: bool = False) -> Section | None:
+def _title_section(document: Document) -> Section | None:
     first = next(iter(document.sections[1:]), None)
     if first is None or (first.is_part and (first.level > 1 or label_of(first.heading))):
         return None
-    has_title = has_front_title or document.front_value("title") or document.sections[0].has_text
+    has_title = document.front_title or document.sections[0].has_text
     return None if first.level > 1 and has_title else first
 
 

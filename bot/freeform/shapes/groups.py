@@ -33,20 +33,20 @@ def read(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
     group: list[Section] = []
     is_in_first_part = False
     for section in sections:
-        stamp, is_line = section.title.date, section.level == log.ITEM_LEVEL
+        stamp = section.title.date
         if section.is_part:
             is_in_first_part = section.role == first.role and section.role != "part"
-            is_start = is_in_first_part and not _is_bare_title(group)
-        elif is_line and not is_in_first_part and stamp in stamped:
-            stamped[stamp].append(section)
-            continue
-        elif is_line:
-            has_date = any(it.title.date for it in group)
-            is_unused = not (is_in_first_part or any(it.has_text for it in group))
-            is_start = has_date or is_unused
-        else:
+            is_start = is_in_first_part and not _is_title_for(section, group)
+        elif section.level != log.ITEM_LEVEL:
             is_titled = bool(group) and section.heading.lower().startswith("decision")
             is_start = is_titled or (section.is_labelled and section.level > 1)
+        elif is_in_first_part:
+            is_start = any(it.title.date for it in group)
+        elif stamp in stamped and stamped[stamp] is not group and _is_item(document, section):
+            stamped[stamp].append(section)
+            continue
+        else:
+            is_start = _is_appended_entry(document, section, group)
         if is_start or (section is first and not group):
             groups.append(group := [])
         if groups:
@@ -55,15 +55,36 @@ def read(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
         else:
             reasons |= dict.fromkeys(section.numbers, "an introduction")
             reasons |= dict.fromkeys(section.heading_numbers, "a heading over other entries")
-    for unused in (it for it in groups if not any(s.has_text or s.title.date for s in it)):
+    for unused in (it for it in groups if not _is_used(it)):
         reasons |= {number: "a template" for section in unused for number in section.all_numbers}
-    return [_entry(document, it) for it in groups if it[0].all_numbers[0] not in reasons]
+    return [_entry(document, it) for it in groups if _is_used(it)]
 
 
-def _is_bare_title(group: list[Section]) -> bool:
-    """True if the group so far is a heading of its own, whose parts are still to come."""
-    is_headed = bool(group) and not group[0].is_part and group[0].level != log.ITEM_LEVEL
-    return is_headed and not any(section.role == "decision" for section in group)
+def _is_used(group: list[Section]) -> bool:
+    return any(section.has_text or section.title.date for section in group)
+
+
+def _is_item(document: Document, section: Section) -> bool:
+    return LIST_ITEM.match(document.lines[section.heading_numbers.start]) is not None
+
+
+def _is_title_for(part: Section, group: list[Section]) -> bool:
+    """True if the group so far is a heading or a dated line, whose parts are still to come."""
+    if not group or group[0].is_part or any(section.role == "decision" for section in group):
+        return False
+    return group[0].level != log.ITEM_LEVEL or (len(group) == 1 and part.has_text)
+
+
+def _is_appended_entry(document: Document, line: Section, group: list[Section]) -> bool:
+    """Tell an entry that was added at the file's end from a dated line of a later part."""
+    if not _is_used(group):
+        return True
+    if group[-1].is_part and not group[-1].has_text:
+        return False
+    days = {section.title.date[:10] for section in group} - {""}
+    if _is_item(document, line):
+        return bool(days) and line.title.date[:10] not in days
+    return bool(days) or document.lines[line.heading_numbers.start].startswith("[")
 
 
 def _split_at_dated_lines(document: Document) -> list[Section]:

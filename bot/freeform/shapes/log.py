@@ -13,7 +13,10 @@ from bot.freeform.titles import read_title
 from bot.freeform.vocabulary import DECISIONS, LOG_WORDS, STATUS_WORDS, folded, is_part_heading
 
 ITEM_LEVEL = 7
-_MODEL_ID = re.compile(r"[A-Za-z]{1,8}[- ]?#?\[?(?:X{2,}|N{2,}|#{2,}|n{3,}|x{3,})\b")
+_LOG_NAME = re.compile(r"\b(?:log|changelog|journal)$")
+_MODEL_ID = re.compile(
+    r"[Dd][Aa][Tt][Ee][\]}>]|[A-Za-z]{1,8}[- ]?#?\[?(?:X{2,}|N{2,}|#{2,}|n{3,}|x{3,})\b"
+)
 # A line that is no list item starts an entry only if it sets its date or id apart.
 _SET_APART = re.compile(r"\[\d{4}-|\*\*|[\d:T -]{10,20} [-–—|] |\d{4}-\d\d-\d\d: ")
 # Roo Code's template has this line under the title.
@@ -23,27 +26,31 @@ _BANK_CREATED = re.compile(r"log of updates made", re.IGNORECASE)
 def fits(document: Document) -> bool:
     headed = sections_with_items(document)[1:]
     title = headed[0] if headed and headed[0].level == 1 else None
-    is_named_as_log = is_titled_as_log(document, title) or _names_a_log(document.stem, exact=False)
+    stem = folded(document.stem)
+    is_named_as_log = is_titled_as_log(document, title) or _LOG_NAME.search(stem) is not None
+    is_named_as_log |= stem in LOG_WORDS or DECISIONS.search(stem) is not None
     labelled = sum(section.is_labelled or section.role == "decision" for section in headed)
     if is_named_as_log or document.record_numbers:
         return True
     # A few dates among a note's headings do not make it a log.
     starts = [it for it in headed if it is not title and not it.is_part and it.level != 4]
-    return bool(headed) and (title is None or (labelled > 0 and labelled * 2 >= len(starts)))
+    is_only_sections = bool(headed) and title is None and not document.sections[0].has_text
+    return is_only_sections or (labelled > 0 and labelled * 2 >= len(starts))
 
 
 def is_titled_as_log(document: Document, title: Section | None) -> bool:
     if title and (title.title.id or title.title.starts_with_date):
         return False
     heading = title.heading if title else document.front_value("title")
-    return _names_a_log(heading, exact=True) or folded(document.stem) in ("decisions", "memory")
+    return _names_a_log(heading) or folded(document.stem) in ("decisions", "memory")
 
 
-def _names_a_log(name: str, *, exact: bool) -> bool:
-    words = folded(name).split()
-    if DECISIONS.search(" ".join(words)) and (not exact or len(words) <= 8):
-        return not exact or words[0] not in ("record", "use", "document", "keep", "log")
-    return not LOG_WORDS.isdisjoint(words if not exact or len(words) == 1 else ())
+def _names_a_log(title: str) -> bool:
+    """True for `Shop decisions` and `Log`, and not for `Record architecture decisions`."""
+    words = folded(title).split()
+    if DECISIONS.search(" ".join(words)) and len(words) <= 8:
+        return words[0] not in ("record", "use", "document", "keep", "log")
+    return " ".join(words) in LOG_WORDS
 
 
 def read(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
@@ -101,7 +108,7 @@ def _is_one_paragraph(document: Document, section: Section) -> bool:
 
 
 def _is_real_entry(section: Section) -> bool:
-    if section.level <= 1 and _names_a_log(section.title.text, exact=True):
+    if section.level <= 1 and _names_a_log(section.title.text):
         return bool(section.title.id)
     return section.is_labelled and not _is_template(section)
 

@@ -11,7 +11,7 @@ def has_front_matter_of_a_note(document: Document) -> bool:
 
 
 def read(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
-    entry = whole_file(document, document.front_value("name") or document.front_value("title"))
+    entry = whole_file(document)
     has_text = document.front_matter or any(section.has_text for section in document.sections)
     if not has_text:
         reasons |= dict.fromkeys(entry.numbers, "a heading over other entries")
