@@ -16,6 +16,9 @@ _BARE_LINK = re.compile(
     r" +(?P<value>(?:\[|[A-Za-z]{1,4}[- ]?\d).*)",
     re.IGNORECASE,
 )
+# People also write `**Status: accepted**` and `Date - 2026-03-01`.
+_ALL_BOLD = re.compile(r"(?<!\S)\*\*([^:：*]{1,40}[:：] *[^*\s][^*]*)\*\*")
+_DASH_FOR_COLON = re.compile(r"^(\**\w{4,6}\**) [-–—] ")
 _SIDE_BY_SIDE = re.compile(
     r"\s[|·•]\s| ?<br ?/?> ?|(?<=\S)[.,;]? +(?:[-–—] )?"
     r"(?=\*\*[\w ]{2,20}(?::\*\*|\*\*:)|(?:Status|Date|Deciders): )"
@@ -52,6 +55,9 @@ def details_in(line: str) -> list[Detail]:
         return list(filter(None, [detail(bare["label"], bare["value"])]))
     if len(text) > 2 and text[0] == text[-1] in "*_" and text[1] != text[0]:
         text = text[1:-1]
+    text = _ALL_BOLD.sub(r"\1", text)
+    if (dashed := _DASH_FOR_COLON.match(text)) and label_of(dashed[1]) in ("date", "status"):
+        text = _DASH_FOR_COLON.sub(r"\1: ", text)
     if not _LABELLED.match(text):
         return []
     pieces = [piece.strip() for piece in _SIDE_BY_SIDE.split(text) if piece.strip()]

@@ -81,11 +81,11 @@ class StatusReader:
         links: list[Link] = []
         is_struck_out = False
         for text in texts:
-            first, sentences = len(said), list(_sentences(self._symbols.get(text, text)))
+            sentences = list(_sentences(self._symbols.get(text, text)))
             is_struck_out |= "~~" in text and not sentences
-            for sentence in sentences:
+            for place, sentence in enumerate(sentences):
                 own, found = self._split_links(sentence)
-                said += self._clauses(own, is_first=len(said) == first and not found)
+                said += self._clauses(own, is_first=not (found or (place and said)))
                 links += found
         is_replaced = any(link.name == "superseded_by" and link.is_whole for link in links)
         meanings = {it.meaning for it in said}

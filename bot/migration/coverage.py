@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Literal
 
@@ -90,6 +91,11 @@ def _lines_without_content(source: Source) -> Iterator[int]:
     document = source.document
     headings = {number for _, numbers in document.headings for number in numbers}
     introduction = _first_paragraph(document, headings)
+    # A heading with nothing under it may itself be the decision.
+    for section, following in zip_longest(document.sections, document.sections[1:]):
+        has_more = section.has_text or (following and following.level > section.level)
+        if not (has_more or section.level == 1 or section.role):
+            headings.difference_update(section.heading_numbers)
     for passage in source.left_out:
         numbers = range(passage.line, passage.last_line + 1)
         is_model = any(_PLACEHOLDER.search(document.lines[number]) for number in numbers)

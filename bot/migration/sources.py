@@ -20,7 +20,8 @@ from bot.local.checkout import Checkout
 
 _NOT_A_DECISION = re.compile(
     r"readme(?:\..*)?|_?index|toc|(?:.*[-_])?adr[-_](?:\w+[-_])?template.*"
-    r"|(?:[0xn]+[-_]|[_.]|decision[-_]|madr[-_])?template"
+    r"|(?:[0xn]+[-_]|[_.]|decision[-_]|m?adr[-_])?(?:template|vorlage|mod[eè]le|plantilla|modelo)"
+    r"(?:[-_]adr)?"
 )
 _OTHER_FORMATS = {
     **dict.fromkeys((".jsonl", ".ndjson"), "JSON Lines"),

@@ -83,6 +83,7 @@ def test_coverage_does_not_take_the_readers_word_for_a_template(folder, onrecord
         ("They change.\n", "", False),
         ("They change.", "They change.\n\nExcept at night.", False),
         ("01-02", "01-05", False),
+        ("They change.", "They change.\n\n## Never deploy on Fridays", False),
         ("Newest last.", "Newest last.\n\nWe never deploy on Fridays.", False),
     ],
 )

@@ -47,6 +47,9 @@ SOURCES = [
     ("x.md", f"# Cache pages\n\nStatus: Accepted\nDate: {DAY}\n\nIt answers:\n\n- status: 304\n", "decision", ONE),
     ("x.md", f"# Cache pages\n\n## Status\n\n| Status | Date |\n|-|-|\n| Proposed | 2026-01-01 |\n| Accepted | {DAY} |\n", "decision", ONE),
     ("x.md", "Always cache.\n\n## Why\n\nQuick.\n\n## Examples\n\nPages.\n", "topic", [("", None, None)]),
+    ("x.md", f"# Cache pages\n\n**Status: Accepted** | **Date: {DAY}**\n", "decision", ONE),
+    ("x.md", f"# Cache pages\n\nDate – {DAY}\n\nStatus - Accepted\n", "decision", ONE),
+    ("0001-x.md", f"# Cache pages\n\n## At a glance\n\nStatus: Accepted\nDate: {DAY}\n", "decision", ONE),
 ]
 # fmt: on
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.freeform.document import Document, Section
 from bot.freeform.entries import Entry, Reason
-from bot.freeform.shapes import log, table
+from bot.freeform.shapes import log
 from bot.freeform.titles import as_id, read_title
 from bot.freeform.vocabulary import label_of
 
@@ -70,7 +70,7 @@ def whole_file(document: Document) -> Entry:
             # A `Status` heading under one of the options is not the decision's.
             is_own = section.level <= max(top, 2) or section is headed[title is not None]
             entry.add_section(section, is_own=is_own)
-    _add_footer_details(entry)
+    _add_stray_details(entry, headed[1:2] if title and not title.has_text else [])
     entry.add_front_matter()
     if dated := _DATED_NAME.match(document.stem):
         entry.inherited_date = "-".join(dated.groups())
@@ -95,12 +95,13 @@ def _title_section(document: Document) -> Section | None:
     return None if first.level > 1 and has_title else first
 
 
-def _add_footer_details(entry: Entry) -> None:
-    """Some templates end with a rule, and the date and the author under it."""
+def _add_stray_details(entry: Entry, first_sections: list[Section]) -> None:
+    """Some templates give the details under a subtitle, or under a rule at the end."""
     document = entry.document
     numbers = document.sections[-1].numbers
     rules = [n for n in numbers if document.is_blank(n) and document.lines[n].strip()]
     given = {detail.name for detail in entry.details}
-    for number in range(rules[-1], numbers.stop) if rules else ():
+    footer = range(rules[-1], numbers.stop) if rules else ()
+    for number in (*(n for it in first_sections if not it.is_part for n in it.numbers), *footer):
         found = (it for it in document.details_at(number) if it.name not in given)
         entry.details += (replace(detail, is_in_text=True) for detail in found)
