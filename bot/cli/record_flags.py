@@ -41,28 +41,38 @@ def choice_flag(help: str, choices: Sequence[str]) -> Any:
     return typer.Option(parser=parse, metavar="WORD", help=f"{help} One of {', '.join(choices)}.")
 
 
+AuthorFlag = Annotated[str | None, text_flag("`NAME (human)` or `NAME (agent)`.")]
+SourcesFlag = Annotated[list[str] | None, text_flag("What shows it, such as `PR 88`.")]
+UncertaintyFlag = Annotated[str | None, text_flag("What was not verified.")]
+ScopeFlag = Annotated[list[str] | None, text_flag("What it is about, such as `path src/`.")]
+RightsAssumedFlag = Annotated[
+    str | None, choice_flag("The access that a re-check takes.", ("member", "public"))
+]
+DescriptorFlag = Annotated[str | None, text_flag("One line for the index.")]
+RuntimeFlag = Annotated[str | None, text_flag("The model, session or station.")]
+ReviewByFlag = Annotated[date | None, date_flag("When to look at it again.")]
+
+
 def _record_flags(
     statement: Annotated[
         str | None, text_flag("The claim. - reads it from standard input.")
     ] = None,
     kind: Annotated[str | None, choice_flag("What sort of claim it is.", KINDS)] = None,
-    author: Annotated[str | None, text_flag("`NAME (human)` or `NAME (agent)`.")] = None,
+    author: AuthorFlag = None,
     author_kind: Annotated[
         str | None, choice_flag("For git's user.name, or a bare --author.", ("human", "agent"))
     ] = None,
-    sources: Annotated[list[str] | None, text_flag("What shows it, such as `PR 88`.")] = None,
-    uncertainty: Annotated[str | None, text_flag("What was not verified.")] = None,
-    scope: Annotated[list[str] | None, text_flag("What it is about, such as `path src/`.")] = None,
+    sources: SourcesFlag = None,
+    uncertainty: UncertaintyFlag = None,
+    scope: ScopeFlag = None,
     evidence_date: Annotated[date | None, date_flag("When that was seen, if not today.")] = None,
     visibility: Annotated[
         str | None, choice_flag("Private unless told.", ("private", "public"))
     ] = None,
-    rights_assumed: Annotated[
-        str | None, choice_flag("The access that a re-check takes.", ("member", "public"))
-    ] = None,
-    descriptor: Annotated[str | None, text_flag("One line for the index.")] = None,
-    runtime: Annotated[str | None, text_flag("The model, session or station.")] = None,
-    review_by: Annotated[date | None, date_flag("When to look at it again.")] = None,
+    rights_assumed: RightsAssumedFlag = None,
+    descriptor: DescriptorFlag = None,
+    runtime: RuntimeFlag = None,
+    review_by: ReviewByFlag = None,
     supersedes: Annotated[list[str] | None, text_flag("Records that it replaces.", "IDS")] = None,
     disputes: Annotated[list[str] | None, text_flag("Records that disagree.", "IDS")] = None,
     reason: Annotated[str | None, text_flag("With --status withdrawn: why.")] = None,

@@ -12,7 +12,15 @@ from bot.cli.folder_warnings import warn_if_no_project
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
 from bot.cli.prompts import ask_for_reason
 from bot.cli.record_flags import (
+    AuthorFlag,
+    DescriptorFlag,
     IfMatch,
+    ReviewByFlag,
+    RightsAssumedFlag,
+    RuntimeFlag,
+    ScopeFlag,
+    SourcesFlag,
+    UncertaintyFlag,
     choice_flag,
     date_flag,
     request_from,
@@ -70,21 +78,19 @@ def withdraw(
 
 def fill(
     ids: Ids,
-    author: Annotated[str | None, text_flag("`NAME (human)` or `NAME (agent)`.")] = None,
+    author: AuthorFlag = None,
     author_kind: Annotated[
         str | None, choice_flag("For an author that is a bare name.", ("human", "agent"))
     ] = None,
-    sources: Annotated[list[str] | None, text_flag("What shows it, such as `PR 88`.")] = None,
-    uncertainty: Annotated[str | None, text_flag("What was not verified.")] = None,
-    scope: Annotated[list[str] | None, text_flag("What it is about, such as `path src/`.")] = None,
+    sources: SourcesFlag = None,
+    uncertainty: UncertaintyFlag = None,
+    scope: ScopeFlag = None,
     evidence_date: Annotated[date | None, date_flag("When the evidence was seen.")] = None,
     visibility: Annotated[str | None, choice_flag("Who may see it.", ("private", "public"))] = None,
-    rights_assumed: Annotated[
-        str | None, choice_flag("The access that a re-check takes.", ("member", "public"))
-    ] = None,
-    descriptor: Annotated[str | None, text_flag("One line for the index.")] = None,
-    runtime: Annotated[str | None, text_flag("The model, session or station.")] = None,
-    review_by: Annotated[date | None, date_flag("When to look at it again.")] = None,
+    rights_assumed: RightsAssumedFlag = None,
+    descriptor: DescriptorFlag = None,
+    runtime: RuntimeFlag = None,
+    review_by: ReviewByFlag = None,
     reason: Annotated[str | None, text_flag("Why it was withdrawn.")] = None,
     if_match: IfMatch = None,
     format: FormatOption = Format.TEXT,
