@@ -2,13 +2,14 @@
 
 import json
 import resource
+import socket
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.corpus import MEMORY, TODAY, memory_files, one_file_each
-from benchmarks.measure import ONRECORD, report
+from benchmarks.measure import ONRECORD, cost, report
 from tests.support.samples import record
 
 GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
@@ -54,6 +55,15 @@ def hook(scratch):
         report(f"hook, 1,000 records in {name}", figure, "at most 15 times", ours <= 15 * bare)
 
 
+def silent_forge(scratch):
+    root = commit(scratch / "silent", memory_files(1_000))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"ONRECORD_FORGE_URL=http://127.0.0.1:{listener.getsockname()[1]}"
+        command = ["env", url, "ONRECORD_TOKEN=unused", ONRECORD, "prime", "--repo=acme/app"]
+        seconds = cost(command, root, runs=2).seconds
+    report("prime, a forge that never answers", f"{seconds:.1f} s", "within 5 s", seconds <= 5)
+
+
 def many_files(scratch):
     check = [ONRECORD, "check", "--today", TODAY]
     shared = commit(scratch / "shared", memory_files(10_000, files=1))
@@ -91,5 +101,5 @@ def large_dispute(scratch):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        for measure in (hook, many_files, long_history, large_dispute):
+        for measure in (hook, silent_forge, many_files, long_history, large_dispute):
             measure(Path(folder))

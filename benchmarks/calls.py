@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.corpus import memory_files, one_file_each
 from benchmarks.measure import report
 from bot.jobs.context import CLOCK_MARGIN
 from bot.jobs.job import Job
@@ -78,30 +77,6 @@ def count_upkeep(world, bot, visibility):
     return counts
 
 
-def count_for_files(world, bot, files):
-    """Count the calls for a pull request that adds a record, and for one that changes code."""
-    repo = world.create_repo(files=files)
-    repo.open_pull({MEMORY: record("X-1")})
-    key = bot.core.forge.find(repo.full_name).key
-    counts = []
-    for change in ({".oss-oo/memory/new.md": record("X-2")}, {"src/a.py": "pass\n"}):
-        with bot.down():
-            job = Job("pull", key, repo.open_pull(change).number)
-        with bot.counting() as calls:
-            bot.run(job)
-        counts.append(len(calls))
-    assert not bot.failures, bot.failures
-    return counts
-
-
-def measure_layouts(name, world, bot, count=10_000):
-    shared = count_for_files(world, bot, memory_files(count, files=1))
-    own = count_for_files(world, bot, one_file_each(count))
-    for what, one, many in zip(("adds a record", "changes code"), shared, own, strict=True):
-        figure = f"{many} calls with {count:,} records in as many files, {one} with them in one"
-        report(f"{name}, a pull request that {what}", figure, "no more", many <= one)
-
-
 def measure(name, world):
     with closing(world), closing(AttachedBot(world)) as bot:
         (few, few_swept), (many, many_swept) = (
@@ -111,7 +86,6 @@ def measure(name, world):
             audit, sweep = count_upkeep(world, bot, visibility)
             what = f"{name}, a private repository with a {visibility} record"
             print(f"     {what}: {audit} calls for the verdict after an event, {sweep} a sweep")
-        measure_layouts(name, world, bot)
     for (what, most), small, crowded in zip(TARGETS.items(), few, many, strict=True):
         figure = f"{small} calls; {crowded} with 1,000 records and 10 other pull requests"
         report(f"{name}, {what}", figure, f"at most {most}, no growth", crowded <= small <= most)

@@ -56,9 +56,15 @@ def history_of(checkout: Checkout, record: Record) -> RecordHistory:
     return RecordHistory(events, is_partial=checkout.is_shallow)
 
 
+def _id_pattern(record: Record) -> str:
+    """Match each spelling of a record's id but for its case, in git's regexes and in Python's."""
+    stem, number = id_order(record.id)
+    return stem.removesuffix("-").replace(".", "[.]") + (f"-?0*{number}" if number >= 0 else "")
+
+
 def _commits(checkout: Checkout, record: Record, committed: Record | None) -> Iterator[list[str]]:
     """List the commits that touch a record's lines, or its heading in any memory file."""
-    heading = f"^ *#.*[^[:alnum:]]{record.id.replace('.', '[.]')}[^[:alnum:]]"
+    heading = f"^ *#.*[^[:alnum:]]{_id_pattern(record)}[^[:alnum:]]"
     searches = [("-i", f"-G{heading}", "--", *pathspecs(checkout))]
     if committed:
         # The reader counts what follows the last line end as a line, and git does not.
@@ -82,8 +88,7 @@ class _Versions:
         self._checkout = checkout
         self._record = record
         self._last_path = record.path
-        stem, number = id_order(record.id)
-        self._pattern = re.escape(stem.removesuffix("-")) + (f"-?0*{number}" if number >= 0 else "")
+        self._pattern = _id_pattern(record)
         self._known: dict[str, Record | None] = {}
 
     def at(self, commit: str) -> Record | None:
@@ -96,7 +101,7 @@ class _Versions:
     def _places(self, commit: str) -> Iterator[str]:
         """Yield where the record last was, and then the files that mention its id."""
         yield self._last_path
-        search = ("grep", "-lziE", self._pattern.replace("\\-", "-"), commit)
+        search = ("grep", "-lziE", self._pattern, commit)
         # git grep fails when nothing matches.
         with suppress(GitFailed):
             rows = os.fsdecode(git(self._checkout.root, *search, "--", *pathspecs(self._checkout)))

@@ -50,7 +50,7 @@ class Filed:
 def file_handoff(checkout: Checkout, new: NewHandoff, today: date, *, keep_copy: bool) -> Filed:
     """Check a handoff and file it. With `keep_copy`, a failure leaves its body in a file."""
     new = replace(new, title=unwrap(normalise(new.title)), body=normalise(new.body))
-    copy = state_file(checkout, f"unfiled-{content_hash(new.title)[:12]}.md")
+    copy = state_file(checkout, f"unfiled-{content_hash(new.body)[:12]}.md")
     try:
         filed = _file(checkout, new, today)
     except (CannotRun, Refusal) as error:

@@ -66,6 +66,8 @@ def test_each_cause_of_a_failure_is_one_line_and_loses_nothing(folder, file, dea
     assert "The forge is out of reach" in cause()
     assert folder.git("status", "--porcelain") == ""
     assert "is not UTF-8" in file(handoff().encode("utf-16")).err
+    first, second = (file(handoff(state=state)) for state in ("One.", "Two."))
+    assert [kept_copy(first), kept_copy(second)] == [handoff(state="One."), handoff(state="Two.")]
     assert "is empty" in file("\n").err
     assert "over 65,000 bytes" in file(handoff(state="word " * 14_000)).err
 

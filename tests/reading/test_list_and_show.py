@@ -148,3 +148,12 @@ def test_output_is_utf_8_whatever_the_code_page(folder, monkeypatch):
     folder.write({MEMORY: record(statement="請求書")})
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     assert "請求書".encode() in subprocess.check_output([sys.executable, "-m", "bot", "list"])
+
+
+def test_history_follows_a_long_record_and_not_a_quoted_one(folder, onrecord):
+    others, long = "".join(record(f"F-{n}") for n in range(30)), "A claim. " * 400
+    folder.commit({MEMORY: f"{others}```\n{record('D-1', 'Quoted.')}```\n"})
+    folder.commit({MEMORY: record("D-1", long) + others})
+    folder.commit({MEMORY: others + record("d01", f"{long}More.") + record("D-2")})
+    history = onrecord("show", "D-1", "--format=json").json["history"]
+    assert [event["change"] for event in history] == ["added", "changed statement"]

@@ -70,7 +70,11 @@ def test_alerts_need_a_private_repository(world, repo, doctor):
     public = world.create_repo("public")
     for name, state in ((repo.full_name, "ok"), (public.full_name, "error"), ("no/such", "error")):
         assert doctor(repo.full_name, report_repo=name).states["guard-report"] == state
-    assert "guard-revert" not in doctor(public.full_name).states
+    report = doctor(public.full_name)
+    assert "guard-revert" not in report.states
+    assert "`public: true`" in report.checks["repository"]["remedy"]
+    public.push({CONFIG: "public: true"})
+    assert doctor(public.full_name).states["repository"] == "ok"
 
 
 def test_without_working_credentials_nothing_else_is_said(doctor, dead_url):
