@@ -23,7 +23,7 @@ from bot.views.index_formats import as_markdown
 from bot.views.snapshot import Snapshot
 
 # With the time to start and to draw, the command ends within five seconds.
-FORGE_SECONDS = 3.5
+FORGE_SECONDS = 3.0
 
 
 class _ForgeReading(threading.Thread):

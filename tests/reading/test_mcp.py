@@ -66,7 +66,7 @@ def test_an_agent_reads_appends_and_checks(folder):
         [brief] = (await client.call_tool("memory_read", {"brief": True})).structured_content[
             "records"
         ]
-        assert brief["id"] == "D-2" and "statement" not in brief
+        assert (brief["id"], brief["marks"]) == ("D-2", []) and "statement" not in brief
         for action in ("verify", "reinforce"):
             assert not (
                 await client.call_tool("memory_mark", {"action": action, "ids": ["D-2"]})
