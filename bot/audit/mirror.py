@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.audit.git_objects import GitFolder
 from bot.git import GitFailed
+from bot.tls import git_trust
 
 _FORGE = "refs/forge/"
 # Commits that are on no ref of the forge's any more, and that it still serves.
@@ -41,6 +42,7 @@ class Mirror:
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_ASKPASS": "",
             "GIT_CONFIG_COUNT": str(len(config)),
+            **git_trust(),
         }
         for index, (key, value) in enumerate(config.items()):
             self._settings |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}

@@ -18,6 +18,10 @@ class RateLimited(Unavailable):
         self.retry_after = retry_after
 
 
+class Untrusted(Unavailable):
+    """The forge's TLS certificate could not be verified."""
+
+
 class PartlyListed(Unavailable):
     """Some installations were listed and others failed, which need not hold up the rest."""
 

@@ -1,6 +1,7 @@
 """HTTP as both adapters use it: which error an answer is, and downloads that keep the token."""
 
 import math
+import ssl
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from bot.forge.errors import ForgeError, NotFound, RateLimited, Refused, Unavailable
+from bot.forge.errors import ForgeError, NotFound, RateLimited, Refused, Unavailable, Untrusted
 from bot.forge.protocol import Call, Observer
 
 TIMEOUT = httpx.Timeout(30, connect=10)
@@ -50,6 +51,11 @@ def json_of(response: httpx.Response) -> Any:
 
 
 def transport_error(error: Exception, call: str) -> Unavailable:
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return Untrusted(f"{call} met an untrusted certificate ({cause.verify_message})")
+        cause = cause.__cause__ or cause.__context__
     # The class alone: httpx's own messages can quote a header.
     return Unavailable(f"{call} got no answer ({type(error).__name__})")
 

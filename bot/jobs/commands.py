@@ -26,9 +26,7 @@ def reconcile(context: RepoContext, job: Job) -> None:
     done = context.store.get(f"{_DONE}{job.number}", [])
     for comment in comments:
         if comment.id not in done and (commands := _commands_in(context, comment)):
-            # Any writer can edit anyone's comment, so an edited one proves nothing.
-            if not context.api.was_edited(comment):
-                _run_commands(context, issue, comments, comment, commands)
+            _run_commands(context, issue, comments, comment, commands)
             done.append(comment.id)
             note_done(context, job.number, done)
 
@@ -48,10 +46,21 @@ def _run_commands(
     comment: Comment,
     commands: list[Command],
 ) -> None:
-    refusals = [_run_command(context, issue, comment, command) for command in commands]
+    # Any writer can edit anyone's comment, so an edited one proves nothing.
+    if context.api.was_edited(comment):
+        refusals = ["edited" if _is_by_a_writer(context, comment) else None]
+    else:
+        refusals = [_run_command(context, issue, comment, command) for command in commands]
     if any(refusals) and context.uses_contract:
         text = render("refusal.md", causes=dict.fromkeys(filter(None, refusals)), url=comment.url)
         upsert_comment(context, issue.number, all_comments, f"refusal:{comment.id}", text)
+
+
+def _is_by_a_writer(context: RepoContext, comment: Comment) -> bool:
+    try:
+        return context.api.permission(comment.author) in ("admin", "write")
+    except Refused:
+        return False
 
 
 def _run_command(

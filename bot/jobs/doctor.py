@@ -6,18 +6,21 @@ from dataclasses import dataclass
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import code, counted
 from bot.forge.diagnosis import Diagnosis, Inspector
-from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone
+from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone, Untrusted
 from bot.forge.protocol import Forge
 from bot.forge.values import Repository
-from bot.jobs.audit.clones import free_bytes
+from bot.git import GitFailed
+from bot.jobs.audit.clones import Clones, free_bytes
 from bot.jobs.context import RepoContext
 from bot.settings import Settings
+from bot.tls import CA_VARIABLE
 
 Results = Iterator[tuple[str, Diagnosis]]
 
 _LOW_DISK_BYTES = 2**30
 _AGAIN = "Mend the errors above, or try again later."
 _INIT = "Run onrecord init in a clone, and push what it adds."
+_TRUST = f"Add its certificate authority to the system's, or name its PEM file in {CA_VARIABLE}."
 
 
 def _each(looks: Mapping[str, Callable[[], Diagnosis | None]]) -> Results:
@@ -36,6 +39,8 @@ def credentials(forge: Forge) -> Diagnosis:
     except Refused as error:
         remedy = "Check ONRECORD_FORGE, ONRECORD_FORGE_URL, and the token or the App's key."
         return Diagnosis("error", f"{error}.", remedy)
+    except Untrusted as error:
+        return Diagnosis("error", f"{error}.", _TRUST)
     except ForgeError as error:
         return Diagnosis("unknown", f"Could not tell: {error}.", "Check ONRECORD_FORGE_URL.")
 
@@ -83,6 +88,7 @@ def examine_repository(settings: Settings, context: RepoContext, inspector: Insp
     yield from _connection(settings, inspector, repository)
     yield from _each(
         {
+            "git": doctor.git,
             "config": doctor.config,
             "labels": doctor.labels,
             "required-check": lambda: inspector.required_check(repository),
@@ -114,6 +120,16 @@ class _Doctor:
             message = f"It is {found.visibility}, but anyone can read its {' and '.join(parts)}."
             return Diagnosis("error", message, "Switch that off under Settings, Public Access.")
         return Diagnosis("ok", f"It is {found.visibility}.")
+
+    def git(self) -> Diagnosis:
+        context = self.context
+        try:
+            with Clones(context.bot, context.key, is_kept=False) as clones:
+                clones.open("code", context.api.exposure.code_remote()).remote_refs()
+        except GitFailed as error:
+            remedy = "Let git reach the forge from here. Until then every audit is unknown."
+            return Diagnosis("error", f"{error}.", _TRUST if "certif" in str(error) else remedy)
+        return Diagnosis("ok", "Git can fetch it, as the audit must.")
 
     def config(self) -> Diagnosis:
         context = self.context

@@ -138,7 +138,7 @@ def test_a_required_check_decides_the_merge(adapter, repo):
     assert not pull.merge()
 
     opened.set_check(pull.head, CheckResult("neutral", "1 warning", "A source is missing"))
-    assert pull.check.conclusion == "neutral"
+    assert (pull.check.conclusion, pull.check.title) == (repo.world.warned, "1 warning")
     assert pull.merge()
 
 

@@ -54,7 +54,14 @@ def test_a_writer_is_told_and_a_reader_is_not(world, pull):
 def test_an_edited_comment_counts_for_nothing(world, pull):
     pull.comment("Looks good.").edit(f"{offered(pull)} sneaked in")
     pull.comment("/onrecord recheck", by=world.writer)
-    assert (pull.check.conclusion, len(pull.bot_comments)) == ("failure", 1)
+    _, refusal = pull.bot_comments
+    assert (pull.check.conclusion, "its comment was edited" in refusal) == ("failure", True)
+
+
+def test_a_readers_edited_command_gets_no_answer(world, pull):
+    pull.comment("Hello.", by=world.reader).edit("/onrecord recheck", by=world.reader)
+    pull.comment("/onrecord recheck", by=world.writer)
+    assert len(pull.bot_comments) == 1
 
 
 @pytest.mark.parametrize(

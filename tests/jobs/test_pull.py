@@ -42,7 +42,8 @@ If this is deliberate, a repository admin can comment `/onrecord accept 12f692cd
 def test_a_warning_is_commented_on_and_can_be_merged(repo):
     repo.require_check()
     pull = repo.open_pull({MEMORY: OLD + NEW})
-    assert pull.check.conclusion == "neutral"
+    assert pull.check.conclusion == repo.world.warned
+    assert pull.check.title.startswith("1 warning: ")
     assert "`## 2024-03-04 · decision · D-17 · superseded`" in pull.bot_comment
     assert "`- superseded_by: D-31`" in pull.bot_comment
     assert pull.merge()
@@ -182,7 +183,7 @@ def test_a_push_that_changes_no_finding_edits_nothing(repo):
     pull = repo.open_pull({MEMORY: OLD + record(uncertainty=None)})
     said = pull.bot_comment
     pull.push({"a.py": "pass\n"})
-    assert (pull.bot_comment, pull.check.conclusion) == (said, "neutral")
+    assert (pull.bot_comment, pull.check.conclusion) == (said, pull.repo.world.warned)
 
 
 def test_pins_are_verified(world, repo):
@@ -285,6 +286,9 @@ def test_a_change_to_an_imported_source_hears_that_its_record_differs(world):
     source = "## D-17: Numbers (2024-03-04)\n\nThey are random.\n"
     repo = world.create_repo(files={MEMORY: imported, "log.md": source})
     pull = repo.open_pull({"log.md": source.replace("random", "serial")})
-    assert (pull.check.conclusion, rules_in(pull.bot_comment)) == ("neutral", ["source-edited"])
+    assert (pull.check.conclusion, rules_in(pull.bot_comment)) == (
+        pull.repo.world.warned,
+        ["source-edited"],
+    )
     pull.push({"log.md": source + "\n## D-18: Tax\n\nIt is added last.\n"})
     assert pull.check.conclusion == "success"

@@ -1,6 +1,8 @@
 import pytest
 
+from tests.support.gateway import gateway
 from tests.support.samples import CONFIG, MEMORY, handoff, record
+from tests.support.tls import private_authority
 from tests.support.waiting import eventually
 
 FORBIDS_PUBLIC = {
@@ -203,3 +205,25 @@ def test_too_few_rights_on_gitea(world, repo, doctor):
     assert report.states["guard-revert"] == "warning"
     world.open_to_anonymous(repo, "code")
     assert "anyone can read its code" in doctor(repo.full_name)["repository"]
+
+
+def test_one_setting_makes_the_api_and_git_trust_a_private_authority(
+    world, repo, doctor, monkeypatch, tmp_path
+):
+    authority, tls = private_authority(tmp_path)
+    for name in ("SSL_CERT_FILE", "GIT_SSL_CAINFO", "GIT_SSL_NO_VERIFY"):
+        monkeypatch.delenv(name, raising=False)
+    with gateway(world.forge_url, tls=tls) as url:
+        untrusted = doctor(repo.full_name, forge_url=url).checks["credentials"]
+        assert (untrusted["state"], "SSL_CERT_FILE" in untrusted["remedy"]) == ("error", True)
+
+        monkeypatch.setenv("SSL_CERT_FILE", str(authority))
+        trusted = doctor(repo.full_name, forge_url=url).states
+        assert (trusted["credentials"], trusted["git"]) == ("ok", "ok")
+
+        monkeypatch.setattr("bot.audit.mirror.git_trust", dict)
+        monkeypatch.setenv("GIT_SSL_CAINFO", str(private_authority(world.folder)[0]))
+        assert "certificate" in doctor(repo.full_name, forge_url=url)["git"]
+
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
+        assert "names no readable file" in doctor(forge_url=url)["credentials"]

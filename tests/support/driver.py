@@ -33,6 +33,8 @@ class World(ABC):
     bot: Person  # the bot under test
 
     webhook_secret = "a secret for tests"
+    # The conclusion of a check that has warnings and no error.
+    warned = "success"
 
     def __init__(self, folder):
         self.folder = folder

@@ -22,7 +22,8 @@ EVENTS = (
     "repository",
     "release",
 )
-CONCLUSIONS = {"success": "success", "warning": "neutral", "failure": "failure", "error": "failure"}
+# Gitea 1.25 lets `warning` through, but other versions and Forgejo block the merge.
+CONCLUSIONS = {"success": "success", **dict.fromkeys(("warning", "failure", "error"), "failure")}
 UNIT_TYPES = {"code": 1, "issues": 2, "wiki": 5}
 
 _world_numbers = count(1)

@@ -20,6 +20,7 @@ LEVELS = {"failure": "error", "warning": "warning", "notice": "note"}
 class GitHubWorld(GitHubVerbs, World):
     forge = "github"
     organisation = "acme"
+    warned = "neutral"
 
     def __init__(self, folder, enterprise_server=False):
         super().__init__(folder)

@@ -4,7 +4,8 @@ from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.shapes import Shape, Text
 from bot.forge.values import CHECK_NAME, CheckResult
 
-STATES = {"success": "success", "neutral": "warning", "failure": "failure"}
+# `warning` blocks a merge on Forgejo and on every Gitea but 1.25. The title counts the warnings.
+STATES = {"success": "success", "neutral": "success", "failure": "failure"}
 
 
 class Status(Shape):

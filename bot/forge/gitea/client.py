@@ -13,6 +13,7 @@ from bot.errors import CannotRun
 from bot.forge import http
 from bot.forge.protocol import Call, Observer
 from bot.forge.shapes import Many, read
+from bot.tls import trusted_context
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ class Client:
             self._http = httpx.Client(
                 base_url=self.root,
                 timeout=http.TIMEOUT,
+                verify=trusted_context(),
                 headers={"User-Agent": "onrecord"},
                 # A session cookie would sign in the requests that must be anonymous.
                 cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),

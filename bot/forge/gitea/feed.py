@@ -1,9 +1,12 @@
 """The activity feed, which remembers each push and how each comment began."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from itertools import takewhile
+from typing import NamedTuple
 
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.shapes import Shape, Text, Time
@@ -14,7 +17,7 @@ PUSHED = re.compile(r'"HeadCommit":\{"Sha1":"([0-9a-f]{40,64})"|/compare/([0-9a-
 PUSHES = {"commit_repo", "push_tag", "mirror_sync_push"}
 DELETIONS = {"delete_branch", "delete_tag", "mirror_sync_delete"}
 COMMENTS = {"comment_issue", "comment_pull"}
-CUT_MARKS = ("…", "...")
+CUT_MARK = re.compile(r"(…|\.\.\.)\Z")
 
 
 class Activity(Shape):
@@ -25,10 +28,34 @@ class Activity(Shape):
     created: Time
 
 
+class _Start(NamedTuple):
+    text: str
+    # Forgejo keeps only a comment's first line, and nothing if that opens a code block.
+    is_first_line: bool
+
+    def fits(self, body: str) -> bool:
+        if self.is_first_line:
+            body = "" if body.startswith("```") else body.partition("\n")[0]
+        return body == self.text or (self.uncut != self.text and body.startswith(self.uncut))
+
+    @property
+    def uncut(self) -> str:
+        return CUT_MARK.sub("", self.text)
+
+
+def _start_in(content: str) -> _Start:
+    """Read a comment's entry: `NUMBER|text` on Gitea, and `["NUMBER", "text"]` on Forgejo."""
+    with suppress(ValueError):
+        match json.loads(content):
+            case [str(), str(text)]:
+                return _Start(text, is_first_line=True)
+    return _Start(content.partition("|")[2], is_first_line=False)
+
+
 class Feed:
     def __init__(self, repo: RepoClient) -> None:
         self._repo = repo
-        self._starts: dict[int, str] = {}
+        self._starts: dict[int, _Start] = {}
         self._days_read: set[date] = set()
 
     def past_tips(self, since: datetime | None) -> Iterator[str]:
@@ -54,15 +81,9 @@ class Feed:
     def replaced_start(self, comment: Comment) -> str | None:
         """Give a comment's original first 200 or so characters, if an edit has replaced them."""
         start = self._start(comment)
-        if start is None or start == comment.body:
-            return None
-        for mark in CUT_MARKS:
-            if start.endswith(mark):
-                start = start.removesuffix(mark)
-                return None if comment.body.startswith(start) else start
-        return start
+        return None if start is None or start.fits(comment.body) else start.uncut
 
-    def _start(self, comment: Comment) -> str | None:
+    def _start(self, comment: Comment) -> _Start | None:
         # The feed's days are those of the server's time zone.
         for shift in (0, 1, -1):
             day = comment.created_at.date() + timedelta(days=shift)
@@ -74,7 +95,7 @@ class Feed:
 
     def _remember(self, activity: Activity) -> None:
         if activity.op_type in COMMENTS:
-            self._starts[activity.comment_id] = activity.content.partition("|")[2]
+            self._starts[activity.comment_id] = _start_in(activity.content)
 
     def _newest_first(self, **query: str) -> Iterator[Activity]:
         return self._repo.pages(Activity, "/activities/feeds", **query)

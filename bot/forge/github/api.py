@@ -1,6 +1,6 @@
 """GitHub's REST and GraphQL APIs under one identity, with answers read and errors named."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -14,8 +14,13 @@ from bot.forge.github.client import Client, error_mentions
 from bot.forge.shapes import Many, Shape, Text, read
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 PAGE = 100
+
+
+class TooCostly(Unavailable):
+    """GitHub broke off a GraphQL query for its size or its time. A smaller one may work."""
 
 
 class GraphError(Shape):
@@ -37,6 +42,8 @@ class GraphError(Shape):
         message = f"GraphQL answered {self.type or code or 'with an error'}"
         if self.type == "NOT_FOUND":
             return NotFound(message)
+        if self.type == "RESOURCE_LIMITS_EXCEEDED":
+            return TooCostly(message)
         if self.type in ("FORBIDDEN", "INSUFFICIENT_SCOPES") or code == "undefinedField":
             return Refused(message)
         return Unavailable(message)
@@ -135,11 +142,23 @@ class Api:
     def graphql(self, query: str, variables: Mapping[str, Any]) -> GraphAnswer:
         body = {"query": query, "variables": variables}
         response = self.send("POST", self.client.graphql_url, json=body)
+        if response.status_code in (502, 504) and "your request in time" in response.text:
+            raise TooCostly("GraphQL timed out")
         answer = body_of(GraphAnswer, response)
         # GraphQL reports its rate limits with status 200.
         if any(problem.is_rate_limit for problem in answer.errors):
             raise RateLimited("GraphQL is rate limited", http.retry_after(response.headers))
         return answer
+
+
+def in_batches(ask: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
+    """Ask about all the items in one query, or about each half if that is too costly."""
+    try:
+        return ask(items)
+    except TooCostly:
+        if not (half := len(items) // 2):
+            raise
+        return in_batches(ask, items[:half]) + in_batches(ask, items[half:])
 
 
 def body_of(shape: type[T], response: httpx.Response) -> T:

@@ -13,6 +13,7 @@ from bot.errors import CannotRun
 from bot.forge import http
 from bot.forge.errors import Refused
 from bot.forge.protocol import Call, Observer
+from bot.tls import trusted_context
 
 API_VERSION = "2026-03-10"
 # An Enterprise Server refuses a version that is newer than itself, and all know this one.
@@ -32,6 +33,7 @@ class _Kit(GitHubCore[UnauthAuthStrategy]):
             base_url=api_url,
             user_agent="onrecord",
             timeout=http.TIMEOUT,
+            ssl_verify=trusted_context(),
             # httpx would follow a 301 by turning a write into a GET.
             follow_redirects=False,
             http_cache=False,

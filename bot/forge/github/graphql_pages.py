@@ -1,11 +1,11 @@
 """GraphQL's paged lists. The first page comes with its owner; the rest are fetched on demand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from bot.forge.github.api import Api
+from bot.forge.github.api import Api, TooCostly
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, Page
 from bot.forge.shapes import Time, read
@@ -26,20 +26,28 @@ class Connection:
 
     @property
     def first_page(self) -> str:
-        return self._page("")
+        return self._field(self.size, "")
 
     def of_node(self, api: Api, node: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         """Yield every entry of a node's list. The node must hold its `id` and `first_page`."""
-        query = (
-            "query($id: ID!, $after: String) {"
-            f" node(id: $id) {{ ... on {self.owner} {{ {self._page('after: $after')} }} }} }}"
-        )
+
+        def ask(field: str, cursor: str | None) -> Any:
+            query = (
+                "query($id: ID!, $after: String) {"
+                f" node(id: $id) {{ ... on {self.owner} {{ {field} }} }} }}"
+            )
+            return api.graphql(query, {"id": node.get("id"), "after": cursor}).whole().get("node")
+
         page = self._read(node)
         yield from page.nodes
-        while page.page_info.has_next_page:
-            variables = {"id": node.get("id"), "after": page.page_info.end_cursor}
-            page = self._read(api.graphql(query, variables).whole().get("node"))
-            yield from page.nodes
+        if page.page_info.has_next_page:
+            yield from self._pages(ask, "", page.page_info.end_cursor)
+
+    def of_repository(self, repo: RepoClient, arguments: str = "") -> Iterator[dict[str, Any]]:
+        return self._pages(
+            lambda field, cursor: repo.query(field, {"after": ("String", cursor)}).whole(),
+            arguments,
+        )
 
     def updated_since(self, repo: RepoClient, since: datetime | None) -> Iterator[dict[str, Any]]:
         """Yield a repository's list, newest change first, up to the first entry that is older.
@@ -48,21 +56,31 @@ class Connection:
         order is by creation, which never moves.
         """
         order = "UPDATED_AT" if since else "CREATED_AT"
-        fields = self._page(f"after: $after orderBy: {{field: {order}, direction: DESC}}")
-        cursor = None
+        for node in self.of_repository(repo, f"orderBy: {{field: {order}, direction: DESC}}"):
+            if since and read(_Updated, node).updated_at < since.replace(microsecond=0):
+                return
+            yield node
+
+    def _pages(
+        self, ask: Callable[[str, str | None], Any], arguments: str, cursor: str | None = None
+    ) -> Iterator[dict[str, Any]]:
+        """Yield the entries after a cursor. A page that is too costly is asked for at half size."""
+        size = self.size
         while True:
-            page = self._read(repo.query(fields, {"after": ("String", cursor)}).whole())
-            for node in page.nodes:
-                if since and read(_Updated, node).updated_at < since.replace(microsecond=0):
-                    return
-                yield node
+            try:
+                page = self._read(ask(self._field(size, f"after: $after {arguments}"), cursor))
+            except TooCostly:
+                if not (size := size // 2):
+                    raise
+                continue
+            yield from page.nodes
             if not page.page_info.has_next_page:
                 return
             cursor = page.page_info.end_cursor
 
-    def _page(self, more: str) -> str:
+    def _field(self, size: int, more: str) -> str:
         return (
-            f"{self.field}(first: {self.size} {self.arguments} {more})"
+            f"{self.field}(first: {size} {self.arguments} {more})"
             f" {{ pageInfo {{ hasNextPage endCursor }} nodes {{ {self.selection} }} }}"
         )
 

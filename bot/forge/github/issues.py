@@ -106,9 +106,7 @@ class Issues:
         return [(each.number, each.value()) for each in listed]
 
     def was_edited(self, comment: Comment) -> bool:
-        if comment.updated_at != comment.created_at:
-            return True
-        # REST's times are whole seconds. Only GraphQL tells of an edit within the first.
+        # REST's two times can differ with no edit, and be equal after one in the first second.
         api = self._repo.api
         node_id = self._node_ids.get(comment.id)
         if node_id is None:

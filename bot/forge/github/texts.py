@@ -1,7 +1,7 @@
 """Every text that going public would show, with its edit history."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from bot.forge.errors import NotFound, Refused
 from bot.forge.exposure import Attachment, ForgeText, Revision, TextKind, Unread
+from bot.forge.github.api import in_batches
 from bot.forge.github.graphql_pages import Connection
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import ACTOR, Actor, Named, Node, Page, RestComment
@@ -235,10 +236,14 @@ class TextReader:
         if not node_ids:
             return {}
         api = self._repo.api
-        # One that is missing was deleted since it was listed.
-        data = api.graphql(HISTORIES, {"ids": node_ids}).whole(allow_missing=True)
+
+        def ask(ids: Sequence[str]) -> list[Any]:
+            # One that is missing was deleted since it was listed.
+            data = api.graphql(HISTORIES, {"ids": ids}).whole(allow_missing=True)
+            return read(list[Any], data.get("nodes"))
+
         histories = {}
-        for node_id, node in zip(node_ids, read(list[Any], data.get("nodes")), strict=False):
+        for node_id, node in zip(node_ids, in_batches(ask, node_ids), strict=False):
             edits = [read(_Edit, each) for each in EDITS.of_node(api, node)] if node else []
             # They come newest first, and only that order tells two edits of one second apart.
             edits.reverse()

@@ -64,6 +64,7 @@ class Graph:
     def __init__(self, request):
         self._hub = request.hub
         self._caller = request.caller
+        self._texts_shown = 0
 
     def root(self):
         viewer = self._caller.account
@@ -178,6 +179,9 @@ class Graph:
         return resolve
 
     def _text(self, text):
+        self._texts_shown += 1
+        if self._texts_shown > self._hub.limits.graph_nodes:
+            return Problem("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
         edits = [
             {"editedAt": stamp(at), "editor": _actor(by), "diff": body}
             for at, by, body in text.versions

@@ -34,6 +34,10 @@ class Limits:
     tree_entries: int = 100_000
     blob_text: int = 512_000
     compare_commits: int = 250
+    # If set, every comparison is too large, and is answered with this: 422, 500 or 503.
+    large_diff_status: int | None = None
+    # How many issues, comments and the like one query may return. GitHub names no figure.
+    graph_nodes: float = float("inf")
 
 
 class Hub:

@@ -31,11 +31,13 @@ def commit(request, name):
 @route("GET", "~/commits", READ)
 def commits(request):
     _require_commits(request)
-    if not (tip := request.repo.git.tip(request.query["sha"])):
+    start = request.query["sha"]
+    if not (tip := request.repo.git.tip(start) or request.repo.commit(start)):
         raise not_found()
     until = [f"--until={request.query['until']}"] if "until" in request.query else []
+    rows = map(str.split, request.repo.git.text("rev-list", "--parents", *until, tip).splitlines())
     return request.page(
-        [{"sha": each} for each in request.repo.git.text("rev-list", *until, tip).split()]
+        [{"sha": sha, "parents": [{"sha": each} for each in parents]} for sha, *parents in rows]
     )
 
 
@@ -75,6 +77,8 @@ def compare(request, base, head):
     merge_base = repo.git.merge_base(base, head)
     if not merge_base:
         raise ApiError(404, f"No common ancestor between {base} and {head}.")
+    if status := request.hub.limits.large_diff_status:
+        raise ApiError(status, "Server Error: Sorry, this diff is taking too long to generate.")
     commits = repo.git.between(base, head)
     return {
         "merge_base_commit": {"sha": merge_base},

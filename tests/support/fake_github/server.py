@@ -3,6 +3,7 @@
 import gzip
 import re
 import socket
+import ssl
 import threading
 import time
 import traceback
@@ -74,7 +75,7 @@ class FakeGitHub(Hub):
         self.crashes = []
         self._used = Counter()
         self._prefix = SERVER_ROOT if enterprise_server else ""
-        self._listeners = [_Listener(self.answer), _Listener(self._answer_from_storage)]
+        self._listeners = [Listener(self.answer), Listener(self._answer_from_storage)]
         # Downloads are sent on to another origin, which must never see a token.
         self.url, self.storage_url = (listener.url for listener in self._listeners)
         self.api_url = self.url + self._prefix
@@ -186,13 +187,15 @@ class FakeGitHub(Hub):
         return Response(200, self.stored[target], {"Content-Type": "application/octet-stream"})
 
 
-class _Listener(ThreadingHTTPServer):
+class Listener(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, answer):
+    def __init__(self, answer, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer = answer
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, True, do_handshake_on_connect=False)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self._thread = threading.Thread(target=self._accept, name="fake-github", daemon=True)
         self._is_closing = False
         self._thread.start()
@@ -215,7 +218,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def handle(self):
         # A bot that is killed leaves in the middle of anything.
-        with suppress(ConnectionError, HangUp):
+        with suppress(ConnectionError, HangUp, ssl.SSLError):
             super().handle()
 
     def respond(self):
