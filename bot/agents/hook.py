@@ -5,6 +5,7 @@ import json
 import os
 import re
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -58,12 +59,13 @@ def _text(values: Event, name: str) -> str:
 
 
 def _at_start(event: Event, here: Path) -> str:
+    started = time.monotonic()
     from bot.agents.prime import session_start
 
     # After these the agent no longer has what it was told.
     if event.get("source") in ("clear", "compact") and (told := _told_file(event, here)):
         told.unlink(missing_ok=True)
-    return session_start(here, datetime.now().astimezone().date())
+    return session_start(here, datetime.now().astimezone().date(), started)
 
 
 def _at_edit(event: Event, here: Path) -> str:

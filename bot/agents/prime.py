@@ -22,17 +22,17 @@ from bot.views.index import Start, build_index, fit_to_budget
 from bot.views.index_formats import as_markdown
 from bot.views.snapshot import Snapshot
 
-# With the time to start and to draw, the command ends within five seconds.
-FORGE_SECONDS = 3.0
+# From the command's start. The rest of its five seconds is for drawing, on a busy machine too.
+FORGE_SECONDS = 3.3
 
 
 class _ForgeReading(threading.Thread):
     """This reads the handoffs while the memory is read. A forge that hangs is left behind."""
 
-    def __init__(self, checkout: Checkout, repo: str | None) -> None:
+    def __init__(self, checkout: Checkout, repo: str | None, started: float) -> None:
         super().__init__(daemon=True)
         self._checkout, self._repo = checkout, repo
-        self._deadline = time.monotonic() + FORGE_SECONDS
+        self._deadline = started + FORGE_SECONDS
         self._latest: HandoffList | None = None
         self._failure: str | None = "The forge did not answer in time."
 
@@ -60,12 +60,14 @@ class _ForgeReading(threading.Thread):
 def session_start(
     here: Path,
     today: date,
+    started: float,
     paths: Sequence[str] = (),
     budget: int = CONTEXT_CHARACTERS,
     repo: str | None = None,
 ) -> str:
+    """Draw the cold start. `started` is when the command began, by the monotonic clock."""
     checkout = Checkout(project_root(here), is_lenient=True)
-    forge = _ForgeReading(checkout, repo)
+    forge = _ForgeReading(checkout, repo, started)
     forge.start()
     snapshot, branch, problems = _read_checkout(checkout, today)
     handoffs, forge_problems = forge.result()

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
@@ -69,6 +70,8 @@ WITHOUT_TYPER = {
     "--version": "about:print_version",
     "hook": "hook:run",
 }
+# When the command began, for one with a deadline: loading it takes part of its time.
+started = 0.0
 
 
 def load(target: str) -> Callable[..., Any]:
@@ -79,6 +82,8 @@ def load(target: str) -> Callable[..., Any]:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    global started
+    started = time.monotonic()
     arguments = sys.argv[1:] if arguments is None else arguments
     # A supervisor or an agent's harness may have closed it.
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bot import cli
 from bot.agents import CONTEXT_CHARACTERS
 from bot.agents.prime import session_start
 from bot.cli.options import TodayOption, today_or
@@ -22,4 +23,4 @@ def prime(
     today: TodayOption = None,
 ) -> None:
     """Print what a session needs first: handoffs, questions and records. It never fails."""
-    print(session_start(Path.cwd(), today_or(today), path or (), budget, repo))
+    print(session_start(Path.cwd(), today_or(today), cli.started, path or (), budget, repo))
