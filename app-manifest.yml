@@ -22,6 +22,7 @@ default_events:
   - issue_comment
   # The check
   - pull_request
+  - pull_request_review
   - push
   - merge_group
   - check_run
@@ -36,6 +37,5 @@ default_events:
   - discussion
   - discussion_comment
   - gollum
-  - pull_request_review
   - pull_request_review_comment
   - release

@@ -6,6 +6,7 @@ from pathlib import Path
 from bot.agents.edit_context import Line, Lines, files_stamp, memory_stamp, short_hash
 from bot.contract.paths import is_project_wide, scope_paths
 from bot.local.checkout import Checkout
+from bot.local.files import git_folder
 from bot.local.read import damage_line, snapshot_of
 from bot.views.index import Entry, build_index, by_importance, disputes_in
 from bot.views.index_formats import LINE_KEY, entry_line
@@ -41,7 +42,11 @@ def draw_lines(root: Path, today: date) -> Lines:
 def _line(root: Path, entry: Entry) -> Line:
     record = entry.record
     pins = record.sources.pins if record.sources else ()
-    cited = [pin.name for pin in pins if pin.kind == "path"]
+    found = (state.found for state in entry.snapshot.pin_states(record))
+    cited = list({pin.name for pin in (*pins, *found) if pin and pin.kind == "path"})
+    # An amend or a reset moves a baseline and touches no file but this one.
+    if cited and (private := git_folder(root)):
+        cited.append(str(private / "logs/HEAD"))
     cited_stamp, marks = files_stamp(root, cited), entry.snapshot.marks(record)
     return Line(
         id=record.id,

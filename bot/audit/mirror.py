@@ -47,12 +47,12 @@ class Mirror:
         for index, (key, value) in enumerate(config.items()):
             self._settings |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
 
-    def update(self, *, is_sha256: bool = False) -> dict[str, str]:
-        """Fetch every ref, and return them under the forge's names."""
+    def update(self, *, is_sha256: bool = False, under: str = "") -> dict[str, str]:
+        """Fetch every ref, or those under a prefix, and return them by the forge's names."""
         with self.discarded_if_damaged():
             if self.is_new:
                 self._create("sha256" if is_sha256 else "sha1")
-            self._fetch([f"+refs/*:{_FORGE}*"], "--prune")
+            self._fetch([f"+refs/{under}*:{_FORGE}{under}*"], "--prune")
             return {f"refs/{name}": target for name, target in self._under(_FORGE).items()}
 
     def remote_refs(self) -> dict[str, str]:

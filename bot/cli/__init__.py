@@ -37,6 +37,7 @@ COMMANDS = {
         "list": "read:list_records",
         "show": "read:show",
         "index": "index:index",
+        "drift": "drift:drift",
         "mcp": "mcp:mcp",
     },
     "Move records in and out": {

@@ -11,12 +11,19 @@ import typer
 
 from bot.cli.findings import print_annotations, print_text
 from bot.cli.options import Format, FormatOption, TodayOption, gc_paused, print_json, today_or
+from bot.contract.findings import tag_for_quotes
 from bot.contract.handoff import read_handoff
 from bot.contract.limits import MAX_HANDOFF_BYTES, size
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import Unreadable, counted, decode
 from bot.errors import CannotRun
-from bot.local.check import CheckOutcome, apply_fixes, check_checkout, check_handoff_in
+from bot.local.check import (
+    CheckOutcome,
+    apply_fixes,
+    check_checkout,
+    check_handoff_in,
+    earlier_moves,
+)
 from bot.local.checkout import Checkout
 from bot.scanner import scan
 
@@ -43,7 +50,10 @@ def check(
     strict: Strict = False,
     public: Public = False,
     fix: Annotated[
-        bool, typer.Option("--fix", help="Mark superseded records and shorten long hashes.")
+        bool,
+        typer.Option(
+            "--fix", help="Mark superseded records, follow moved paths and shorten long hashes."
+        ),
     ] = False,
     format: Annotated[
         CheckFormat, typer.Option(help="How to print the result.")
@@ -69,9 +79,13 @@ def _fixed(checkout: Checkout, run: Callable[[], CheckOutcome]) -> CheckOutcome:
 
     with locked(checkout):
         checked = run()
-        if fixed := apply_fixes(checkout, checked.report):
+        if fixed := apply_fixes(checkout, checked.report.findings):
+            checked = run()
+        if followed := apply_fixes(checkout, earlier_moves(checkout, checked.memory)):
+            checked = run()
+        if fixed := fixed + followed:
             print(f"Fixed {counted(fixed, 'finding')}.", file=sys.stderr)
-        return run() if fixed else checked
+        return checked
 
 
 def _print(checked: CheckOutcome, format: CheckFormat, *, is_empty: bool) -> None:
@@ -83,6 +97,7 @@ def _print(checked: CheckOutcome, format: CheckFormat, *, is_empty: bool) -> Non
             legacy_entries=len(memory.legacy_entries),
             files=len(memory.files),
             already_there=report.already_there,
+            **({"mark": tag} if (tag := tag_for_quotes(report.findings)) else {}),
         )
     elif format == CheckFormat.GITHUB:
         print_annotations(report.findings)

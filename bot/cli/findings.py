@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import typer
 
 from bot.contract.checker import Report
-from bot.contract.findings import LEVELS, Finding
+from bot.contract.findings import LEVELS, Finding, tag_for_quotes
 from bot.contract.text import counted, printable
 from bot.views.finding_groups import as_one, group_findings
 
@@ -24,6 +24,8 @@ def print_text(report: Report, summary: str) -> None:
     if fixable := sum(finding.fix is not None for finding in report.findings):
         parts.append(f"--fix mends {fixable}.")
     print(*parts)
+    if tag := tag_for_quotes(report.findings):
+        print(tag)
 
 
 def print_findings(findings: Sequence[Finding]) -> None:
@@ -33,6 +35,8 @@ def print_findings(findings: Sequence[Finding]) -> None:
         print(_line(as_one(group)), file=sys.stderr)
     if others := sum(map(len, groups[_MOST_BESIDE_A_RESULT:])):
         print(f"And {others:,} more.", file=sys.stderr)
+    if tag := tag_for_quotes(findings):
+        print(tag, file=sys.stderr)
 
 
 def print_annotations(findings: Sequence[Finding]) -> None:
@@ -44,7 +48,8 @@ def print_annotations(findings: Sequence[Finding]) -> None:
             if value
         )
         level = "notice" if finding.level == "note" else finding.level
-        print(f"::{level} {listed}::{_escaped(_unbolded(finding))}")
+        message = f"{_unbolded(finding)} {tag_for_quotes([finding])}".rstrip()
+        print(f"::{level} {listed}::{_escaped(message)}")
 
 
 def _line(finding: Finding, *, is_coloured: bool = False) -> str:

@@ -17,6 +17,7 @@ from bot.cli.refusals import refusing
 from bot.contract.paths import is_memory_path
 from bot.errors import Refusal
 from bot.local.checkout import Checkout
+from bot.local.drift_report import concerned_since
 from bot.local.files import replace_file
 from bot.local.read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
 from bot.views import index_formats
@@ -40,6 +41,10 @@ _DRAW = {IndexFormat.JSON: index_formats.as_json, IndexFormat.HTML: index_format
 
 def index(
     path: Paths = None,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Only records that govern or cite what changed since."),
+    ] = None,
     budget: Annotated[
         int | None,
         typer.Option(min=1, metavar="BYTES", help="Stay under this size. Open questions stay."),
@@ -72,11 +77,14 @@ def index(
         warn_if_no_memory(snapshots[-1])
         refuse_damage(snapshots)
         handoffs = None if repo is None else _open_handoffs(checkout, repo)
+        concerned = None if base is None else concerned_since(checkout, snapshots[-1], base)
         if public:
             handoffs = handoffs and _public_handoffs(handoffs, snapshots)
             snapshots = public_snapshots(snapshots)
         paths = code_paths(checkout, path or (), Path.cwd())
-        chosen = build_index(snapshots, handoffs, paths, with_past=format == IndexFormat.HTML)
+        chosen = build_index(
+            snapshots, handoffs, paths, with_past=format == IndexFormat.HTML, concerned=concerned
+        )
         draw = partial(_DRAW.get(format, index_formats.as_markdown), is_file=output is not None)
         text = fit_to_budget(chosen, budget, draw) if budget else draw(chosen)
     if budget and size_of(text) > budget:

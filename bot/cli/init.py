@@ -51,7 +51,9 @@ def init(
         FORM_PATH: form.replace("[handoff]", _yaml_list(config.handoff.label)),
     }
     if workflow or action:
-        paths = _yaml_list(*config.memory, CONFIG_PATH)
+        # Any push can change what a record cites, which is news for the dashboard.
+        has_dashboard = config.dashboard.enabled or not (root / CONFIG_PATH).exists()
+        paths = "" if has_dashboard else _yaml_list(*config.memory, CONFIG_PATH)
         files[WORKFLOW_PATH] = render(
             "init/workflow.yml", action=action or _PLACEHOLDER, paths=paths
         )

@@ -100,7 +100,7 @@ def list_records(
         due=due,
     )
     with refusing(format), gc_paused():
-        snapshot = _snapshot(checkout, today, public=public)
+        snapshot = read_snapshot(checkout, today, public=public)
         page = page_of(snapshot, select(snapshot, query), limit, after)
         if field:
             _print_counts(page, field, format)
@@ -118,7 +118,7 @@ def show(
     checkout = Checkout.around(Path.cwd())
     with refusing(format), gc_paused():
         view = record_details(
-            checkout, _snapshot(checkout, today, public=public), id, public=public
+            checkout, read_snapshot(checkout, today, public=public), id, public=public
         )
     if format == Format.JSON:
         print_json(**view.as_json())
@@ -126,7 +126,7 @@ def show(
         print(view.text())
 
 
-def _snapshot(checkout: Checkout, today: date | None, *, public: bool) -> Snapshot:
+def read_snapshot(checkout: Checkout, today: date | None, *, public: bool) -> Snapshot:
     snapshot = snapshot_of(checkout, today_or(today))
     warn_if_no_memory(snapshot)
     if public:

@@ -87,6 +87,19 @@ class DigestConfig(_Section):
     )
 
 
+class DashboardConfig(_Section):
+    enabled: bool = Field(False, description="Whether to keep the `Memory dashboard` issue.")
+
+
+class IdentityConfig(_Section):
+    kind: Annotated[Literal["human", "agent"], BeforeValidator(_word)] = Field(
+        description="Whether the account is a person's or an agent's."
+    )
+    names: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = Field(
+        (), description="The names that stand for it in a record's `author`."
+    )
+
+
 class IndexConfig(_Section):
     reinforced_min: int | None = Field(
         None, ge=1, description="Records reinforced fewer times fold into one line of the index."
@@ -125,7 +138,11 @@ class Config(_Section):
     handoff: HandoffConfig = HandoffConfig()
     guard: GuardConfig = GuardConfig()
     digest: DigestConfig = DigestConfig()
+    dashboard: DashboardConfig = DashboardConfig()
     index: IndexConfig = IndexConfig()
+    identities: dict[Annotated[str, BeforeValidator(str)], IdentityConfig] = Field(
+        {}, description="Who is who, by forge login: a `kind`, and the `names` in their records."
+    )
 
     def level(self, rule: Rule) -> Level | Literal["off"]:
         default = "error" if self.strict and rule.is_gap else rule.level
@@ -155,7 +172,10 @@ def _explained(error: Any) -> str:
     key = code(".".join(place))
     if error["type"] == "extra_forbidden":
         section: Any = Config.model_fields[place[0]].annotation if len(place) > 1 else Config
+        section = IdentityConfig if place[0] == "identities" else section
         return f"has the unknown key {key}{nearest(place[-1], section.model_fields)}"
+    if error["type"] == "missing":
+        return f"lacks {key}"
     if error["type"] == "model_type":
         return f"has a wrong {key}: it should be a mapping of keys to values"
     reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")

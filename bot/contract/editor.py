@@ -1,6 +1,7 @@
 """Edit a record's status or one field in a memory file, and change no other byte."""
 
 import re
+from collections.abc import Callable
 
 from bot.contract.fields import FIELD_LINE
 from bot.contract.records import Record
@@ -41,6 +42,12 @@ class Editor:
         # A statement that follows with no blank line could be read as the rest of the new value.
         if name == "reason" and "".join(self._lines[after : record.last_line][:1]).strip():
             self._before_text.add(after)
+
+    def edit_field(self, record: Record, name: str, edit: Callable[[str], str]) -> None:
+        """Pass each line of a field through a function, so that its wrapping stays."""
+        if old := record.field_lines.get(name):
+            for at in range(old.line - 1, old.last_line):
+                self._lines[at] = edit(self._lines[at])
 
     def replace_in_line(self, number: int, old: str, new: str) -> None:
         self._lines[number - 1] = self._lines[number - 1].replace(old, new)

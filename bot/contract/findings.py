@@ -1,8 +1,11 @@
 """Define a finding, which is what a rule reports, and the automatic fixes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.contract.evidence import Moves
+from bot.contract.file_tags import private_tag
 from bot.contract.records import Record
 from bot.contract.text import code
 
@@ -22,13 +25,19 @@ class ShortenHash:
     short: str
 
 
+@dataclass(frozen=True, slots=True)
+class FollowMoves:
+    record: Record
+    moves: Moves
+
+
 # Only what takes no judgement. A value that an author must know is never suggested.
-Fix = MarkSuperseded | ShortenHash
+Fix = MarkSuperseded | ShortenHash | FollowMoves
 
 
 @dataclass(slots=True, eq=False)
 class Finding:
-    # Markdown, in which everything that a user wrote stands in a code span.
+    # Markdown, in which what a user wrote stands in a code span, or is plain words in quotes.
     message: str
     path: str | None = None
     line: int | None = None
@@ -41,6 +50,8 @@ class Finding:
     # The records whose text an admin vouches for by accepting it.
     records: tuple[Record, ...] = ()
     fix: Fix | None = None
+    # The record whose descriptor the message quotes. If it is private, the text needs its tag.
+    quotes: Record | None = None
     # The highest level that it can have, whatever its rule's.
     at_most: Level = "error"
     # The checker fills these in.
@@ -67,3 +78,9 @@ def finding_on(record: Record, says: str, field: str | None = None, detail: str 
 
 def ids(records: list[Record]) -> list[str]:
     return [code(record.id) for record in records]
+
+
+def tag_for_quotes(findings: Iterable[Finding]) -> str:
+    """Write the tag for the private records that these findings quote, if there are any."""
+    quoting = (f for f in findings if f.quotes and not f.quotes.is_public)
+    return private_tag(dict.fromkeys(f.record or "" for f in quoting))

@@ -9,6 +9,8 @@ MAX_MEMORY_BYTES = 128 * 2**20
 MAX_MEMORY_FILES = 50_000
 MAX_HANDOFF_BYTES = 2 * 2**20
 MAX_CONFIG_BYTES = 64 * 2**10
+# Of a file that a record cites. A larger one is not compared.
+MAX_CITED_FILE_BYTES = 2**20
 MAX_PINS = 100
 MAX_STATEMENT_CHARACTERS = 4_000
 # Distinct pins that one check looks up. The rest are reported as unchecked.

@@ -1,7 +1,7 @@
 """Pins: the parts of a `sources` value or an Evidence section that a reader can look up."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 from urllib.parse import unquote
@@ -32,12 +32,17 @@ class Pin:
     commit: str = ""
     # Written like a pin, but so are `retry_limit`, Node.js and "run 500 iterations".
     is_doubtful: bool = False
+    # The part of a file that is meant: a symbol, or else a first and a last line.
+    symbol: str = ""
+    lines: tuple[int, int] | None = None
 
     def __str__(self) -> str:
         if self.kind == "pull":
             return f"PR {self.name}" + (f" (merge {self.commit[:12]})" if self.commit else "")
         if self.kind == "path":
-            return self.name + (f"@{self.commit[:12]}" if self.commit else "")
+            lines = "-".join(map(str, dict.fromkeys(self.lines or ())))
+            part = f"#{self.symbol}" if self.symbol else f":{lines}" if lines else ""
+            return self.name + part + (f"@{self.commit[:12]}" if self.commit else "")
         if self.kind == "commit":
             return f"commit {self.name[:12]}"
         return {"number": "#", "elsewhere": ""}.get(self.kind, f"{self.kind} ") + self.name
@@ -79,9 +84,12 @@ _PIN = re.compile(
 )
 _BARE_COMMIT = re.compile(r"(?!ed25519\Z)(?=.*[0-9])(?=.*[a-f])[0-9a-f]{7,40}", re.IGNORECASE)
 _PATH_PARTS = re.compile(
-    r"(?P<path>[^:#]+?)(?P<a>@[0-9a-f]{7,40})?(?P<line>[:#][\w:-]+)?(?P<b>@[0-9a-f]{7,40})?",
+    r"(?P<path>[^:#]+?)(?P<a>@[0-9a-f]{7,40})?(?P<line>[:#][\w:.#-]+)?(?P<b>@[0-9a-f]{7,40})?",
     re.IGNORECASE,
 )
+# `:12`, `:12-20`, `:12:5` with a column, and the forges' `#L12-L20` and `#L12C5`.
+_LINES = re.compile(r"L?([0-9]{1,9})(?:[:C][0-9]+)?(?:-L?([0-9]{1,9})(?:[:C][0-9]+)?)?")
+_PATH_OR_QUOTED = re.compile(rf"(?<=`)[^`\n/ ]*+/[^`\n]* [^`\n]*(?=`)|{_PATH}")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}\Z")
 _ABBREVIATIONS = frozenset(("e.g", "i.e", "a.m", "p.m", "a.k.a", "u.s", "n.b", "p.s", "w/"))
 _OWN_PAGE = re.compile(
@@ -169,7 +177,33 @@ def _word(word: str, *, is_named: bool = False, is_quoted: bool = False) -> Pin 
     is_nested = "/" in path and is_here and (has_shape or is_named)
     has_line = has_shape and parts["line"] and (is_here or "/" not in path)
     is_certain = bool(commit or ((is_nested or has_line) and not _NOT_IN_GIT.search(path)))
-    return Pin("path", path.removeprefix("./"), commit, is_doubtful=not is_certain)
+    pin = Pin("path", path.removeprefix("./"), commit, is_doubtful=not is_certain)
+    part = (parts["line"] or "").strip(":#")
+    if lines := _LINES.fullmatch(part):
+        first, last = sorted((int(lines[1]), int(lines[2] or lines[1])))
+        return replace(pin, lines=(first, last))
+    return replace(pin, symbol=part)
+
+
+def with_pins_moved(text: str, moves: Mapping[Pin, Pin]) -> str:
+    """Respell these path pins in a text, and leave every other character as it is."""
+    targets = {str(old): (old, new) for old, new in moves.items()}
+
+    def respelled(match: re.Match[str]) -> str:
+        if " " in match[0] and match[0] not in targets:
+            return re.sub(_PATH, respelled, match[0])
+        word = match[0].rstrip(".:").removeprefix("path:")
+        pin = _word(word, is_named=True)
+        if not (found := targets.get(word) or targets.get(str(pin))):
+            return match[0]
+        old, new = found
+        if " " in new.name and not match.string[: match.start()].endswith("`"):
+            return match[0].replace(word, f"`{new}`", 1)
+        if (old.symbol, old.lines) == (new.symbol, new.lines):
+            return match[0].replace(old.name, new.name, 1)
+        return match[0].replace(word, str(new), 1)
+
+    return _PATH_OR_QUOTED.sub(respelled, text)
 
 
 def as_local_pin(pin: Pin, full_name: str, url: str) -> Pin:

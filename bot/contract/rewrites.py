@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from bot.contract.evidence import Moves, path_pins
 from bot.contract.fields import nearest_field
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
 from bot.contract.memory_file import LONG_HASH
+from bot.contract.paths import scope_paths
+from bot.contract.pins import with_pins_moved
 from bot.contract.records import Record
 from bot.contract.text import unwrap
-from bot.contract.values import LINKS, READERS, REQUIRED
+from bot.contract.values import LINKS, READERS, REQUIRED, read_scope
 
 _FORWARD = {
     "current": ("superseded", "withdrawn", "disputed"),
@@ -31,6 +34,31 @@ def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
         changed.insert(0, "status")
     changed += (*_reworded(old, new), *_changed_unknown_fields(old, new))
     return list(dict.fromkeys(changed))
+
+
+def with_moves(text: str, name: str, moves: Moves) -> str:
+    """Follow these moves in the text of a `sources` or a `scope` field."""
+    if name == "sources":
+        return with_pins_moved(text, moves.sources)
+    paths = "|".join(map(re.escape, moves.scope)) or "(?!)"
+    whole_item = rf"(?:^|(?<=[\s,`*:]))((?:\./|/)?)({paths})(?=/?(?:`|\*\*)*\s*(?:,|$))"
+    return re.sub(whole_item, lambda match: match[1] + moves.scope[match[2]], text)
+
+
+def only_follows(name: str, old: Record, new: Record, *steps: Moves) -> bool:
+    """Tell whether a field differs only by paths that have moved, in one or more steps."""
+    if name not in ("sources", "scope"):
+        return False
+    pins, scopes, text = path_pins(new), scope_paths(new), old.text_of(name)
+    for moves in steps:
+        followed = Moves(
+            {was: now for was, now in moves.sources.items() if was not in pins},
+            {was: now for was, now in moves.scope.items() if was not in scopes},
+        )
+        text = with_moves(text, name, followed)
+    if name == "scope":
+        return read_scope(text) == new.scope
+    return _same_text(_bare(text), _bare(new.text_of(name)))
 
 
 def _is_untouched(old: Record, new: Record) -> bool:

@@ -24,6 +24,7 @@ from bot.forge.values import (
     RepoKey,
     Repository,
     RepoStatus,
+    Review,
     TreeEntry,
     User,
     Visibility,
@@ -134,6 +135,9 @@ class Repo(Protocol):
     def pull(self, number: int) -> PullRequest: ...
 
     def open_pulls(self) -> list[PullRequest]: ...
+
+    def reviews(self, number: int) -> list[Review]:
+        """List a pull request's reviews that approve or ask for changes, oldest first."""
 
     def compare(self, base: str, head: str, pull: int | None = None) -> Comparison:
         """Compare two commits. `pull` is the pull request that they belong to, if any."""

@@ -4,6 +4,7 @@ The models name only the fields that are used, so that a forge may add or drop a
 An adapter adds its own by subclassing `Shape`, and reads every answer with `read`.
 """
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, TypeVar
@@ -19,7 +20,7 @@ from pydantic import (
 )
 
 from bot.forge.errors import Unavailable
-from bot.forge.values import Comment, Issue, PullRequest, User
+from bot.forge.values import Comment, Issue, PullRequest, Review, User
 
 T = TypeVar("T")
 
@@ -126,6 +127,23 @@ class PullShape(Shape):
             url=self.html_url,
             comment_count=self.comments,
         )
+
+
+class ReviewShape(Shape):
+    user: Author
+    state: str
+    commit_id: Text = ""
+    # GitHub has the state `DISMISSED` instead.
+    dismissed: bool = False
+
+
+def verdicts(reviews: Iterable[ReviewShape]) -> list[Review]:
+    """Keep the reviews that take a side, since a later comment leaves an approval standing."""
+    return [
+        Review(it.user.value(), it.commit_id, it.state == "APPROVED" and not it.dismissed)
+        for it in reviews
+        if it.state in ("APPROVED", "CHANGES_REQUESTED", "REQUEST_CHANGES", "DISMISSED")
+    ]
 
 
 def read(shape: type[T], answer: Any) -> T:

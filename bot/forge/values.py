@@ -113,6 +113,15 @@ class PullRequest:
 
 
 @dataclass(frozen=True, slots=True)
+class Review:
+    """This is a review that takes a side. One that was dismissed no longer approves."""
+
+    author: User
+    commit: str
+    approves: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Comparison:
     merge_base: str
     # The commits that the head has and the base lacks. The forge may cap them.
@@ -159,7 +168,7 @@ LookupResult = ResolvedObject | Literal["missing", "unchecked"]
 EventKind = Literal[
     "issue",  # opened, edited, reopened, labelled or unlabelled
     "command",  # a new comment that mentions /onrecord; `subject` is the comment's id
-    "pull",  # opened, reopened, pushed to, or given another base
+    "pull",  # opened, reopened, pushed to, given another base, or reviewed with a verdict
     "pull_closed",
     "rerun",  # someone asked for the check again; `subject` is the commit
     "merge_group",  # `subject` is the group's commit, `before` its base's

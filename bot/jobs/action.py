@@ -19,7 +19,7 @@ from bot.jobs.inline_queue import Failure, InlineQueue
 from bot.jobs.job import Job, jobs_for
 
 SWEEPING = ("schedule", "workflow_dispatch")
-PULL_EVENTS = ("pull_request", "pull_request_target")
+PULL_EVENTS = ("pull_request", "pull_request_target", "pull_request_review")
 # No verdict outlives the run, and a command is carried out only by the run that it started.
 _LEFT_OUT = ("audit", "commands")
 
@@ -86,6 +86,9 @@ class ActionRun:
     def _schedule(self, job: Job) -> None:
         if job.kind in _LEFT_OUT:
             return
+        if job.kind == "dashboard":
+            # No database says which issues are on it.
+            job = Job("dashboard", job.repository)
         if job.kind == "pull" and not self._knows_added_ids and self._declare(job.number):
             for other in self._context.api.open_pulls():
                 self._declare(other.number, other)

@@ -2,23 +2,26 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.contract.change import Change
 from bot.contract.checker import Report, check_change
 from bot.contract.config import Config
+from bot.contract.findings import tag_for_quotes
 from bot.contract.limits import MAX_CONFIG_BYTES, MAX_MEMORY_FILE_BYTES
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH, SETTINGS_PATH
 from bot.contract.records import Record
 from bot.contract.rules.privacy import asks_for_public
 from bot.contract.rules.subjects import EditedEntry, Facts
+from bot.contract.signing import Signers
 from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Annotation, CheckResult, Conclusion
 from bot.freeform.edits import edited_entries
 from bot.jobs.audit.freshness import fresh_verdict
 from bot.jobs.audit.waivers import waived_hashes
+from bot.jobs.changed_code import code_change
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Postponed
 from bot.jobs.pins import ForgePins
@@ -97,7 +100,7 @@ class ChangeCheck:
 
     def _edited_entries(self) -> list[EditedEntry]:
         before, after = self.context.files.tree(self.merge_base), self.context.files.tree(self.head)
-        memory = self.change.merged if self.touches_memory else self._memory_at(self.tip)
+        memory = self._merged
         sources = {record.source_file for record in memory.records}
         versions = {
             path: (before[path].blob, after[path].blob)
@@ -113,7 +116,7 @@ class ChangeCheck:
             for entry in edited_entries(memory, path, blobs[old], blobs[new])
         ]
 
-    def report(self, taken: Mapping[str, Sequence[int]]) -> Report:
+    def report(self, taken: Mapping[str, Sequence[int]], signers: Signers | None = None) -> Report:
         context, (config, problem) = self.context, self._reading
         change, settings = self.change, self.publishing_settings
         facts = Facts(
@@ -125,21 +128,32 @@ class ChangeCheck:
             config_problem=(problem, "") if problem else None,
             edited_entries=self._edited_entries(),
             audit_verdict=fresh_verdict(context) if settings else "unknown",
+            signers=signers,
         )
-        return check_change(change, config, facts, self.pins)
+        memories, commits = (self._merged, self._at_head), (self.merge_base, self.head, self.tip)
+        with code_change(context, change, memories, commits, config.memory) as code:
+            return check_change(change, config, replace(facts, code=code), self.pins)
+
+    @cached_property
+    def _merged(self) -> Memory:
+        return self.change.merged if self.touches_memory else self._memory_at(self.tip)
+
+    @cached_property
+    def _at_head(self) -> Memory:
+        return self.change.after if self.touches_memory else self._memory_at(self.head)
 
     @cached_property
     def summary(self) -> Summary:
-        memory = self.change.merged if self.touches_memory else self._memory_at(self.tip)
-        return summarise(self.change, memory, self.changed_paths, public=self.context.is_public)
+        return summarise(
+            self.change, self._merged, self.changed_paths, public=self.context.is_public
+        )
 
     @cached_property
     def links(self) -> Links:
-        at_head = self.change.after if self.touches_memory else self._memory_at(self.head)
         tree, url = self.context.files.tree(self.head), self.context.api.file_url
 
         def to_record(record: Record) -> str:
-            if own := at_head.get(record.key):
+            if own := self._at_head.get(record.key):
                 return url(self.head, own.path, own.line)
             return url(self.tip or self.head, record.path, record.line)
 
@@ -153,7 +167,9 @@ class ChangeCheck:
         )
         tree = self.context.files.tree(self.head)
         annotations = dict.fromkeys(
-            Annotation(f.path, f.line, f.level, f.rule, f.message)
+            Annotation(
+                f.path, f.line, f.level, f.rule, f"{f.message} {tag_for_quotes([f])}".rstrip()
+            )
             for f in report.problems
             if f.path and f.line and f.path in tree
         )

@@ -34,11 +34,11 @@ def upsert_comment(
     # A POST that timed out can still take effect after its retry has.
     for twin in own[1:]:
         context.api.delete_comment(twin.id)
-    if _comparable(own[0].body) != _comparable(body):
+    if not says_the_same(own[0].body, body):
         context.api.edit_comment(own[0].id, body)
     return own[0]
 
 
-def _comparable(body: str) -> str:
-    """Drop the commits from a comment's links, since a change to them alone is no news."""
-    return _COMMIT_IN_LINK.sub("/", normalise(body)).strip()
+def says_the_same(one: str, other: str) -> bool:
+    """Compare two posts without the commits in their links, since a new commit is no news."""
+    return len({_COMMIT_IN_LINK.sub("/", normalise(body)).strip() for body in (one, other)}) == 1

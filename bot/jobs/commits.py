@@ -1,7 +1,7 @@
 """Checks on commits that belong to no one pull request: merge groups, pushes and re-runs."""
 
 from bot.forge.errors import NotFound, Unavailable
-from bot.jobs import acceptance, handoff, pull
+from bot.jobs import acceptance, dashboard, handoff, pull
 from bot.jobs.change_check import ChangeCheck, fail_check_on_error
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Job
@@ -51,6 +51,8 @@ def reconcile_push(context: RepoContext, job: Job) -> None:
         matters = check.touches_memory or check.touches_config
     except NotFound:
         raise Unavailable("A pushed commit is not readable yet.") from None
+    if is_default:
+        dashboard.schedule(context)
     if matters:
         pull.schedule_outdated(context)
     if matters and is_default:

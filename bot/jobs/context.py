@@ -117,6 +117,10 @@ class RepoContext:
         """Read the default branch's memory."""
         return self.files.memory(self.memory_entries(self.default_tip))
 
+    @cached_property
+    def open_issues(self) -> list[Issue]:
+        return self.api.issues(state="open") if self.info.has_issues else []
+
     def memory_entries(self, commit: str | None, config: Config | None = None) -> Tree:
         return memory_entries(self.files.tree(commit), (config or self.config).memory)
 

@@ -10,16 +10,16 @@ from bot.contract.secrets import Redactor
 from bot.contract.tree import memory_version
 from bot.errors import CannotRun
 from bot.forge.values import MAX_BODY_BYTES, Issue, Label
+from bot.jobs import dashboard
 from bot.jobs.audit.freshness import fresh_verdict
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import CLOCK_MARGIN, RepoContext
 from bot.jobs.job import Job
+from bot.jobs.own_issue import OwnIssue
 from bot.scanner import scan
 from bot.views.digest import Digest, FiledHandoff, digest_text
 from bot.views.months import Month
 from bot.views.pagination import CONTINUED, paginate
-from bot.views.post_markers import with_marker
-from bot.views.templates import render
 
 LABEL = Label("digest", "c5def5", "A month's handoffs and records")
 _MONTHS_BACK = 3
@@ -50,27 +50,20 @@ def _empty(context: RepoContext) -> str:
 def post(context: RepoContext, month: Month) -> Issue | None:
     """Post the month's digest or find the one posted. Return None if the month is empty."""
     issues = _issues_since(context, month)
-    posted = _own(context, issues, month)
+    own = OwnIssue(context, f"digest:{month}", f"Handoff digest {month}", [LABEL])
+    posted = own.find(issues)
     pages: list[str] = []
     if not posted:
         digest = gather(context, month, issues)
         if digest.is_empty:
             context.store.put(f"{_DONE}{month}", _empty(context))
             return None
-        pages, started = _pages(context, digest), context.bot.now()
-        body = with_marker(f"digest:{month}", pages[0])
-        created = context.api.create_issue(f"Handoff digest {month}", body, [LABEL])
-        # A run that shares no database with this one may have posted at the same moment.
-        recent = context.api.issues(
-            state="all", since=started - CLOCK_MARGIN, author=created.author
-        )
-        posted = _own(context, recent, month) or [created]
-    for twin in posted[1:]:
-        _retract(context, twin, posted[0])
-    if CONTINUED in posted[0].body:
-        _continue(context, posted[0], pages or _pages(context, gather(context, month, issues)))
+        pages = _pages(context, digest)
+    issue = own.first_of(posted) if posted else own.create_once(pages[0])
+    if CONTINUED in issue.body:
+        _continue(context, issue, pages or _pages(context, gather(context, month, issues)))
     context.store.put(f"{_DONE}{month}", "posted")
-    return posted[0]
+    return issue
 
 
 def _issues_since(context: RepoContext, month: Month) -> list[Issue]:
@@ -83,14 +76,6 @@ def _issues_since(context: RepoContext, month: Month) -> list[Issue]:
 
 def _zone(context: RepoContext) -> ZoneInfo:
     return ZoneInfo(context.config.digest.timezone)
-
-
-def _own(context: RepoContext, issues: list[Issue], month: Month) -> list[Issue]:
-    return [
-        issue
-        for issue in issues
-        if context.is_own_post(issue.author, issue.body, f"digest:{month}")
-    ]
 
 
 def _pages(context: RepoContext, digest: Digest) -> list[str]:
@@ -110,15 +95,6 @@ def _continue(context: RepoContext, issue: Issue, pages: list[str]) -> None:
             upsert_comment(context, issue.number, comments, kind, page)
         elif CONTINUED not in own[0].body:
             return
-
-
-def _retract(context: RepoContext, twin: Issue, first: Issue) -> None:
-    """Close a duplicate digest and blank it, since no token may delete an issue."""
-    title, _, text = render("duplicate.md", number=first.number).partition("\n")
-    context.api.remove_label(twin.number, LABEL.name)
-    context.api.edit_issue(
-        twin.number, title=title, body=with_marker("duplicate", text), is_open=False
-    )
 
 
 def gather(context: RepoContext, month: Month, issues: list[Issue] | None = None) -> Digest:
@@ -151,6 +127,8 @@ def gather(context: RepoContext, month: Month, issues: list[Issue] | None = None
         public=context.is_public,
         link=lambda record: context.api.file_url(tip, record.path, record.line),
         hide=Redactor([*context.memory.secrets, *scan(titles)]),
+        identities=context.config.identities,
+        dashboard_url=dashboard.url(context),
     )
 
 

@@ -1,18 +1,24 @@
 """A repository's trees, config and memory files, read through the forge and cached by hash."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from bot import scanner
 from bot.contract.config import Config, read_config
-from bot.contract.limits import MAX_CONFIG_BYTES, size
+from bot.contract.limits import MAX_CITED_FILE_BYTES, MAX_CONFIG_BYTES, size
 from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile, read_memory_file
 from bot.contract.paths import CONFIG_PATH, MISNAMED, MISNAMED_CONFIG_PATH
+from bot.contract.pickups import Pickup
 from bot.contract.secrets import Scan, no_scan
 from bot.contract.text import Unreadable
 from bot.contract.tree import Tree, TreeEntry, load_memory
+from bot.drift.files import Files, Texts
 from bot.forge.protocol import Repo
 from bot.jobs.cache import Cache
+
+# Each may cost a call.
+_MOST_SEARCHED = 100
 
 
 @dataclass
@@ -22,6 +28,8 @@ class FileCaches:
     # Trees are sized in entries, and memory files in bytes of text.
     trees: Cache[Tree] = field(default_factory=lambda: Cache(150_000))
     files: Cache[MemoryFile] = field(default_factory=lambda: Cache(16 * 2**20))
+    # Who holds a handoff, by the version of its issue.
+    holders: Cache[list[Pickup | None]] = field(default_factory=lambda: Cache(10_000))
     configs: Cache[Config | str] = field(default_factory=lambda: Cache(2_000))
 
 
@@ -31,6 +39,9 @@ class RepoFiles:
         self._caches = caches
         # A tree may be too large for the shared cache, and one job must still fetch it once.
         self._trees: dict[str, Tree] = {}
+        self._listings: dict[str | None, Files] = {}
+        self._too_large: set[str] = set()
+        self.texts = Texts(self._read_cited, _MOST_SEARCHED)
 
     def tree(self, commit: str | None) -> Tree:
         if commit is None:
@@ -43,6 +54,18 @@ class RepoFiles:
                 self._caches.trees.put(key, tree, len(tree) + 10)
             self._trees[commit] = tree
         return self._trees[commit]
+
+    def listing(self, commit: str | None) -> Files:
+        """List a commit's files for comparing, so that `texts` can read them."""
+        if commit not in self._listings:
+            tree = self.tree(commit)
+            self._too_large |= {e.blob for e in tree.values() if e.size > MAX_CITED_FILE_BYTES}
+            self._listings[commit] = Files.of({path: entry.blob for path, entry in tree.items()})
+        return self._listings[commit]
+
+    def _read_cited(self, blobs: Collection[str]) -> dict[str, bytes | None]:
+        wanted = set(blobs) - self._too_large
+        return {**dict.fromkeys(blobs), **(self._api.blobs(wanted) if wanted else {})}
 
     def config_at(self, commit: str | None) -> Config | str:
         """Return the config at this commit, or the reason that it cannot be read."""

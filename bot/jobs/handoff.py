@@ -13,6 +13,7 @@ from bot.contract.secrets import Secret
 from bot.contract.text import content_hash, normalise, unwrap
 from bot.forge.errors import NotFound, Unavailable
 from bot.forge.values import Issue, Label, handoff_label
+from bot.jobs import dashboard
 from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import RepoContext
@@ -37,7 +38,9 @@ def reconcile(context: RepoContext, job: Job) -> None:
         if context.is_last_try:
             return
         raise Unavailable(f"Issue {job.number} is not readable yet.") from None
+    dashboard.schedule_if_about(context, issue.number)
     if handoff := context.handoff_in(issue):
+        dashboard.schedule(context)
         _check(context, issue, replace(handoff, secrets=_secrets_in(issue)))
     elif _is_incomplete(issue) or context.store.get(f"{_CHECKED}{issue.number}") is not None:
         comments = context.api.comments(issue.number)
@@ -138,7 +141,7 @@ def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None
     if not (context.info.has_issues and context.uses_contract):
         return
     stamps = context.store.all(_CHECKED)
-    for issue in context.api.issues(state="open"):
+    for issue in context.open_issues:
         stamp = stamps.get(str(issue.number))
         if handoff := context.handoff_in(issue):
             is_outdated = everything or stamp != _stamp(context, issue, handoff)

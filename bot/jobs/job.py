@@ -6,7 +6,7 @@ from typing import Literal
 from bot.forge.values import Event, RepoKey, User
 
 JobKind = Literal[
-    "handoff", "pull", "commit", "push", "commands", "audit", "flip", "digest", "sweep"
+    "handoff", "pull", "commit", "push", "commands", "audit", "flip", "digest", "sweep", "dashboard"
 ]
 
 
@@ -56,6 +56,7 @@ def jobs_for(event: Event) -> list[Job]:
         case "publicized":
             return [Job("flip", key, is_signed=True, sender=event.sender)]
         case "content":
-            return [audit]
+            # It may be a pickup, or a handoff that was closed.
+            return [Job("dashboard", key, event.number), audit] if event.number else [audit]
         case "repository" | "removed":
             return [Job("sweep", key)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.paths import PathIndex
 from bot.contract.pins import Pin, PinStatus, as_local_pin
+from bot.drift.pin_states import symbol_status
 from bot.forge.errors import Unavailable
 from bot.forge.values import Lookup, LookupResult, ResolvedObject
 from bot.jobs.context import RepoContext
@@ -25,6 +26,7 @@ class ForgePins:
     had_transient_failure: bool = False
     _answers: Mapping[Lookup, LookupResult] = field(default_factory=dict)
     _indexes: dict[str | None, PathIndex] = field(default_factory=dict)
+    _symbols: set[Pin] = field(default_factory=set)
 
     def __call__(self, pins: Sequence[Pin]) -> Mapping[Pin, PinStatus]:
         repository = self.context.info
@@ -73,10 +75,9 @@ class ForgePins:
         return "private-handoff" if handoff and not handoff.is_public else "found"
 
     def _path_anywhere(self, pin: Pin) -> PinStatus:
-        if any(self._index(commit).has(pin.name) for commit in self.commits):
-            return "found"
-        status: PinStatus = "missing"
-        for commit in () if pin.is_doubtful else self._cited_commits():
+        is_here = any(self._index(commit).has(pin.name) for commit in self.commits)
+        status = self._symbol_in(pin, self.commits) if is_here else "missing"
+        for commit in () if pin.is_doubtful or status != "missing" else self._cited_commits():
             status = self._path_in(pin, commit)
             if status != "missing":
                 break
@@ -94,7 +95,16 @@ class ForgePins:
         others = self._indexes.keys() - set(self.commits)
         if commit not in (*self.commits, *others) and len(others) >= _MAX_TREES:
             return "unchecked"
-        return "found" if self._index(commit).has(pin.name) else "missing"
+        return self._symbol_in(pin, [commit]) if self._index(commit).has(pin.name) else "missing"
+
+    def _symbol_in(self, pin: Pin, commits: Sequence[str | None]) -> PinStatus:
+        if not pin.symbol:
+            return "found"
+        self._symbols.add(pin)
+        if len(self._symbols) > MAX_LOOKUPS:
+            return "over-cap"
+        files = self.context.files
+        return symbol_status(pin, list(map(files.listing, commits)), files.texts)
 
     def _index(self, commit: str | None) -> PathIndex:
         if commit not in self._indexes:

@@ -17,6 +17,7 @@ from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import RepoContext
 from bot.jobs.id_collisions import OpenPullIds
 from bot.jobs.job import Job
+from bot.jobs.signers import PullSigners
 from bot.views.findings import pull_comment
 
 COMMENT = "pull"
@@ -45,7 +46,8 @@ def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
         check = change_check_of(context, pull)
         id_collisions.declare(context, pull.number, check.change)
         others = OpenPullIds(context)
-        found = check.report(others.taken_from(pull.number))
+        people = PullSigners(context, pull)
+        found = check.report(others.taken_from(pull.number), people.signers())
         is_silent = not found.problems and pull.comment_count == 0
         comments = [] if is_silent else context.api.comments(pull.number)
         report = acceptance.apply(context, pull.number, found, comments)
@@ -54,7 +56,11 @@ def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
         result = check.result(report, url, offers_code=True)
     context.api.set_check(pull.head, result, again=job.again)
     # These depend on more than the stamp knows.
-    is_provisional = check.pins.had_transient_failure or check.publishing_settings is not None
+    is_provisional = (
+        check.pins.had_transient_failure
+        or check.publishing_settings is not None
+        or people.was_asked
+    )
     checked = {
         "stamp": "" if is_provisional else _stamp(context, pull),
         "base": content_hash(pull.base_branch),

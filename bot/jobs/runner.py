@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
-from bot.jobs import commands, commits, digest, handoff, pull, sweep
+from bot.jobs import commands, commits, dashboard, digest, handoff, pull, sweep
 from bot.jobs.context import Bot, RepoContext
 from bot.jobs.guard import executor, follow_up
 from bot.jobs.guard.poll import postpone_if_flipping
@@ -19,6 +19,7 @@ _RECONCILERS: dict[JobKind, Callable[[RepoContext, Job], None]] = {
     "audit": follow_up.reconcile,
     "flip": executor.reconcile,
     "digest": digest.reconcile,
+    "dashboard": dashboard.reconcile,
     "sweep": sweep.reconcile,
 }
 # Seconds to wait after each failure. When they are used up, the job is left to the next sweep.
@@ -35,6 +36,10 @@ def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
     with lock(bot, job):
         try:
             context = RepoContext(bot, job.repository, is_last_try=is_last_try)
+            if job.kind == "dashboard" and job.number:
+                # Most comments are not on a handoff, and must cost no call.
+                dashboard.schedule_if_about(context, job.number)
+                return
             if job.kind != "flip":
                 postpone_if_flipping(context)
                 # An archived repository may be owed a report, which goes elsewhere.

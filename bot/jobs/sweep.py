@@ -6,7 +6,7 @@ import structlog
 
 from bot.forge.errors import PartlyListed, Refused
 from bot.forge.values import RepoKey
-from bot.jobs import commands, commits, digest, handoff, pull
+from bot.jobs import commands, commits, dashboard, digest, handoff, pull
 from bot.jobs.audit import clones
 from bot.jobs.context import CLOCK_MARGIN, Bot, RepoContext
 from bot.jobs.job import Job
@@ -25,6 +25,7 @@ def reconcile(context: RepoContext, job: Job) -> None:
     commits.schedule_missed_push(context)
     commands.schedule_missed(context)
     context.bot.schedule(Job("audit", context.key))
+    dashboard.schedule_outdated(context, everything=job.again)
     if digest.months_due(context):
         context.bot.schedule(Job("digest", context.key))
 

@@ -2,6 +2,7 @@
 
 import glob
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from bot.contract.change import Change
 from bot.contract.checker import Report, check_change, check_handoff, check_memory, in_order
 from bot.contract.config import Config, read_config
+from bot.contract.findings import Finding, FollowMoves, finding_on
 from bot.contract.fixes import with_fixes
 from bot.contract.handoff import Handoff
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES
@@ -17,9 +19,10 @@ from bot.contract.paths import CONFIG_PATH
 from bot.contract.rules.structure import config_findings
 from bot.contract.rules.subjects import EditedEntry, Facts
 from bot.contract.text import Unreadable
-from bot.errors import CannotRun
-from bot.git import GitFailed, blob_id, git_line
+from bot.git import GitFailed, blob_id
+from bot.local.changed_code import code_change
 from bot.local.checkout import Checkout
+from bot.local.drift import drift_in
 from bot.local.files import replace_file
 from bot.local.pins import LocalPins
 from bot.scanner import load_meanwhile, scan
@@ -58,7 +61,8 @@ def check_checkout(
         patterns = [*config.memory, *(_pattern(checkout, path) for path in paths)]
         change = _change(checkout, tip, memory, patterns)
         facts = replace(facts, edited_entries=list(_edited_entries(checkout, tip, change.merged)))
-        report = check_change(change, config, facts, pins)
+        with code_change(checkout, change, checkout.merge_base(tip), tip, config.memory) as code:
+            report = check_change(change, config, replace(facts, code=code), pins)
         if asked.keys() - entries.keys():
             # Being asked for does not make a file a memory file, to which a record may move.
             own = Memory(file for file in memory.files if file.path in entries)
@@ -115,15 +119,6 @@ def _with_deletions(report: Report, other: Report) -> Report:
     return replace(report, findings=in_order([*rest, *deleted.values()]))
 
 
-def _merge_base(checkout: Checkout, tip: str) -> str:
-    try:
-        return git_line(checkout.root, "merge-base", tip, "HEAD")
-    except GitFailed:
-        raise CannotRun(
-            "The base and HEAD share no commit here. If the clone is shallow, fetch all of it."
-        ) from None
-
-
 def _edited_entries(checkout: Checkout, tip: str, memory: Memory) -> Iterator[EditedEntry]:
     sources = {record.source_file for record in memory.records if record.source_file}
     if not sources:
@@ -131,7 +126,7 @@ def _edited_entries(checkout: Checkout, tip: str, memory: Memory) -> Iterator[Ed
     # The readers take time to load, and most memories have nothing imported.
     from bot.freeform.edits import edited_entries
 
-    before = checkout.tree_at(_merge_base(checkout, tip))
+    before = checkout.tree_at(checkout.merge_base(tip))
     for name in sorted(sources & before.keys()):
         path, old = checkout.root / name, before[name]
         if path.resolve() == path and path.is_file():
@@ -141,18 +136,33 @@ def _edited_entries(checkout: Checkout, tip: str, memory: Memory) -> Iterator[Ed
 
 
 def _change(checkout: Checkout, tip: str, after: Memory, patterns: Sequence[str]) -> Change:
-    merge_base = _merge_base(checkout, tip)
+    merge_base = checkout.merge_base(tip)
     before = checkout.memory_at(merge_base, patterns, scan)
     latest = before if merge_base == tip else checkout.memory_at(tip, patterns, scan)
     return Change(before, after, latest)
 
 
-def apply_fixes(checkout: Checkout, report: Report) -> int:
-    fixable = sorted((f for f in report.findings if f.fix), key=lambda f: f.path or "")
+def earlier_moves(checkout: Checkout, memory: Memory) -> list[Finding]:
+    """Find the paths that have moved since each record's baseline, as findings with a fix."""
+    records = list(filter(memory.is_active, memory.records)) if checkout.is_git else []
+    findings: list[Finding] = []
+    if not records:
+        return findings
+    # A partial clone may lack the history, and the other fixes need none.
+    with suppress(GitFailed), drift_in(checkout, records) as drift:
+        for record in records:
+            if (moves := drift.moves(record)).sources or moves.scope:
+                findings.append(finding_on(record, "names a path that has moved."))
+                findings[-1].fix = FollowMoves(record, moves)
+    return findings
+
+
+def apply_fixes(checkout: Checkout, findings: Sequence[Finding]) -> int:
+    fixable = sorted((f for f in findings if f.fix), key=lambda f: f.path or "")
     total = 0
-    for name, findings in groupby(fixable, key=lambda f: f.path or ""):
+    for name, group in groupby(fixable, key=lambda f: f.path or ""):
         path = checkout.root / name
-        text, count = with_fixes(path.read_bytes().decode(), list(findings))
+        text, count = with_fixes(path.read_bytes().decode(), list(group))
         if count:
             replace_file(path, text.encode())
         total += count

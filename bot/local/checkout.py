@@ -143,6 +143,14 @@ class Checkout:
             raise CannotRun(f"{ref!r} names no commit here. Check the name, or fetch it.")
         raise CannotRun(f"{ref!r} names no commit: the repository has none yet. Leave out --base.")
 
+    def merge_base(self, tip: str) -> str:
+        try:
+            return git_line(self.root, "merge-base", tip, "HEAD")
+        except GitFailed:
+            raise CannotRun(
+                "The base and HEAD share no commit here. If the clone is shallow, fetch all of it."
+            ) from None
+
     def tree_at(self, commit: str) -> dict[str, TreeEntry]:
         return self._listing(commit)[0]
 

@@ -5,8 +5,11 @@ from functools import cached_property
 
 from bot.contract.paths import PathIndex
 from bot.contract.pins import Pin, PinStatus
+from bot.drift.files import Files
+from bot.drift.pin_states import symbol_status
 from bot.git import GitFailed, git, git_line
 from bot.local.checkout import Checkout
+from bot.local.drift import drift_in
 
 
 class LocalPins:
@@ -48,7 +51,18 @@ class LocalPins:
                 )
                 is_final = self._base is not None
                 statuses[pin] = "found" if is_known else "missing" if is_final else self._absent
-        return statuses
+        cited = [pin for pin in pins if pin.symbol and statuses[pin] == "found"]
+        return statuses | (self._symbols(cited) if cited else {})
+
+    def _symbols(self, pins: list[Pin]) -> dict[Pin, PinStatus]:
+        with drift_in(self._checkout, ()) as drift:
+            timeline = drift.timeline
+            named = timeline.resolve(list({pin.commit for pin in pins if pin.commit}))
+            files = {name: Files.of(timeline.listing(commit)) for name, commit in named.items()}
+            return {
+                pin: symbol_status(pin, [files.get(pin.commit, drift.work.files)], drift.texts)
+                for pin in sorted(pins, key=lambda pin: pin.name)
+            }
 
     def _ask(self, names: list[str]) -> list[list[str]]:
         if not names:

@@ -4,16 +4,20 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 from bot.contract.checker import check_memory
 from bot.contract.config import Config
+from bot.contract.evidence import PinDrift
 from bot.contract.findings import Finding
 from bot.contract.rules import RULES
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code, counted
 from bot.errors import CannotRun, Refusal
 from bot.local.checkout import Checkout
+from bot.local.drift import citing, drift_in
+from bot.local.drift_report import drifted_pins
 from bot.local.history import has_uncommitted_memory, head_of, history_of
 from bot.views.public import public_snapshots
 from bot.views.show import RecordDetails
@@ -34,7 +38,16 @@ _ONLY_DAMAGE = Config(rules={name: "error" if name in _DAMAGE else "off" for nam
 def snapshot_of(checkout: Checkout, today: date) -> Snapshot:
     commit = head_of(checkout)
     is_modified = commit is not None and has_uncommitted_memory(checkout)
-    return Snapshot(checkout.memory(), checkout.config, today, commit, is_modified)
+    memory = checkout.memory()
+
+    @cache
+    def drift() -> dict[str, list[PinDrift]]:
+        if not (commit and (records := citing(memory))):
+            return {}
+        with drift_in(checkout, records) as history:
+            return history.states()
+
+    return Snapshot(memory, checkout.config, today, commit, is_modified, drift=drift)
 
 
 def snapshot_of_other(folder: Path, today: date) -> Snapshot:
@@ -84,7 +97,11 @@ def record_details(
     record = snapshot.memory.get(record_id)
     if record is None:
         raise CannotRun(f"No {'public ' * public}record has the id {code(record_id)}.")
-    return RecordDetails(snapshot, record, None if public else history_of(checkout, record))
+    if public:
+        return RecordDetails(snapshot, record, None)
+    has_news = any(pin.state != "unchanged" for pin in snapshot.pin_states(record))
+    pins = drifted_pins(checkout, snapshot, [record], with_differences=True) if has_news else {}
+    return RecordDetails(snapshot, record, history_of(checkout, record), pins.get(record, ()))
 
 
 def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:

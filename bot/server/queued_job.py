@@ -17,6 +17,7 @@ _QUEUES: dict[str, QueueName] = {
     "audit": "audits",
     "sweep": "sweeps",
     "digest": "sweeps",
+    "dashboard": "sweeps",
 }
 # Every event asks for an audit, so each waits for the rest of its burst.
 AUDIT_DELAY = 1.0

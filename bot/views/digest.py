@@ -1,20 +1,19 @@
 """Gather and render a month's digest."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from bot.contract.config import IdentityConfig
 from bot.contract.file_tags import private_tag
 from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.secrets import Redactor
-from bot.contract.text import code
+from bot.contract.signing import login_of
+from bot.views.listing import Listing
 from bot.views.months import Month
 from bot.views.templates import render
-
-# The private items that one row's mark names. One would do to tie the row to the audit.
-_TAGGED_IN_A_ROW = 20
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,8 @@ class Identity:
     records: list[Record] = field(default_factory=list)
 
 
-class Digest:
-    """This gathers a month. With `public`, private items are neither listed nor counted."""
+class Digest(Listing):
+    """This gathers what happened in a month."""
 
     def __init__(
         self,
@@ -53,17 +52,16 @@ class Digest:
         public: bool,
         link: Callable[[Record], str],
         hide: Redactor,
+        identities: Mapping[str, IdentityConfig],
+        dashboard_url: str | None,
     ) -> None:
-        self.month, self.zone, self.today, self.memory = month, zone, today, memory
-        self.public, self.link, self._hide = public, link, hide
+        super().__init__(memory, public=public, link=link, hide=hide)
+        self.month, self.zone, self.today, self.dashboard_url = month, zone, today, dashboard_url
         self.handoffs = [handoff for handoff in handoffs if handoff.is_public or not public]
-        self._records = self.shown(memory.records)
-        active = [record for record in self._records if memory.is_active(record)]
-        self.questions = [r for r in active if r.kind == "open-question"]
-        self.disputed = [r for r in active if memory.status(r) == "disputed"]
-        self.added = [r for r in self._records if r.recorded_at in month]
-        self.superseded = [r for r in self._records if self._was_superseded(r)]
-        self.withdrawn = [r for r in self._records if r.key in withdrawn_keys]
+        self._listed, active = identities, self.active
+        self.added = [r for r in self.records if r.recorded_at in month]
+        self.superseded = [r for r in self.records if self._was_superseded(r)]
+        self.withdrawn = [r for r in self.records if r.key in withdrawn_keys]
         self.counts = {
             "standing": len(active),
             "incomplete": sum(not memory.is_complete(r) for r in active),
@@ -73,9 +71,6 @@ class Digest:
             "due": sum(memory.is_due(r, today) for r in active),
             "legacy": 0 if public else len(memory.legacy_entries),
         }
-
-    def shown(self, records: Sequence[Record]) -> list[Record]:
-        return [record for record in records if record.is_public or not self.public]
 
     def _was_superseded(self, record: Record) -> bool:
         days = [new.recorded_at for new in self.shown(self.memory.successors(record))]
@@ -89,11 +84,13 @@ class Digest:
     def identities(self) -> list[Identity]:
         """Group the month's work by author, in alphabetical order so that it is no ranking."""
         agents = {
-            r.author.name.lower() for r in self._records if r.author and r.author.kind == "agent"
+            r.author.name.lower() for r in self.records if r.author and r.author.kind == "agent"
         }
         found: dict[tuple[str, str], Identity] = {}
 
         def identity(name: str, kind: str) -> Identity:
+            if login := login_of(name, self._listed):
+                name, kind = login, self._listed[login].kind
             return found.setdefault((name.lower(), kind), Identity(name, kind))
 
         for handoff in self.handoffs:
@@ -112,15 +109,6 @@ class Digest:
             "–".join(map(str, dict.fromkeys((week[0], week[-1])))): sum(days[day] for day in week)
             for week in self.month.weeks
         }
-
-    def quoted(self, text: str) -> str:
-        return code(self._hide.word(text), 160)
-
-    def tag(self, records: Sequence[Record] = (), handoffs: Sequence[FiledHandoff] = ()) -> str:
-        """Tag one line with its private items, so that the digest can be split anywhere."""
-        ids = [self._hide.word(r.id) for r in records if not r.is_public][:_TAGGED_IN_A_ROW]
-        numbers = [each.number for each in handoffs if not each.is_public][:_TAGGED_IN_A_ROW]
-        return f" <!-- {private_tag(ids, numbers)} -->" if ids or numbers else ""
 
 
 def digest_text(digest: Digest, verdict: str | None) -> str:

@@ -44,6 +44,9 @@ def as_one(group: list[Finding]) -> Finding:
 
 def _predicate(finding: Finding) -> str:
     """Give what the message says after its record's id, or nothing if it starts otherwise."""
+    # A claim at stake is there to be read, however many there are.
+    if finding.quotes and finding.level != "note":
+        return ""
     start = f"{code(finding.record)} " if finding.record else None
     return finding.message[len(start) :] if start and finding.message.startswith(start) else ""
 

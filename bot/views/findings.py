@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.contract.checker import Report
-from bot.contract.findings import Finding, MarkSuperseded
+from bot.contract.findings import Finding, MarkSuperseded, tag_for_quotes
 from bot.contract.records import Record
 from bot.contract.text import counted, listed
 from bot.views.finding_groups import as_one, group_findings
+from bot.views.pagination import fitted
 from bot.views.summary import Summary
 from bot.views.templates import render
 
@@ -44,23 +45,30 @@ def handoff_comment(
 
 
 def pull_comment(report: Report, summary: Summary | None, links: Links, most_bytes: int) -> str:
+    if summary:
+        # A finding that quotes a record has said more than that the record governs this code.
+        quoted = {finding.quotes for finding in report.problems}
+        summary = replace(summary, governing=[r for r in summary.governing if r not in quoted])
+
     def comment(most: int) -> str:
         shown = report.problems[:most]
         values = _values(report, report.problems, summary, links, most)
         text = render("pull_comment.md", **values, code=report.acceptance_code)
         return f"{text}\n\n{_for_agents(shown, report)}"
 
-    return _fitted(comment, _MOST_IN_A_COMMENT, most_bytes)
+    return fitted(comment, _MOST_IN_A_COMMENT, most_bytes)
 
 
 def check_summary(
     report: Report, summary: Summary, links: Links, most_bytes: int, *, offers_code: bool
 ) -> str:
     def text(most: int) -> str:
-        values = _values(report, report.findings, summary, links, most)
+        # The summary has a row for these.
+        findings = [f for f in report.findings if (f.rule, f.level) != ("governed", "note")]
+        values = _values(report, findings, summary, links, most)
         return render("check.md", **values, code=report.acceptance_code if offers_code else None)
 
-    return _fitted(text, _MOST_IN_A_CHECK, most_bytes)
+    return fitted(text, _MOST_IN_A_CHECK, most_bytes)
 
 
 def check_title(report: Report, summary: Summary) -> str:
@@ -100,16 +108,12 @@ def _values(
         "others": len(findings) - sum(map(len, groups)),
         "fixable": list(dict.fromkeys(f.rule for group in groups for f in group if f.fix)),
         "marks": {f: f.fix for f in shown if isinstance(f.fix, MarkSuperseded)},
+        "quoted": {finding.quotes for finding in shown},
+        "tag": tag_for_quotes(f for group in groups for f in group),
         "summary": summary,
         "links": links,
         "most": most,
     }
-
-
-def _fitted(write: Callable[[int], str], most: int, most_bytes: int) -> str:
-    while len((text := write(most)).encode()) > most_bytes and most:
-        most //= 2
-    return text
 
 
 def _for_agents(shown: Sequence[Finding], report: Report) -> str:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
@@ -23,6 +23,7 @@ _LEADING_HANDOFFS = 3
 _HOW_TO_GET = {
     "budget": "to fit the budget. Raise `--budget`, narrow with `--path`, or run `onrecord list`",
     "elsewhere": "about other paths. Run `onrecord index` without `--path`",
+    "unchanged": "about code that has not changed. Run `onrecord index` without `--base`",
     "no_path": "with no path in scope, which may apply here too. Run it without `--path`",
     "less_used": "reinforced fewer times than `index.reinforced_min`. Run `onrecord list`",
 }
@@ -98,18 +99,24 @@ def build_index(
     paths: Sequence[str] = (),
     *,
     with_past: bool = False,
+    concerned: Collection[str] | None = None,
 ) -> Index:
+    """Choose the entries. `concerned` has the keys of the last snapshot's records to keep."""
     entries, left_out = [], Counter[str]()
     least_uses = snapshots[-1].config.index.reinforced_min or 0
     for snapshot in snapshots:
         elsewhere = _why_not_here(snapshot, paths) if paths else {}
+        if concerned is not None and snapshot is snapshots[-1]:
+            elsewhere = dict.fromkeys(_unconcerned(snapshot, concerned), "unchanged") | elsewhere
         for record in snapshot.memory.records:
             entry = Entry(snapshot, record, _section(snapshot, record))
             if entry.section == "past" and not with_past:
                 continue
             reason = elsewhere.get(record)
             # What is unsettled and names no path may concern any.
-            if reason == "elsewhere" or (reason and entry.section in ("current", "past")):
+            if reason in ("elsewhere", "unchanged") or (
+                reason and entry.section in ("current", "past")
+            ):
                 left_out[reason] += 1
             elif entry.section == "current" and len(set(record.reinforced)) < least_uses:
                 left_out["less_used"] += 1
@@ -145,6 +152,12 @@ def _why_not_here(snapshot: Snapshot, paths: Sequence[str]) -> dict[Record, str]
     here = with_their_disputes(wide | {record for record in records if concerns(record, paths)})
     placed = with_their_disputes(set(filter(scope_paths, records)))
     return {r: "elsewhere" if r in placed else "no_path" for r in records if r not in here}
+
+
+def _unconcerned(snapshot: Snapshot, keys: Collection[str]) -> list[Record]:
+    disputes = ({record.key for record in each} for each in disputes_in(snapshot.memory))
+    kept = set(keys).union(*(each for each in disputes if not each.isdisjoint(keys)))
+    return [record for record in snapshot.memory.records if record.key not in kept]
 
 
 def size_of(text: str) -> int:

@@ -166,7 +166,6 @@ def _for_page(entry: Entry, places: dict[Record, int]) -> dict[str, object]:
     fields = snapshot.as_json(record) | {
         "section": entry.section,
         "place": _place(entry),
-        "marks": snapshot.marks(record),
         "checked": record.last_checked,
         # By position, since two checkouts can use one id.
         "replaces": [places[r] for r in snapshot.memory.predecessors(record) if r in places],

@@ -1,6 +1,6 @@
 """Markdown that is too long for one post, divided so that each page renders by itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from bot.views.templates import render
 
@@ -35,3 +35,10 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
         yield from ((line, "\n".join(lines[: head - 1])) for line in lines[head:])
         yield "", ""
         heading = ""
+
+
+def fitted(write: Callable[[int], str], most: int, most_bytes: int) -> str:
+    """Write a text with at most so many items in a list, and with fewer until it fits."""
+    while len((text := write(most)).encode()) > most_bytes and most:
+        most //= 2
+    return text

@@ -7,9 +7,12 @@ from functools import cached_property
 from bot.contract.records import Record
 from bot.contract.text import printable
 from bot.contract.values import READERS
+from bot.views.drift import DriftedPin
 from bot.views.query import tag_json
 from bot.views.snapshot import LEGEND, Snapshot, tag_for
 from bot.views.tables import shortened
+
+_MOST_LINES = 100
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class RecordDetails:
     record: Record
     # None in a public view: commits tell of private records and of earlier, private wording.
     history: RecordHistory | None
+    drift: Sequence[DriftedPin] = ()
 
     @cached_property
     def relatives(self) -> dict[str, list[Record]]:
@@ -60,6 +64,7 @@ class RecordDetails:
             **self.snapshot.origin_json(),
             "record": describe(self.record) | {"file_hash": self._file_hash},
             **{name: list(map(describe, group)) for name, group in self.relatives.items()},
+            "drift": [pin.as_json() | {"difference": pin.difference} for pin in self.drift],
             "history": list(map(asdict, history.events)) if history else None,
             "history_is_partial": history.is_partial if history else None,
             **tag_json(self._tag),
@@ -71,6 +76,7 @@ class RecordDetails:
             [self._title(record), *self._fields()],
             [f"  {line}" for line in record.statement.expandtabs(4).split("\n")],
             [f"{mark}: {LEGEND[mark]}." for mark in self.snapshot.marks(record)],
+            *map(_difference, self.drift),
             *(self._group(name, group) for name, group in self.relatives.items() if group),
             self._history(),
             [
@@ -114,6 +120,12 @@ class RecordDetails:
             "History, as far as this shallow clone has it:" if is_partial else "History:",
             *lines,
         ]
+
+
+def _difference(pin: DriftedPin) -> list[str]:
+    lines = pin.difference.expandtabs(4).splitlines()
+    more = [f"… and {len(lines) - _MOST_LINES:,} more lines"] if lines[_MOST_LINES:] else []
+    return [pin.text(), *(f"  {line}" for line in [*lines[:_MOST_LINES], *more])]
 
 
 def _reachable(start: Record, neighbours: Callable[[Record], list[Record]]) -> list[Record]:

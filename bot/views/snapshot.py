@@ -1,16 +1,18 @@
 """A memory as of one commit and one day, which is what every view of records is drawn from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from bot.contract.config import Config
+from bot.contract.evidence import PinDrift, has_drifted, path_pins
 from bot.contract.file_tags import private_tag
 from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.values import READERS
 
 LEGEND = {
+    "DRIFTED": "code that it cites has changed since, or cannot be compared (`onrecord drift`)",
     "UNEXAMINED": "nobody has checked it lately, which says nothing about whether it is true",
     "incomplete": "a required field is absent or unreadable",
     "opinion": "it has no source",
@@ -31,6 +33,8 @@ class Snapshot:
     is_modified: bool = False
     # Set for a checkout other than the one that the command runs in.
     name: str = ""
+    # Gives the states of pins by their records' keys. It reads the history, once it is called.
+    drift: Callable[[], Mapping[str, Sequence[PinDrift]]] = dict
 
     @property
     def origin(self) -> str:
@@ -50,8 +54,12 @@ class Snapshot:
     def is_unexamined(self, record: Record) -> bool:
         return self.memory.is_unexamined(record, self.today, self.config.unexamined_after_days)
 
+    def pin_states(self, record: Record) -> Sequence[PinDrift]:
+        return self.drift().get(record.key, ()) if path_pins(record) else ()
+
     def marks(self, record: Record) -> list[str]:
         applies = (
+            has_drifted(self.pin_states(record)),
             self.is_unexamined(record),
             not self.memory.is_complete(record),
             record.sources is not None and record.sources.is_opinion,
@@ -85,6 +93,8 @@ class Snapshot:
             "descriptor": record.summary,
             "complete": self.memory.is_complete(record),
             "unexamined": self.is_unexamined(record),
+            "drifted": has_drifted(self.pin_states(record)),
+            "marks": self.marks(record),
             "due": self.memory.is_due(record, self.today),
             "path": record.path,
             "line": record.line,

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 from bot.contract.change import Change
 from bot.contract.checker import redactor
+from bot.contract.claims import claim_of
+from bot.contract.file_tags import private_tag
 from bot.contract.memory import Memory
 from bot.contract.paths import governing
 from bot.contract.records import Record
+from bot.contract.secrets import Redactor
 
 _MAX_EDGES = 30
 
@@ -23,6 +26,13 @@ class Summary:
     governing: list[Record]
     # Pairs of an old record and a new one, nearest to the change first.
     chain: list[tuple[Record, Record]]
+    hide: Redactor
+
+    def claim(self, record: Record) -> str:
+        """Quote one of these records after its id, with the tag if it is private."""
+        claim = claim_of(record, self.hide, public=False)
+        tag = "" if record.is_public else f" <!-- {private_tag([record.id])} -->"
+        return f" {claim}{tag}" if claim else ""
 
     @property
     def is_empty(self) -> bool:
@@ -36,7 +46,7 @@ class Summary:
 
 def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: bool) -> Summary:
     """Summarise a change. `memory` is as the merge would leave it."""
-    hide = redactor(memory)
+    hide = redactor(memory, change.after)
 
     def shown(records: list[Record]) -> list[Record]:
         return [r for r in records if (r.is_public or not public) and hide.word(r.id) == r.id]
@@ -55,4 +65,4 @@ def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: b
                 seen.add(old)
                 waiting.append(old)
     superseded, withdrawn = shown(change.became("superseded")), shown(change.became("withdrawn"))
-    return Summary(memory, added, superseded, withdrawn, governed, chain[:_MAX_EDGES])
+    return Summary(memory, added, superseded, withdrawn, governed, chain[:_MAX_EDGES], hide)

@@ -66,6 +66,8 @@ class MemoryEdit:
         self.checkout = checkout
         self.today = today
         self.memory = checkout.memory()
+        # What a command has to say of its own, beside what the rules find.
+        self.warnings: list[Finding] = []
         self._is_preview = is_preview
         self._files = {file.path: file for file in self.memory.files}
         self._drafts: dict[str, list[Draft]] = defaultdict(list)
@@ -104,7 +106,7 @@ class MemoryEdit:
         kept = {path: self._read_back(files[path]) for path in paths}
         added = [record for path in paths for record in files[path].records[len(kept[path]) :]]
         self._refuse_private(added)
-        findings = self._judge(before, after)
+        findings = [*self._judge(before, after), *self.warnings]
         if not self._is_preview:
             self._save(old, new)
         return EditResult(

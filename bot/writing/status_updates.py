@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 
+from bot.contract.evidence import path_pins, verification
 from bot.contract.findings import ids
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.text import code, is_none, is_placeholder, listed, unwrap
 from bot.errors import Refusal
+from bot.local.drift_report import gone_evidence
 from bot.writing.memory_edit import MemoryEdit
 
 # Python keeps an argument's bytes that are not UTF-8 as lone surrogates.
@@ -32,12 +34,24 @@ def withdraw(write: MemoryEdit, record_ids: Iterable[str], reason: str) -> None:
 
 def verify(write: MemoryEdit, record_ids: Iterable[str], day: date, review_by: date | None) -> None:
     refuse_future(write, day)
-    for record in active_records(write.memory, record_ids):
+    records = active_records(write.memory, record_ids)
+    for record in records:
         if record.last_checked and day < record.last_checked:
             raise Refusal(f"{code(record.id)} was checked later than that, {record.last_checked}.")
         dates = {"verified": day, "review_by": review_by}
         news = {n: str(on) for n, on in dates.items() if on and on != getattr(record, n)}
+        if day == record.verified and path_pins(record):
+            news["verified"] = _again(record, day)
         write.update(record, None, **news)
+    write.warnings += gone_evidence(write.checkout, records)
+
+
+def _again(record: Record, day: date) -> str:
+    """Add the time to a second `verified` in a day, since only a change sets a new baseline."""
+    now = datetime.now(UTC)
+    if f"{now:%H:%M:%S}" in verification(record):
+        now += timedelta(seconds=1)
+    return f"{day} {now:%H:%M:%S} UTC"
 
 
 def reinforce(write: MemoryEdit, record_ids: Iterable[str], day: date) -> None:

@@ -4,9 +4,9 @@
 # With these two, sessions can add records in parallel and merge without a conflict.
 {{ parallel }}
 
-# The rest are the defaults, and any of them can be left out.
+# The rest are the defaults, apart from `dashboard`, and any of them can be left out.
 {% else %}
-# onrecord's config. These are the defaults, and any of them can be left out.
+# onrecord's config. These are the defaults, apart from `dashboard`, and any can be left out.
 {% endif %}
 
 memory: [".oss-oo/memory/**/*.md"]
@@ -29,3 +29,7 @@ guard:
 digest:
   enabled: true
   timezone: UTC
+
+# One issue that lists what is open, drifted or incomplete.
+dashboard:
+  enabled: true

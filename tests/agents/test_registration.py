@@ -22,7 +22,9 @@ def contents(folder):
 def test_each_agent_gets_a_hook_that_runs_a_server_and_instructions(folder, onrecord):
     assert onrecord(*ALL).code == 0
     written = contents(folder)
-    assert read_config(written[CONFIG].encode()) == Config(layout="file-per-record", ids="random")
+    assert read_config(written[CONFIG].encode()) == Config(
+        layout="file-per-record", ids="random", dashboard={"enabled": True}
+    )
     assert written["CLAUDE.md"] == "@AGENTS.md\n"
     assert all(
         f"`onrecord {name}" in written["AGENTS.md"] for name in ("prime", "handoff", "check --base")

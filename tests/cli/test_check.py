@@ -158,7 +158,7 @@ def test_commits_and_paths_are_looked_up_in_the_clone(folder, check):
 
 
 def test_a_commit_of_the_branch_and_one_that_a_shallow_clone_lacks(folder, check, monkeypatch):
-    folder.commit({"a.py": ""})
+    folder.commit({"services/invoices/a.py": ""})
     folder.git("switch", "--quiet", "--create", "change")
     own = folder.commit({"b.py": ""})
     folder.commit({MEMORY: record(sources=f"commit {own[:12]}")})

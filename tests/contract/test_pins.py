@@ -20,8 +20,10 @@ from tests.support.samples import record
         ("other/repo#70", ["other/repo#70"]),
         (
             "src/a.py:12, docs/, `Makefile`, path bin/run",
-            ["src/a.py", "docs/", "Makefile", "bin/run"],
+            ["src/a.py:12", "docs/", "Makefile", "bin/run"],
         ),
+        ("src/a.py#A.b, a/b.py::c.", ["src/a.py#A.b", "a/b.py#c"]),
+        ("src/a.py#L3-L9, src/a.py@9c41d7a:3:14", ["src/a.py:3-9", "src/a.py:3@9c41d7a"]),
         ("src/a.py@9c41d7a", ["src/a.py@9c41d7a"]),
         ("see https://example.com/a.py#1.", ["https://example.com/a.py#1"]),
         ("[PR 88](https://example.com/x)", ["https://example.com/x"]),

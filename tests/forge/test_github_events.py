@@ -17,6 +17,7 @@ CONTENT = (
 EXPECTED = {
     **{name: {"content"} for name in CONTENT.split()},
     "issues": {"content"},
+    "pull_request_review": {"pull", "content"},
     **{
         f"issues.{action}": {"issue"}
         for action in ("opened", "edited", "reopened", "labeled", "unlabeled")

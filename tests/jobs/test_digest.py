@@ -70,9 +70,9 @@ def test_a_months_digest(world, bot):
 
 ### Open questions and disputes
 
-- [`Q-1`](…) `Do numbers restart?` · disputes [`D-2`](…), [`D-3`](…)
-- [`D-2`](…) `Numbers are serial.` · **disputed**
-- [`D-3`](…) `Numbers restart each year.` · **disputed**
+- [`Q-1`](…) “Do numbers restart?” · disputes [`D-2`](…), [`D-3`](…)
+- [`D-2`](…) “Numbers are serial.” · **disputed**
+- [`D-3`](…) “Numbers restart each year.” · **disputed**
 
 ### Handoffs
 
@@ -97,20 +97,20 @@ xychart-beta
 | `mira` | human | 0 | 1 |
 | `wim` | human | 1 | 0 |
 
-In alphabetical order. An account counts as an agent if the forge calls it a bot, or a record calls it an agent.
+In alphabetical order. An account counts as an agent if `identities`, the forge or a record says so.
 
 ### Records added
 
-- [`D-2`](…) `Numbers are serial.` · now disputed
-- [`Q-1`](…) `Do numbers restart?`
+- [`D-2`](…) “Numbers are serial.” · now disputed
+- [`Q-1`](…) “Do numbers restart?”
 
 ### Records superseded
 
-- [`D-1`](…) `Numbers are random.` · by [`D-2`](…)
+- [`D-1`](…) “Numbers are random.” · by [`D-2`](…)
 
 ### Records withdrawn
 
-- [`F-1`](…) `Refunds take a day.`
+- [`F-1`](…) “Refunds take a day.”
 
 ### The memory on 2024-11-02
 

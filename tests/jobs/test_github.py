@@ -49,10 +49,13 @@ Not listed: 2 findings from before this change.
 
 ### What this change does to the memory
 
-- **Adds** [`D-31`](…)
-- **Supersedes** [`D-17`](…)
-- **Withdraws** [`O-1`](…)
-- **Touches code governed by** [`D-2`](…) (disputed), [`D-3`](…) (disputed), [`F-1`](…)
+- **Adds** [`D-31`](…) `The claim of D-31.`
+- **Supersedes** [`D-17`](…) `The claim of D-17.`
+- **Withdraws** [`O-1`](…) `The claim of O-1.`
+- **Touches code governed by**
+  - [`D-2`](…) (disputed) `The claim of D-2.`
+  - [`D-3`](…) (disputed) `The claim of D-3.`
+  - [`F-1`](…) `The claim of F-1.`
 
 ```mermaid
 flowchart LR
@@ -109,7 +112,7 @@ def test_a_failed_lookup_is_unchecked_and_hides_no_finding_for_long(world, repo,
     world.faults.fail("error", "POST /graphql", times=None)
     with bot.down():
         pull = repo.open_pull({OTHER: record(sources="PR 999")})
-    pull.push({"a.py": ""})
+    pull.push({"services/invoices/a.py": ""})
     bot.given_up()
     assert (pull.check.conclusion, "source-unchecked" in pull.check.summary) == ("success", True)
     world.faults.clear()
@@ -138,5 +141,5 @@ This change has **1 warning**. The check still passes.
 
 #### What it does to the memory
 
-- **Adds** [`D-31`](…)\
+- **Adds** [`D-31`](…) `The claim of D-31.`\
 """)

@@ -160,7 +160,7 @@ def test_an_unknown_decision_clears_when_its_record_lands(repo):
 
 
 def test_decisions_in_a_cited_open_pull_request_are_complete_until_it_is_closed(repo, bot):
-    pull = repo.open_pull({MEMORY: record() + record("D-k7m3q")})
+    pull = repo.open_pull({MEMORY: record() + record("D-k7m3q", scope="project billing")})
     uncited = repo.open_issue(TITLE, handoff(decisions="D-k7m3q"))
     assert rules_in(uncited.bot_comment) == ["unknown-reference"]
     issue = repo.open_issue(TITLE, handoff(evidence=f"PR {pull.number}", decisions="D-k7m3q"))

@@ -6,7 +6,7 @@ import yaml
 
 from bot import resource
 from tests.support.runner import READ_ONLY, Runner
-from tests.support.samples import MEMORY, handoff, record, rules_in
+from tests.support.samples import CONFIG, MEMORY, handoff, record, rules_in
 
 REWRITTEN = {MEMORY: record(statement="Something else.")}
 
@@ -114,3 +114,24 @@ def test_a_clear_repository_goes_public_in_silence(github, tmp_path):
     runner = Runner(github, repo, tmp_path / "runner")
     repo.make_public()
     assert runner.writes("public") == []
+
+
+def test_drift_reviews_and_the_dashboard_need_no_database(github, repo, runner):
+    config = (
+        f"dashboard: {{enabled: true}}\nidentities: {{{github.writer.login}: {{kind: agent}}}}\n"
+    )
+    memory = record() + record("D-32", sources="src/a.py:1")
+    repo.push({CONFIG: config, MEMORY: memory, "src/a.py": "cap = 5\n"})
+    signed = record("D-33", author=f"{github.owner.login} (human)", scope="path src/")
+    pull = repo.open_pull({"src/a.py": "cap = 6\n", MEMORY: memory + signed})
+    assert runner.run("pull_request").code == 0
+    assert rules_in(pull.bot_comment) == ["evidence-changed", "author-mismatch"]
+    pull.approve(by=github.owner)
+    assert runner.run("pull_request_review").code == 0
+    assert rules_in(pull.bot_comment) == ["evidence-changed"]
+
+    repo.push({"src/a.py": "cap = 7\n"})
+    assert runner.run("push").code == 0
+    [dashboard] = repo.issues("Memory dashboard")
+    assert "`src/a.py:1` changed" in dashboard.body
+    assert runner.writes("schedule", {}) == []

@@ -29,7 +29,7 @@ def test_it_adds_the_defaults_at_the_root_once(root, onrecord):
     written = contents(root)
     assert written.keys() == {CONFIG, FORM_PATH, "AGENTS.md"}
     assert b"`onrecord index`" in written["AGENTS.md"]
-    assert read_config(written[CONFIG]) == Config()
+    assert read_config(written[CONFIG]) == Config(dashboard={"enabled": True})
     assert yaml.safe_load(written[FORM_PATH]) == yaml.safe_load(resource(FORM_PATH).read_bytes())
     assert onrecord("init").out.count("Kept") == 3
     assert contents(root) == written

@@ -188,3 +188,20 @@ class PullDriver(IssueDriver):
         lines = [self.world.review_comment(*comment) for comment in comments]
         review = {"event": "COMMENT", "body": body, "comments": lines}
         self.world.api("POST", f"{self.pull_path}/reviews", by=by, json=review)
+
+    @verb
+    def approve(self, by=None):
+        return self._give_verdict(self.world.APPROVE, by)
+
+    @verb
+    def request_changes(self, by=None):
+        return self._give_verdict("REQUEST_CHANGES", by)
+
+    @verb
+    def dismiss(self, review):
+        path = f"{self.pull_path}/reviews/{review['id']}/dismissals"
+        self.world.api(self.world.DISMISS, path, json={"message": "Not so."})
+
+    def _give_verdict(self, event, by):
+        review = {"event": event, "body": "I have read it."}
+        return self.world.api("POST", f"{self.pull_path}/reviews", by=by, json=review)

@@ -187,6 +187,9 @@ class GiteaWorld(World):
     def attach_file(self, text, name, content, by):
         self._upload(text.path, name, content, by)
 
+    # The event of an approving review, and the method that dismisses one.
+    APPROVE, DISMISS = "APPROVED", "POST"
+
     def review_comment(self, path, line, body):
         return {"path": path, "new_position": line, "body": body}
 

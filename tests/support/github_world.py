@@ -169,6 +169,9 @@ class GitHubWorld(GitHubVerbs, World):
         link = f"[{name}]({self.fake.url}/user-attachments/files/{file.id}/{quote(name)})"
         self.api("PATCH", text.path, by=by, json={"body": f"{text.body}\n\n{link}"})
 
+    # The event of an approving review, and the method that dismisses one.
+    APPROVE, DISMISS = "APPROVE", "PUT"
+
     def review_comment(self, path, line, body):
         return {"path": path, "line": line, "body": body}
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from bot.contract.change import Change
+from bot.contract.evidence import Moves
 from bot.contract.findings import Finding, finding_on
-from bot.contract.rewrites import rewritten_fields
+from bot.contract.records import Record
+from bot.contract.rewrites import only_follows, rewritten_fields
 from bot.contract.rules.examples import OLD, SUPERSESSION, Example, record
 from bot.contract.rules.rule import Rule
 from bot.contract.rules.subjects import EditedEntry, Facts
@@ -23,7 +25,7 @@ record_rewritten = Rule(
 @record_rewritten.on_change
 def _altered(change: Change, facts: Facts) -> Iterator[Finding]:
     for old, new in change.pairs:
-        if new and (names := rewritten_fields(old, new, change.before)):
+        if new and (names := _rewritten(old, new, change, facts)):
             says = (
                 f"was changed in its {listed([code(name) for name in names])}. Put that back, "
                 "and add a new record that supersedes it."
@@ -31,6 +33,16 @@ def _altered(change: Change, facts: Facts) -> Iterator[Finding]:
             finding = finding_on(new, says, names[0], new.written_status)
             finding.records = (old, new)
             yield finding
+
+
+def _rewritten(old: Record, new: Record, change: Change, facts: Facts) -> list[str]:
+    moves = facts.code.moves.get(old.key, Moves())
+    names = rewritten_fields(old, new, change.before)
+    names = [name for name in names if not only_follows(name, old, new, moves)]
+    if "sources" in names or "scope" in names:
+        earlier = facts.code.earlier_moves(old)
+        names = [name for name in names if not only_follows(name, old, new, earlier, moves)]
+    return names
 
 
 record_deleted = Rule(

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from bot.contract.evidence import CodeChange
 from bot.contract.handoff import Handoff
 from bot.contract.memory import Memory
 from bot.contract.pins import Pin, PinStatus
 from bot.contract.records import Record
+from bot.contract.signing import Signers
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ class Facts:
     audit_verdict: str = "unknown"
     # The imported entries that the change makes differ from their records.
     edited_entries: Sequence[EditedEntry] = ()
+    code: CodeChange = field(default_factory=CodeChange)
+    # Only a pull request has any.
+    signers: Signers | None = None
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,11 @@ def _pull(content: Event, payload: Payload) -> list[Event]:
     return [content]
 
 
+def _verdict(content: Event, payload: Payload) -> list[Event]:
+    pull = read_payload(PullChange, payload).pull_request
+    return [replace(content, kind="pull", number=pull.number, subject=pull.head.sha)]
+
+
 def _push(content: Event, payload: Payload) -> list[Event]:
     push = read_payload(Push, payload)
     # An id of zeros stands for no commit.
@@ -139,7 +144,7 @@ READERS: dict[str, Callable[[Event, Payload], list[Event]]] = {
     "release": _content,
     "wiki": _content,
     # The three kinds of review.
-    "pull_request_approved": _content,
-    "pull_request_rejected": _content,
+    "pull_request_approved": _verdict,
+    "pull_request_rejected": _verdict,
     "pull_request_comment": _content,
 }

@@ -4,8 +4,8 @@ from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.gitea.objects import Objects
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import BRIEF, Commit, GiteaPull
-from bot.forge.shapes import Many, Shape
-from bot.forge.values import Comparison, PullRequest
+from bot.forge.shapes import Many, ReviewShape, Shape, verdicts
+from bot.forge.values import Comparison, PullRequest, Review
 
 
 class Compared(Shape):
@@ -34,6 +34,9 @@ class Pulls(Objects):
                 raise
             return []
         return [answer.value() for answer in found]
+
+    def reviews(self, number: int) -> list[Review]:
+        return verdicts(self._repo.pages(ReviewShape, f"/pulls/{number}/reviews"))
 
     def compare(self, base: str, head: str, pull: int | None = None) -> Comparison:
         is_large = self._repo.cache.large_listings.has_any_of(self._repo.key.id)

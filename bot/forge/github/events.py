@@ -31,7 +31,6 @@ CONTENT_EVENTS = (
     "discussion",
     "discussion_comment",
     "gollum",
-    "pull_request_review",
     "pull_request_review_comment",
     "release",
 )
@@ -48,6 +47,10 @@ class _Comment(Shape):
 
 class _Pull(_Thread):
     head: Sha
+
+
+class _Review(Shape):
+    state: str = "commented"
 
 
 class _Base(Shape):
@@ -137,6 +140,14 @@ def _pull_request(hook: _Hook) -> Iterator[Event]:
         yield hook.event("content", number=pull.number)
 
 
+def _review(hook: _Hook) -> Iterator[Event]:
+    if hook.action != "edited" and hook.part("review", _Review).state.lower() != "commented":
+        pull = hook.part("pull_request", _Pull)
+        yield hook.event("pull", number=pull.number, subject=pull.head.sha)
+    else:
+        yield hook.event("content")
+
+
 def _check(hook: _Hook) -> Iterator[Event]:
     if hook.action != "rerequested":
         return
@@ -203,6 +214,7 @@ READERS: dict[str, Callable[[_Hook], Iterator[Event]]] = {
     "issues": _issues,
     "issue_comment": _issue_comment,
     "pull_request": _pull_request,
+    "pull_request_review": _review,
     "check_run": _check,
     "check_suite": _check,
     "merge_group": _merge_group,

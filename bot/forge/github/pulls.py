@@ -7,8 +7,8 @@ from bot.forge.errors import NotFound, Unavailable
 from bot.forge.github.api import PAGE, body_of
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Sha
-from bot.forge.shapes import PullShape, Shape
-from bot.forge.values import Comparison, PullRequest
+from bot.forge.shapes import PullShape, ReviewShape, Shape, verdicts
+from bot.forge.values import Comparison, PullRequest, Review
 
 # GitHub answers these when a comparison's diff is too large for it.
 _DIFF_TOO_LARGE = (422, 500, 503, 504)
@@ -41,6 +41,11 @@ class Pulls:
             if self._repo.has_pull_requests:
                 raise
             return []
+
+    def reviews(self, number: int) -> list[Review]:
+        return verdicts(
+            self._repo.api.each(ReviewShape, f"{self._repo.path}/pulls/{number}/reviews")
+        )
 
     def compare(self, base: str, head: str, pull: int | None = None) -> Comparison:
         path = f"{self._repo.path}/compare/{quote(base)}...{quote(head)}"

@@ -75,6 +75,8 @@ class Text:
     # Comments, reviews, review comments and replies.
     children: list = field(default_factory=list)
     commit: str | None = None
+    # Of a review.
+    verdict: str = "COMMENTED"
 
     @property
     def node_id(self):

@@ -80,6 +80,8 @@ class Render:
         }
         if text.type == "IssueComment":
             shown["issue_url"] = f"{self.api(text.repo)}/issues/{text.parent.number}"
+        if text.type == "PullRequestReview":
+            shown |= {"state": text.verdict, "commit_id": text.commit}
         if text.type == "PullRequestReviewComment":
             shown["pull_request_url"] = f"{self.api(text.repo)}/pulls/{text.parent.number}"
         return shown

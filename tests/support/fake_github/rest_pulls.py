@@ -12,6 +12,7 @@ from tests.support.fake_github.web import ApiError, Response, invalid, not_found
 
 READ = "pull_requests:read"
 WRITE = "pull_requests:write"
+_VERDICTS = {"COMMENT": "COMMENTED", "APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED"}
 
 
 def _find(request, number):
@@ -93,11 +94,14 @@ def merge(request, number):
 def review(request, number):
     hub, repo, by = request.hub, request.repo, request.account
     found = _find(request, number)
-    made = hub.add_text("PullRequestReview", repo, by, request.text(), found)
-    shown = {"pull_request": hub.render.listed_pull(found)}
-    hub.emit(
-        "pull_request_review", repo, by, action="submitted", review=hub.render.text(made), **shown
+    verdict = _VERDICTS[request.json["event"]]
+    if verdict != "COMMENTED" and by is found.author:
+        raise invalid("Can not approve or request changes on your own pull request")
+    made = hub.add_text(
+        "PullRequestReview", repo, by, request.text(), found, commit=found.head, verdict=verdict
     )
+    shown = {"pull_request": hub.render.listed_pull(found)}
+    _tell_of_review(request, made, "submitted")
     for each in request.json.get("comments", ()):
         comment = hub.render.text(
             hub.add_text("PullRequestReviewComment", repo, by, each["body"], found)
@@ -106,6 +110,32 @@ def review(request, number):
             "pull_request_review_comment", repo, by, action="created", comment=comment, **shown
         )
     return hub.render.text(made)
+
+
+def _tell_of_review(request, made, action):
+    """A webhook spells the state in lower case."""
+    hub = request.hub
+    hub.emit(
+        "pull_request_review",
+        request.repo,
+        request.account,
+        action=action,
+        review=hub.render.text(made) | {"state": made.verdict.lower()},
+        pull_request=hub.render.listed_pull(made.parent),
+    )
+
+
+@route("GET", "~/pulls/{number:int}/reviews", READ)
+def reviews(request, number):
+    return request.page(_find(request, number).under("PullRequestReview"), request.hub.render.text)
+
+
+@route("PUT", "~/pulls/{number:int}/reviews/{review_id:int}/dismissals", WRITE)
+def dismiss_review(request, number, review_id):
+    found = find_text(request, "PullRequestReview", review_id)
+    found.verdict = "DISMISSED"
+    _tell_of_review(request, found, "dismissed")
+    return request.hub.render.text(found)
 
 
 @route("PUT", "~/pulls/{number:int}/reviews/{review_id:int}", WRITE)

@@ -1,0 +1,50 @@
+"""`onrecord drift`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import Format, FormatOption, gc_paused, print_json
+from bot.cli.read import read_snapshot
+from bot.contract.evidence import path_pins
+from bot.contract.paths import covers
+from bot.contract.records import Record
+from bot.errors import CannotRun
+from bot.local.checkout import Checkout
+from bot.local.drift import citing
+from bot.local.drift_report import drifted_pins
+from bot.local.read import code_paths
+from bot.views.drift import DriftReport
+from bot.views.query import concerns
+
+
+def drift(
+    path: Annotated[
+        list[str] | None,
+        typer.Option("--path", metavar="PATH", help="Only records that cite or govern this path."),
+    ] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List the records whose cited code has changed since they were written or verified."""
+    checkout = Checkout.around(Path.cwd())
+    if not checkout.is_git:
+        raise CannotRun("This is no git checkout, so there is no history to compare with.")
+    paths = code_paths(checkout, path or (), Path.cwd())
+    with gc_paused():
+        snapshot = read_snapshot(checkout, None, public=False)
+    wanted = [r for r in citing(snapshot.memory) if not paths or _is_about(r, paths)]
+    report = DriftReport(snapshot, drifted_pins(checkout, snapshot, wanted), len(wanted))
+    if format == Format.JSON:
+        print_json(**report.as_json())
+    else:
+        print(report.text())
+
+
+def _is_about(record: Record, paths: list[str]) -> bool:
+    cited = [pin.name.strip("/") for pin in path_pins(record)]
+    return concerns(record, paths) or any(
+        covers(path, name) or covers(name, path) or path.endswith(f"/{name}")
+        for path in paths
+        for name in cited
+    )

@@ -1,0 +1,134 @@
+"""Define the files of one commit, and read and outline their texts."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property, lru_cache
+
+from bot.contract.limits import MAX_CITED_FILE_BYTES, size
+from bot.drift.languages import LANGUAGES
+from bot.drift.outline import Incomparable, Outline
+
+# Reads blobs by their ids. One that is too large is None, and one that is not there is left out.
+ReadBlobs = Callable[[Collection[str]], Mapping[str, bytes | None]]
+
+_KEPT_BYTES = 64 * 2**20
+# A syntax tree takes about thirty times the size of its text.
+_KEPT_OUTLINES = 12
+
+
+class Paths:
+    """These are the paths that one or more commits have, indexed for searching."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.all = sorted(paths)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for path in self.all:
+            named.setdefault(base_name(path), []).append(path)
+        return named
+
+
+class Files:
+    """These are the files of a commit or a work tree. `paths` may hold more than it has."""
+
+    def __init__(self, blob: Callable[[str], str | None], paths: Paths) -> None:
+        self.blob = blob
+        self.paths = paths
+
+    @classmethod
+    def of(cls, blobs: Mapping[str, str]) -> "Files":
+        return cls(blobs.get, Paths(blobs))
+
+    def under(self, folder: str) -> list[str]:
+        paths = self.paths.all
+        # `0` is the character after the slash.
+        inside = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
+        return list(filter(self.blob, inside))
+
+    def has(self, path: str) -> bool:
+        return bool(self.blob(path) or self.under(path))
+
+    def is_behind(self, path: str) -> bool:
+        """Tell whether a submodule or a link stands in place of a folder above this path."""
+        return any(self.blob(path[:at]) for at, sign in enumerate(path) if sign == "/")
+
+    def ending_in(self, path: str) -> list[str]:
+        namesakes = self.paths.by_name.get(base_name(path), ())
+        return [each for each in namesakes if each.endswith(f"/{path}") and self.blob(each)]
+
+    def changed_since(self, old: "Files") -> list[str]:
+        """List the files here that the old ones lack, or have with another content."""
+        return [p for p in self.paths.all if (blob := self.blob(p)) and blob != old.blob(p)]
+
+
+def base_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def extension(path: str) -> str:
+    return base_name(path).rpartition(".")[2].lower()
+
+
+class Texts:
+    """This reads each blob once, and loads a parser only when an outline is asked for."""
+
+    def __init__(self, read: ReadBlobs, most_searched: int) -> None:
+        self._read = read
+        # How many files are read in search of something that has moved.
+        self.most_searched = most_searched
+        self._blobs: dict[str, bytes | None] = {}
+        self._size = 0
+        self._outline = lru_cache(_KEPT_OUTLINES)(self._read_outline)
+
+    def load(self, blobs: Iterable[str | None]) -> None:
+        """Read these in one go, which saves calls to a forge."""
+        if self._size > _KEPT_BYTES:
+            self._blobs, self._size = {}, 0
+        if wanted := {blob for blob in blobs if blob and blob not in self._blobs}:
+            found = self._read(wanted)
+            self._blobs |= found
+            self._size += sum(len(data or b"") for data in found.values())
+
+    def data(self, blob: str) -> bytes:
+        if blob not in self._blobs:
+            self.load([blob])
+        if blob not in self._blobs:
+            raise Incomparable("is not in this clone")
+        if (data := self._blobs[blob]) is None:
+            raise Incomparable(f"is larger than {size(MAX_CITED_FILE_BYTES)}")
+        return data
+
+    def is_binary(self, blob: str) -> bool:
+        return b"\0" in self.data(blob)
+
+    def text(self, blob: str) -> str:
+        if self.is_binary(blob):
+            raise Incomparable("is binary, or is not UTF-8")
+        # A byte that is not UTF-8 must still differ from another such byte.
+        text = self.data(blob).decode("utf-8-sig", "backslashreplace")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def outline(self, path: str, blob: str) -> Outline | None:
+        """Outline a file, or return None if there is no grammar for it."""
+        outline = self._outline(extension(path), blob)
+        if isinstance(outline, str):
+            raise Incomparable(outline)
+        return outline
+
+    def _read_outline(self, extension: str, blob: str) -> Outline | str | None:
+        try:
+            if extension in LANGUAGES:
+                from bot.drift.declarations import code_outline
+
+                return code_outline(self.text(blob), LANGUAGES[extension])
+            if extension in ("md", "markdown", "yml", "yaml"):
+                from bot.drift.documents import markdown_outline, yaml_outline
+
+                return (markdown_outline if extension[0] == "m" else yaml_outline)(self.text(blob))
+        except Incomparable as error:
+            return str(error)
+        except RecursionError:
+            return "is nested too deeply"
+        return None

@@ -1,0 +1,76 @@
+"""Define the outline of a cited file: its named parts, and how to compare each."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+
+class Incomparable(Exception):
+    """A file cannot be compared. The message continues a sentence about it, and never quotes it."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A part is a declaration, a statement, a section or a line."""
+
+    # With the names of the parts around it, as in `Client.retry`.
+    name: str
+    first_line: int
+    last_line: int
+    # Parts with equal sources are equal, which saves working out their syntax.
+    source: Callable[[], str]
+    # The same for any two parts that differ only in layout.
+    syntax: Callable[[], str]
+
+
+@dataclass(frozen=True)
+class Outline:
+    # Outer ones before those inside them.
+    declarations: Sequence[Part]
+    # Lists the parts that make up the whole file.
+    top_level: Callable[[], Sequence[Part]]
+    # Turns a symbol as it was cited into a name.
+    spelling: Callable[[str], str]
+    # False if the parser skipped something, so that an absent name may yet be there.
+    is_complete: bool = True
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Part]]:
+        """Group the declarations by name. Overloads, and a getter and its setter, share one."""
+        groups: dict[str, list[Part]] = {}
+        for part in self.declarations:
+            groups.setdefault(part.name, []).append(part)
+        return groups
+
+    def names_for(self, symbol: str) -> list[str]:
+        """List the names that a symbol may mean. `retry` is short for `Client.retry`."""
+        for name in (symbol, spelled := self.spelling(symbol)):
+            if name in self.by_name:
+                return [name]
+        names = [name for name in self.by_name if name.endswith(f".{spelled}")]
+        if not (names or self.is_complete):
+            raise Incomparable("does not parse")
+        return names
+
+    def around(self, first: int, last: int) -> Part | None:
+        """Find the innermost declaration that holds these lines."""
+        holders = (p for p in self.declarations if p.first_line <= first and last <= p.last_line)
+        # Of several on the same lines, the outer one is all that those lines say.
+        return min(holders, key=lambda part: part.last_line - part.first_line, default=None)
+
+
+def are_alike(old: Sequence[Part], new: Sequence[Part]) -> bool:
+    return len(old) == len(new) and all(
+        was.source() == now.source() or was.syntax() == now.syntax()
+        for was, now in zip(old, new, strict=True)
+    )
+
+
+def plain_part(name: str, first_line: int, last_line: int, syntax: str) -> Part:
+    return Part(name, first_line, last_line, lambda: syntax, lambda: syntax)
+
+
+def lines_of(text: str) -> list[Part]:
+    """List the lines that are not blank, for a text whose syntax is not known."""
+    lines = (" ".join(line.split()) for line in text.split("\n"))
+    return [plain_part("", number, number, line) for number, line in enumerate(lines, 1) if line]

@@ -1,0 +1,152 @@
+"""The dashboard job: keeps one issue that lists what is open, and what would clear it."""
+
+from contextlib import suppress
+from functools import cache
+
+from bot.contract.evidence import PinDrift
+from bot.contract.pickups import Pickup, holder_of, is_pickup
+from bot.contract.secrets import Redactor
+from bot.contract.text import content_hash
+from bot.contract.tree import memory_version
+from bot.forge.errors import NotFound
+from bot.forge.values import MAX_BODY_BYTES, Issue, User
+from bot.jobs.context import RepoContext
+from bot.jobs.history import drift_at
+from bot.jobs.job import Job
+from bot.jobs.own_issue import OwnIssue
+from bot.local.drift import citing
+from bot.scanner import scan
+from bot.store.model import StoredModel
+from bot.views.dashboard import Dashboard, OpenHandoff, dashboard_text
+
+
+class Posted(StoredModel):
+    NAME = "dashboard"
+
+    number: int = 0
+    is_open: bool = True
+    # Of all that its text was drawn from.
+    stamp: str = ""
+    # The open issues whose change is news.
+    handoffs: tuple[int, ...] = ()
+
+
+def _own_issue(context: RepoContext) -> OwnIssue:
+    return OwnIssue(context, "dashboard", "Memory dashboard")
+
+
+def _is_wanted(context: RepoContext) -> bool:
+    return context.config.dashboard.enabled and context.info.has_issues
+
+
+def reconcile(context: RepoContext, job: Job) -> None:
+    if not _is_wanted(context):
+        return
+    own, issue = _own_issue(context), _find(context)
+    if issue is None or issue.is_open:
+        text = dashboard_text(_gather(context), MAX_BODY_BYTES - 100)
+        if issue:
+            own.update(issue, text)
+        else:
+            issue = own.create_once(text)
+    handoffs = tuple(each.number for each in _handoffs(context))
+    Posted(
+        number=issue.number,
+        is_open=issue.is_open,
+        stamp=_stamp(context, is_open=issue.is_open),
+        handoffs=handoffs,
+    ).save(context.store)
+
+
+def _find(context: RepoContext) -> Issue | None:
+    own, number = _own_issue(context), Posted.load(context.store).number
+    found = own.find(context.open_issues)
+    if number and not found:
+        with suppress(NotFound):
+            found = own.find([context.api.issue(number)])
+    found = found or own.find()
+    return own.first_of(found) if found else None
+
+
+def url(context: RepoContext) -> str | None:
+    issue = _find(context) if _is_wanted(context) else None
+    return issue.url if issue and issue.is_open else None
+
+
+def schedule(context: RepoContext) -> None:
+    if _is_wanted(context):
+        context.bot.schedule(Job("dashboard", context.key))
+
+
+def schedule_if_about(context: RepoContext, number: int) -> None:
+    """Queue the job if the dashboard lists this issue, or is this one and was closed."""
+    posted = Posted.load(context.store)
+    if number in (posted.handoffs if posted.is_open else [posted.number]):
+        context.bot.schedule(Job("dashboard", context.key))
+
+
+def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None:
+    """Queue the job if it has news, judging by what a sweep has read anyway."""
+    if _is_wanted(context):
+        stamp = _stamp(context, is_open=bool(_own_issue(context).find(context.open_issues)))
+        if everything or stamp != Posted.load(context.store).stamp:
+            schedule(context)
+
+
+def _handoffs(context: RepoContext) -> list[Issue]:
+    return [issue for issue in context.open_issues if context.handoff_in(issue)]
+
+
+def _stamp(context: RepoContext, *, is_open: bool) -> str:
+    if not is_open:
+        return "closed"
+    memory, tip = context.memory, context.default_tip
+    return content_hash(
+        context.config_stamp,
+        str(tip) if citing(memory) else memory_version(context.memory_entries(tip)),
+        *(record.key for record in memory.records if memory.is_due(record, context.today)),
+        *(f"{_version(issue)} {issue.title} {issue.body}" for issue in _handoffs(context)),
+    )
+
+
+def _version(issue: Issue) -> str:
+    return f"{issue.number} {issue.updated_at} {issue.comment_count}"
+
+
+def _gather(context: RepoContext) -> Dashboard:
+    @cache
+    def is_stranger(user: User) -> bool:
+        return context.is_public and not user.is_bot and not context.api.is_member(user)
+
+    def holder(issue: Issue) -> Pickup | None:
+        key, holders = (context.key.id, _version(issue)), context.bot.file_caches.holders
+        if issue.comment_count and holders.get(key) is None:
+            pickups = (c for c in context.api.comments(issue.number) if is_pickup(c.body))
+            kept = ((c.id, c.author.login, c.body) for c in pickups if not is_stranger(c.author))
+            holders.put(key, [holder_of(kept)])
+        return (holders.get(key) or [None])[0]
+
+    handoffs = [
+        OpenHandoff(issue.number, issue.url, issue.title, handoff.is_public, holder(issue))
+        for issue in context.open_issues
+        if (handoff := context.handoff_in(issue)) and not is_stranger(issue.author)
+    ]
+    quoted = "\n".join(f"{h.title}\n{h.holder.session if h.holder else ''}" for h in handoffs)
+    tip = context.default_tip or ""
+    return Dashboard(
+        context.memory,
+        context.today,
+        handoffs,
+        _pin_states(context, tip),
+        public=context.is_public,
+        link=lambda record: context.api.file_url(tip, record.path, record.line),
+        repository_url=context.info.url,
+        hide=Redactor([*context.memory.secrets, *scan(quoted)]),
+    )
+
+
+def _pin_states(context: RepoContext, tip: str) -> dict[str, list[PinDrift]]:
+    if not (records := citing(context.memory)):
+        return {}
+    with drift_at(context, tip, records) as drift:
+        return drift.states(with_commits={record.key for record in records})

@@ -1,0 +1,60 @@
+"""Find, open and update an issue that the bot owns: a digest, the dashboard or the audit's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.forge.values import Issue, Label
+from bot.jobs.comments import says_the_same
+from bot.jobs.context import CLOCK_MARGIN, RepoContext
+from bot.views.post_markers import marker_of, with_marker
+from bot.views.templates import render
+
+
+@dataclass(frozen=True)
+class OwnIssue:
+    """The issue is known by its author and its marker, so people may retitle or relabel it."""
+
+    context: RepoContext
+    # One that ends in a colon stands for every marker that starts with it.
+    marker: str
+    title: str
+    labels: Sequence[Label] = ()
+
+    def is_it(self, issue: Issue) -> bool:
+        found = marker_of(issue.body) or ""
+        fits = found.startswith(self.marker) if self.marker.endswith(":") else found == self.marker
+        return fits and self.context.is_own_post(issue.author, issue.body)
+
+    def find(self, among: Iterable[Issue] | None = None) -> list[Issue]:
+        """List it, open or closed, and then any twin that two racing bots have made."""
+        context = self.context
+        if among is None and context.info.has_issues:
+            among = context.api.issues(state="all", author=context.bot.forge.me())
+        return list(filter(self.is_it, among or ()))
+
+    def create(self, text: str, kind: str = "") -> Issue:
+        body = with_marker(self.marker + kind, text)
+        return self.context.api.create_issue(self.title, body, self.labels)
+
+    def create_once(self, text: str) -> Issue:
+        """Open it, and give way if a run that shares no database did so at the same moment."""
+        since = self.context.bot.now() - CLOCK_MARGIN
+        created = self.create(text)
+        recent = self.context.api.issues(state="all", since=since, author=created.author)
+        return self.first_of(self.find(recent) or [created])
+
+    def first_of(self, found: Sequence[Issue]) -> Issue:
+        """Keep the first, and close and blank its twins, since no token may delete an issue."""
+        for twin in found[1:]:
+            title, _, text = render("duplicate.md", number=found[0].number).partition("\n")
+            for label in self.labels:
+                self.context.api.remove_label(twin.number, label.name)
+            body = with_marker("duplicate", text)
+            self.context.api.edit_issue(twin.number, title=title, body=body, is_open=False)
+        return found[0]
+
+    def update(self, issue: Issue, text: str, kind: str = "") -> None:
+        """Replace its text, if the new one has news."""
+        body = with_marker(self.marker + kind, text)
+        if not says_the_same(issue.body, body):
+            self.context.api.edit_issue(issue.number, body=body)

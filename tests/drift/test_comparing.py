@@ -1,0 +1,197 @@
+"""Texts in, states out."""
+
+import pytest
+
+from bot.contract.limits import MAX_CITED_FILE_BYTES
+from bot.contract.pins import read_pins
+from bot.drift.files import Files, Texts
+from bot.drift.pin_states import Versions, pin_state
+from bot.git import blob_id
+from tests.support.driver_git import as_bytes
+
+
+def judge(cited, old, new, most_searched=10):
+    [pin] = read_pins(cited)
+    old, new = ({pin.name: it} if not isinstance(it, dict) else it for it in (old, new))
+    contents = {blob_id(as_bytes(text)): as_bytes(text) for text in (*old.values(), *new.values())}
+    before, after = (
+        Files.of({path: blob_id(as_bytes(text)) for path, text in files.items()})
+        for files in (old, new)
+    )
+
+    def read(blobs):
+        return {b: contents[b] if len(contents[b]) <= MAX_CITED_FILE_BYTES else None for b in blobs}
+
+    return pin_state(pin, Versions(before, before, after), Texts(read, most_searched))
+
+
+def state(*arguments):
+    return judge(*arguments).state
+
+
+# Each has the cited value 5, and the value 7 beside it.
+SOURCES = {
+    "a.py#Client.retry": "class Client:\n  @cap(5)\n  def retry(s): pass\n  def other(s): return 7\n",
+    "a.py#CAP": "CAP: int = 5\nOTHER = 7\ndef f():\n  CAP = 7\n",
+    "a.js#Client.retry": "class Client { retry() { return 5 }\n other() { return 7 } }",
+    "a.js#retry": "Client.prototype.retry = function () { return 5 }\nlet other = 7",
+    "a.ts#retry": "export const retry = (n: number) => n < 5,\n other = 7;",
+    "a.ts#Client.retry": "class Client {\n @cap(5)\n retry() {}\n other = 7 }",
+    "a.tsx#Retry": "function Retry() { return <p>5 times</p> }\nconst other = 7",
+    "a.go#Client.Retry": "package a\nfunc (c *Client) Retry() int { return 5 }\nconst Other = 7\n",
+    "a.rs#Client::retry": "impl<T> Client<T> {\n #[cap(5)]\n fn retry() {}\n const O: u8 = 7; }",
+    "A.java#Client.CAP": "class Client { static final int CAP = 5;\n int other() { return 7; } }",
+    "A.cs#Client.Retry": "namespace N { class Client { int Retry() => 5;\n const int O = 7; } }",
+    "a.c#retry": "static int *retry(int n) { return f(5); }\n#define OTHER 7\nMACRO(int, {)\n",
+    "a.h#CAP": "#define CAP 5\n#define OTHER 7\n",
+    "a.cpp#Client::retry": "template <class T> int Client::retry() { return 5; }\nint other = 7;",
+    "a.rb#Client#retry": "class Client\n def retry?\n  5\n end\n OTHER = 7\nend\n",
+    "a.md#retry-policy": "# Top\n## Retry *policy*\n### More\nAt most 5.\n## Other\n7\n",
+    "a.yml#client.retry": "client:\n  retry:\n    cap: 5\n  other: 7\n",
+    "a.json#client.retry": '{"client": {"retry": [5],\n "other": 7}}',
+    "a.toml:2": "[client]\nretry = 5\nother = 7\n",
+    "a.py:2": "def retry():\n  wait()\n  return 5\ndef other(): return 7\n",
+    "a.py#L1-L2": "import os\nsetup(5)\nsetup(7)\n",
+}
+
+
+@pytest.mark.parametrize(("cited", "source"), SOURCES.items(), ids=SOURCES)
+def test_only_a_change_to_what_is_cited_counts(cited, source):
+    assert state(cited, source, source.replace("5", "6")) == "changed"
+    assert state(cited, source, source.replace("7", "8")) == "unchanged"
+    assert state(cited, source, "\ufeff\n\n" + source.replace("\n", "\r\n")) == "unchanged"
+    assert state(cited, source, {}) == "gone"
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (
+            "a.py",
+            "def f(a,b):\n 'Doc.'\n return (a)",
+            "def f(\n  a,\n  b,\n):  # why\n  return a\n",
+        ),
+        ("a.py", "x = 'it\\'s' 'so', 0XAB, 1.", 'x = ("it\'sso", 0xab, 1.0)'),
+        ("a.py", "class A(): pass\nfor (a, b) in c: pass", "class A:\n  pass\nfor a, b in c: pass"),
+        ("a.py", "def f() -> (A[B] | None): pass", "def f() -> A[\n  B,\n] | None: pass"),
+        (
+            "a.py",
+            "with (a as b, c): pass\nfrom a import (b)",
+            "with a as b, c: pass\nfrom a import b",
+        ),
+        ("a.ts", "const f = (x) => ({'a': 1.50, b: [1,],});", "const f = x => ({a: 1.5, b: [1]})"),
+        (
+            "a.ts",
+            "type A = 'a' | 'b'; a && (b && c); new A",
+            'type A =\n | "a"\n | "b"\na && b && c\nnew A()',
+        ),
+        (
+            "a.ts",
+            "interface A { <T>(): B<T>;\n<T>(a: 1): B<T>; }",
+            "interface A { <T>(): B<T>\n<T>(a: 1): B<T> }",
+        ),
+        ("a.tsx", "<p a='b'>one two <b/></p>", '<p a="b">\n one\n two{" "}\n <b />\n</p>'),
+        ("a.rs", "fn f() { g(1, (2)); }", "/// Doc.\nfn f() {\n  g(1, 2,);\n}"),
+        ("a.c", "#define A 5 // five\n", "#define A   5\n"),
+        ("a.md", "* one *two*\n  three\n", "- one _two_ three\n\n<!-- why -->\n"),
+        ("a.yml", "a: {b: 'c', d: [1]}\n", "a:\n  d:\n  - 1\n  b: c # why\n"),
+    ],
+)
+def test_layout_is_no_change(path, old, new):
+    assert state(f"src/{path}", old, new) == "unchanged"
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.py", "x = (1,)", "x = (1)"),
+        ("a.py", "x[1,]", "x[1]"),
+        ("a.py", "(a,) = b", "(a) = b"),
+        ("a.py", "x = (a + b) * c", "x = a + b * c"),
+        ("a.py", "if a:\n  b()\n  c()", "if a:\n  b()\nc()"),
+        ("a.py", "x = 'a\\n'", "x = r'a\\n'"),
+        ("a.py", "x = 'a'", "x = b'a'"),
+        ("a.py", "x = '{a}'", "x = f'{a}'"),
+        ("a.py", "x = f'{a:>3}'", "x = f'{a:>4}'"),
+        ("a.py", "x = 'a b'", "x = 'a  b'"),
+        ("a.py", "x = 1", "x = 1.0"),
+        ("a.py", "f((a, b))", "f(a, b)"),
+        ("a.js", "x = [a, , b]", "x = [a, b]"),
+        ("a.js", "for (;a;) b()", "for (;;a) b()"),
+        ("a.js", "x = (a || b) && c", "x = a || b && c"),
+        ("a.js", "x = `a${b}`", "x = 'a${b}'"),
+        ("a.ts", "let a: string", "let a: ''"),
+        ("a.rs", "fn f() -> u8 { g() }", "fn f() -> u8 { g(); }"),
+        ("a.go", 'package a\nvar a = "b c"', 'package a\nvar a = "b  c"'),
+        ("a.c", 'char *a = "b" "c";', 'char *a = "b" "d";'),
+        ("a.rb", "a = 'b\\n'", 'a = "b\\n"'),
+        ("a.rb", "a = <<~E\n  b\nE\n", "a = <<~E\n  c\nE\n"),
+        ("a.yml", "a: |\n  b\n", "a: |\n  c\n"),
+        ("a.yml", "a: 1", "a: '1'"),
+        ("a.md", "[a](b)", "[a](c)"),
+        ("a.txt", b"caf\xe9", b"caf\xe8"),
+        ("a.png", b"\0a", b"\0b"),
+    ],
+)
+def test_what_looks_like_layout_and_is_not(path, old, new):
+    assert state(f"src/{path}", old, new) == "changed"
+
+
+RETRY = "def retry(call):\n    for attempt in range(5):\n        call(attempt)\n"
+OTHER = "def other():\n    pass\n"
+
+
+@pytest.mark.parametrize(
+    ("cited", "new", "expected"),
+    [
+        ("src/a.py", {"lib/b.py": RETRY + OTHER}, ("moved", "lib/b.py")),
+        ("src/", {"lib/a.py": RETRY + OTHER}, ("moved", "lib/")),
+        ("src/a.py:2", {"src/b.py": "\n" + RETRY + OTHER}, ("moved", "src/b.py:2")),
+        ("src/a.py:2", {"src/a.py": OTHER, "b.py": RETRY}, ("moved", "b.py#retry")),
+        ("src/a.py#retry", {"src/a.py": OTHER, "b.py": RETRY}, ("moved", "b.py#retry")),
+        ("src/a.py#retry", {"b.py": RETRY.replace("5", "6") + OTHER}, ("changed", "b.py#retry")),
+        ("src/a.py#retry", {"src/a.py": OTHER, "b.py": "def retry(): pass"}, ("gone", "None")),
+        ("src/a.py", {"src/b.py": "something = 'else'\n"}, ("gone", "None")),
+        ("a.py#retry", {"src/a.py": RETRY}, ("unchanged", "None")),
+    ],
+)
+def test_moves(cited, new, expected):
+    found = judge(cited, {"src/a.py": RETRY + OTHER}, new)
+    assert (found.state, str(found.now)) == expected
+
+
+TWO = "class A:\n  def f(s): return 5\nclass B:\n  def f(s): return 7\n"
+
+
+@pytest.mark.parametrize(
+    ("cited", "old", "new", "reason"),
+    [
+        ("a.py#f", b"\0f", b"\0ff", "is binary"),
+        ("a.py#f", TWO, TWO.encode("utf-16"), "is binary, or is not UTF-8"),
+        ("a.py#f", TWO, TWO + "#" * MAX_CITED_FILE_BYTES, "is larger than 1 MiB"),
+        ("a.py#A.f", TWO, TWO + "def broken(:\n  pass\n", "does not parse"),
+        ("a.yml#a", "a: 1", "a: [1", "does not parse"),
+        ("a.yml#a", "a: 1", "a: &a [*a]", "is nested too deeply"),
+        ("a.py#x", "x = 1", "x = " + "[" * 5000 + "]" * 5000, "is nested too deeply"),
+        ("a.py#f", TWO, TWO.replace("5", "6"), "has 2 symbols of that name"),
+        ("a.py:5", TWO, TWO, "has no line 5"),
+        ("a.py:5", TWO, TWO + "x = 1\n", "has no line 5"),
+        ("a.toml#cap", "cap = 5", "cap = 6", "no grammar"),
+        ("a.py#f", {"b/a.py": TWO, "c/a.py": TWO}, {}, "may be any of 2 files"),
+        ("lib/a.py#f", {"lib": "a submodule"}, {"lib": "a submodule"}, "is in a submodule"),
+        ("a.py#g", TWO, TWO + "def g(): pass", "did not have it at the baseline"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_cannot_be_compared_says_why(cited, old, new, reason):
+    found = judge(cited, old, new)
+    assert found.state == "unknown" and reason in found.reason
+
+
+def test_a_search_that_was_cut_short_does_not_say_gone():
+    new = {"a.py": OTHER, **{f"b{n}.py": f"x = {n}" for n in range(5)}}
+    assert judge("a.py#retry", RETRY + OTHER, new, most_searched=3).state == "unknown"
+
+
+def test_a_word_that_only_looks_like_a_path_has_no_state():
+    assert judge("`retry_limit`", {"a.py": RETRY}, {"a.py": OTHER}) is None
