@@ -6,6 +6,8 @@ python -m benchmarks.drift
 import json
 import random
 import subprocess
+import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,10 +27,12 @@ def module(limits):
     )
 
 
-def record(number, path):
+def record(number, paths):
+    """Cite the files in turn, so that no two records share a version of one as their baseline."""
+    step, path = number // len(paths), paths[number % len(paths)]
     return (
         f"## 2026-11-03 · fact · F-{number} · current\n- author: mira (human)\n"
-        f"- sources: {path}#step_{number % CITED}\n- scope: path {path}\n"
+        f"- sources: {path}#step_{step}\n- scope: path {path}\n"
         "- evidence_date: 2026-11-02\n- visibility: private\n- uncertainty: none\n\n"
         f"Step {number} is tried at most five times.\n\n"
     )
@@ -47,7 +51,7 @@ def build(folder, records):
                 files = {path: module(limits[path]) for path in paths}
             elif written < number * records // (COMMITS - 1):
                 name = f".oss-oo/memory/topic_{written // RECORDS}.md"
-                memory[name] = memory.get(name, "") + record(written, paths[written // CITED])
+                memory[name] = memory.get(name, "") + record(written, paths)
                 files, written = {name: memory[name]}, written + 1
             else:
                 path, is_cited = chance.choice(paths), chance.random() < 0.01
@@ -65,6 +69,20 @@ def build(folder, records):
     subprocess.run(["git", "-C", folder, "reset", "--quiet", "--hard"], check=True)
 
 
+def hook_ratio(folder):
+    event = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "cwd": folder}
+    given = json.dumps(event | {"tool_input": {"file_path": "src/part_0/module_0.py"}}).encode()
+
+    def seconds(*command):
+        started = time.perf_counter()
+        subprocess.run(command, input=given, stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - started
+
+    assert b"F-0" in subprocess.check_output([ONRECORD, "hook"], input=given)
+    pairs = [(seconds(ONRECORD, "hook"), seconds(sys.executable, "-c", "pass")) for _ in range(10)]
+    return min(hook for hook, _ in pairs) / min(bare for _, bare in pairs)
+
+
 def measure(records, runs):
     with TemporaryDirectory() as scratch:
         build(scratch, records)
@@ -74,9 +92,12 @@ def measure(records, runs):
             (Path(scratch) / ".git/onrecord-drift.json").unlink(missing_ok=True)
             colds.append(cost([ONRECORD, "drift"], scratch, runs=1))
             warms.append(cost([ONRECORD, "drift"], scratch, runs=1))
+        hook = hook_ratio(scratch) if runs > 1 else None
         output = subprocess.check_output([ONRECORD, "drift", "--format=json"], cwd=scratch)
     drifted = len(json.loads(output)["records"])
     assert 0 < drifted < records
+    if hook:
+        report("the hook, warm", f"{hook:.1f} times `python -c pass`", "at most 15", hook <= 15)
     check, cold, warm = (min(each.seconds for each in costs) for costs in (checks, colds, warms))
     print(
         f"     {records:,} records, {drifted} drifted: check {check:.2f} s, "

@@ -1,13 +1,14 @@
 """Outline Markdown by its headings, and YAML by its keys."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from bot.contract.text import content_hash, unwrap
+from bot.contract.text import content_hash, normalise, unwrap
 from bot.drift.outline import Incomparable, Outline, Part, plain_part
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
@@ -19,7 +20,11 @@ def _slug(heading: str) -> str:
 
 
 def markdown_outline(text: str) -> Outline:
-    tokens = MarkdownIt("commonmark").enable("table").parse(text)
+    tokens = (
+        MarkdownIt("commonmark")
+        .enable("table")
+        .parse(unicodedata.normalize("NFC", normalise(text)))
+    )
     blocks: list[Part] = []
     # Of each heading: its level, its name, and its place among the blocks.
     headings: list[tuple[int, str, int]] = []

@@ -13,7 +13,7 @@ ReadBlobs = Callable[[Collection[str]], Mapping[str, bytes | None]]
 
 _KEPT_BYTES = 64 * 2**20
 # A syntax tree takes about thirty times the size of its text.
-_KEPT_OUTLINES = 12
+_KEPT_OUTLINES = 6
 
 
 class Paths:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from bot.contract.evidence import path_pins, verification
 from bot.contract.findings import ids
@@ -48,10 +48,10 @@ def verify(write: MemoryEdit, record_ids: Iterable[str], day: date, review_by: d
 
 def _again(record: Record, day: date) -> str:
     """Add the time to a second `verified` in a day, since only a change sets a new baseline."""
-    now = datetime.now(UTC)
+    now = datetime.now().astimezone()
     if f"{now:%H:%M:%S}" in verification(record):
         now += timedelta(seconds=1)
-    return f"{day} {now:%H:%M:%S} UTC"
+    return f"{day} {now:%H:%M:%S}"
 
 
 def reinforce(write: MemoryEdit, record_ids: Iterable[str], day: date) -> None:

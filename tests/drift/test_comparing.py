@@ -94,6 +94,7 @@ def test_only_a_change_to_what_is_cited_counts(cited, source):
         ("a.rs", "fn f() { g(1, (2)); }", "/// Doc.\nfn f() {\n  g(1, 2,);\n}"),
         ("a.c", "#define A 5 // five\n", "#define A   5\n"),
         ("a.md", "* one *two*\n  three\n", "- one _two_ three\n\n<!-- why -->\n"),
+        ("a.md", "- caf\xe9\n", "-\xa0cafe\u0301\n"),
         ("a.yml", "a: {b: 'c', d: [1]}\n", "a:\n  d:\n  - 1\n  b: c # why\n"),
     ],
 )

@@ -63,3 +63,10 @@ def test_in_a_public_repository_a_private_record_is_not_quoted(world, bot):
     assert "evidence-changed" in comment and "D-1" not in dashboard
     said = f"{comment} {dashboard} {pull.bot_comment} {pull.check}"
     assert "quokka" not in said and "wombat" not in said
+
+
+def test_publishing_the_record_clears_its_earlier_quotes(world, bot):
+    repo = world.create_repo(files=files())
+    quoting(repo, 6)
+    repo.push({MEMORY: files(visibility="public")[MEMORY]})
+    assert verdict(bot, repo) == "clear"
