@@ -25,6 +25,8 @@ class PinDrift:
     found: Pin | None = None
     # The commit that changed it, if that was asked for and the change is committed.
     commit: str | None = None
+    # It is `unknown`, and would be with a new baseline too.
+    is_lasting: bool = False
 
 
 @dataclass(frozen=True)

@@ -105,8 +105,9 @@ _NOT_IN_GIT = re.compile(
     r"|\d\.x\Z|^[A-Z]\w*/[A-Z][a-z]+\.js\Z"
 )
 _CJK = r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]"
-# These scripts put no space after a pin. In the middle of a path they are part of it.
-_RUN_ON = re.compile(rf"(?<!{_CJK}){_CJK}++(?![\w.-]{{0,100}}?(?:/|\.[A-Za-z]))")
+# These scripts put no space after a pin. In the middle of a path, or as its symbol, they are
+# part of it.
+_RUN_ON = re.compile(rf"(?<!{_CJK})(?<!\w#){_CJK}++(?![\w.-]{{0,100}}?(?:/|\.[A-Za-z]))")
 _MAX_PATH = 500
 
 

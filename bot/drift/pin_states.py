@@ -45,7 +45,10 @@ def pin_state(pin: Pin, versions: Versions, texts: Texts) -> PinDrift | None:
         if here and has_symbol(here, versions.now, texts):
             return PinDrift(pin, "unknown", reason="did not have it at the baseline")
     except Incomparable as error:
-        return PinDrift(pin, "unknown", reason=str(error))
+        afresh = Versions(versions.now, versions.now, versions.now)
+        again = None if versions == afresh else pin_state(pin, afresh, texts)
+        is_lasting = again is None or again.state != "unchanged"
+        return PinDrift(pin, "unknown", reason=str(error), is_lasting=is_lasting)
     is_a_path = here or not pin.is_doubtful or resolve(pin, versions.written)
     return PinDrift(pin, "gone") if is_a_path else None
 

@@ -23,6 +23,7 @@ from tests.support.samples import record
             ["src/a.py:12", "docs/", "Makefile", "bin/run"],
         ),
         ("src/a.py#A.b, a/b.py::c.", ["src/a.py#A.b", "a/b.py#c"]),
+        ("docs/a.md#概要, src/a.pyを参照", ["docs/a.md#概要", "src/a.py"]),
         ("src/a.py#L3-L9, src/a.py@9c41d7a:3:14", ["src/a.py:3-9", "src/a.py:3@9c41d7a"]),
         ("src/a.py@9c41d7a", ["src/a.py@9c41d7a"]),
         ("see https://example.com/a.py#1.", ["https://example.com/a.py#1"]),

@@ -158,3 +158,17 @@ def test_the_digest_links_to_it_and_gives_a_person_one_row(world, bot):
     [digest] = repo.issues("Handoff digest 2024-03")
     assert f"[dashboard]({dashboard_of(repo).url})" in digest.body
     assert f"| `{login}` | human | 1 | 2 |\n\n" in visible(digest.body)
+
+
+@on_github
+def test_it_offers_verify_only_where_that_would_be_enough(world):
+    sources = {"D-1": "src/a.py:9", "D-2": "src/a.py#cap", "D-3": "src/b.py#floor"}
+    memory = "".join(record(id, sources=pin) for id, pin in sources.items())
+    kept = "a = 1\nb = 2\n"
+    files = {MEMORY: memory, "src/a.py": "cap = 5\n", "src/b.py": f"{kept}floor = 1\n"}
+    repo = world.create_repo(files=ENABLED | files)
+    repo.push({"src/a.py": "cap = (\n", "src/b.py": None, "src/c.py": f"{kept}floor = 2\n"})
+    body = dashboard_of(repo).body
+    assert "can be compared with `onrecord supersede D-1`" in body
+    assert "run `onrecord verify D-2`" in body
+    assert "run `onrecord check --fix` and `onrecord verify D-3`" in body

@@ -47,7 +47,7 @@ class _Doubts:
             remedy = f"The record is newer than this branch, so merge the base in first. {remedy}"
             finding.line = None
         opening = f"{code(name)} says {claim}" if claim else code(name)
-        stop = "" if claim.endswith((".”", "?”", "!”")) else "."
+        stop = "" if claim.rstrip("”` ").endswith((".", "?", "!")) else "."
         subject = f"{stop} It" if claim else ""
         finding.message = f"{opening}{subject} {self._hide.spans(says)}. {remedy}"
         finding.record, finding.quotes = name, r if claim else None
