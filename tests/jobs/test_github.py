@@ -74,10 +74,8 @@ def test_300_faulty_records_in_japanese(world, repo):
     check, comment = pull.check, pull.bot_comment
     assert max(len(check.summary.encode()), len(comment.encode())) < 65_000
     shown = findings_in(comment)
-    assert (shown[0]["level"], f"and {301 - len(shown)} more findings" in comment) == (
-        "error",
-        True,
-    )
+    assert shown[0]["level"] == "error" and f'"omitted": {301 - len(shown)}' in comment
+    assert "`F-99` and 200 more" in comment
     assert len(check.annotations) == len(set(check.annotations)) == 200
     assert check.annotations[0].level == "error"
 

@@ -161,7 +161,7 @@ class _View:
             for finding in json.loads(match[1])["findings"]
         ]
         check = thread.is_pull and self._project.repo.check(thread.head)
-        marks = check and sorted((each.path, each.queue, each.title) for each in check.annotations)
+        marks = check and sorted((each.path, each.line, each.title) for each in check.annotations)
         labels = self._world.api("GET", f"{self._project.repo.path}/issues/{thread.number}")[
             "labels"
         ]
