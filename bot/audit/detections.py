@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.contract.text import content_hash
+from bot.scanner import scan
 
 Kind = Literal[
     "record",
@@ -14,10 +15,13 @@ Kind = Literal[
     "secret",
     "unreadable-file",
     "source-file",
-    # An id in the mark of a digest or a generated view.
+    # This is an id in the tag of a digest or a generated view.
     "quoted",
     "unread",
+    # The file is broken, or of a format that is not read. It is named, and does not block.
+    "not-inspected",
 ]
+_SHORTEST_CREDENTIAL = 20
 MAX_PLACES = 20
 _STORED_NAMES = {"hash": "digest", "by_hash": "by_digest", "part_hashes": "trace"}
 # This is pydantic's config as a plain dict, since a local audit does not load pydantic.
@@ -56,13 +60,17 @@ class Detection:
     id: str
     hash: str
     places: tuple[Place, ...] = ()
-    # What a public version must still say for this one to be harmless: see `traces`.
+    # What a public version must still say for this one to be harmless: see `text_hashes`.
     part_hashes: tuple[str, ...] = ()
     source_file: str = ""
     # For a handoff: what makes it one, if not its sections; and whether it says `private`.
     is_only_named: bool = False
     says_private: bool = False
     why: str = ""
+
+    @property
+    def is_private(self) -> bool:
+        return self.kind not in ("unread", "not-inspected")
 
     def at(self, place: Place) -> "Detection":
         return replace(self, places=(place,))
@@ -98,3 +106,9 @@ def distinct(places: Iterable[Place]) -> tuple[Place, ...]:
 def unread(what: str, why: str, version: str = "") -> Detection:
     """Note a part that could not be read. A waiver of it holds for this `version` only."""
     return Detection("unread", what, content_hash("unread", what, version), why=why)
+
+
+def id_unless_secret(record_id: str) -> str:
+    """Hide an id that is really a token, since ids are stored and shown."""
+    is_secret = len(record_id) >= _SHORTEST_CREDENTIAL and scan(record_id)
+    return f"hidden-{content_hash(record_id)[:8]}" if is_secret else record_id

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -81,6 +82,11 @@ class GitFolder:
     def contents(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         with self.stream("cat-file", "--batch", "--buffer", given=ids) as output:
             yield from read_batch(output)
+
+    def chunks(self, name: str, kind: str) -> Iterator[bytes]:
+        """Stream one object that is too large to hold in memory."""
+        with self.stream("cat-file", kind, name) as output:
+            yield from iter(partial(output.read, _CHUNK), b"")
 
     def additions(self, commits: Iterable[str]) -> Iterator[Addition]:
         """List what each commit adds. Every file is an addition of its commit or an ancestor."""

@@ -1,5 +1,6 @@
 """Auditing a git history: every version of every file, and every commit and tag message."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -8,13 +9,13 @@ from functools import cache, partial
 
 from bot import scanner
 from bot.audit import limits
-from bot.audit.archives import in_file, too_large
 from bot.audit.commit_refs import refs_by_commit
 from bot.audit.detections import Detection, Detections, Place, unread
+from bot.audit.files import in_file, too_large
 from bot.audit.git_objects import Addition, GitFolder
 from bot.audit.markdown_versions import MarkdownVersions
 from bot.audit.memory_paths import named_in
-from bot.audit.prefilter import is_archive, is_worth_reading
+from bot.audit.prefilter import is_archive, is_worth_reading, may_hold_handoff
 from bot.audit.prefilter_process import PrefilterProcess
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES, size
 from bot.contract.paths import CONFIG_PATH, hides_memory, is_memory_path
@@ -25,10 +26,12 @@ from bot.git import GitFailed
 # Told how many bytes have been read, and of how many.
 Progress = Callable[[int, int], None]
 
+_PROSE = re.compile(r"(?:\.(?:md|markdown|mdx|txt|rst)|(?:^|/)[A-Z]+)$")
 _PROGRESS_STEP = 2**21
 # So small an object costs little even if it turns out to be a memory file, and is read again.
 _SMALL = 2**15
-_LARGEST_SPLIT = 8 * 2**20
+# A larger file is streamed, unless it is a memory file.
+_LARGEST_HELD = 8 * 2**20
 
 
 @dataclass
@@ -168,10 +171,13 @@ class HistoryAudit:
                 self._refuse(each, "it is a symbolic link")
         versions = MarkdownVersions(self._detections, self._scan)
         self._recall_replaced(versions, memory)
-        wanted = [name for name, (_, size) in objects.items() if size <= limits.MAX_FILE_BYTES]
-        for name in objects.keys() - set(wanted):
-            self._add(name, "blob", [(unread(f"blob {name[:12]}", too_large(), name), 0)])
-        total, done = sum(objects[name][1] for name in wanted), 0
+        most = min(_LARGEST_HELD, limits.MAX_FILE_BYTES)
+        wanted = [
+            name
+            for name, (_, size) in objects.items()
+            if size <= most or (name in memory and size <= MAX_MEMORY_FILE_BYTES)
+        ]
+        total, done = sum(size for _, size in objects.values()), 0
 
         def advance(count: int) -> None:
             nonlocal done
@@ -195,8 +201,23 @@ class HistoryAudit:
         try:
             read([name for name in wanted if name in likely or name not in prefilter.taken])
             read([name for name in prefilter.kept(advance) if name not in likely])
+            for name in sorted(objects.keys() - set(wanted)):
+                self._read_large(name, *objects[name], is_memory)
+                advance(objects[name][1])
         finally:
             versions.finish()
+
+    def _read_large(
+        self, name: str, kind: str, length: int, is_memory: Callable[[str], bool]
+    ) -> None:
+        for each in self._additions.get(name, ()):
+            if is_memory(each.path):
+                self._refuse(each, f"it is larger than {size(MAX_MEMORY_FILE_BYTES)}")
+        what = f"{kind} {name[:12]}"
+        if length > limits.MAX_FILE_BYTES:
+            self._add(name, kind, [(unread(what, too_large(), name), 0)])
+        else:
+            self._add(name, kind, list(in_file(self._git.chunks(name, kind), what, name)))
 
     def _recall_replaced(self, versions: MarkdownVersions, memory: set[str]) -> None:
         """Load the versions that new commits replace, so that only new records are parsed."""
@@ -210,7 +231,7 @@ class HistoryAudit:
             and is_memory_path(each.path, self._history.patterns)
         }
         rows = self._git.inventory(earlier) if earlier else ()
-        usable = [name for name, kind, size in rows if kind == "blob" and size <= _LARGEST_SPLIT]
+        usable = [name for name, kind, size in rows if kind == "blob" and size <= _LARGEST_HELD]
         for name, data in self._git.contents(usable) if usable else ():
             versions.take_as_read(data, earlier[name], is_memory=True)
 
@@ -218,22 +239,19 @@ class HistoryAudit:
         self, versions: MarkdownVersions, blob: str, data: bytes, is_memory: Callable[[str], bool]
     ) -> None:
         for each in self._additions[blob]:
-            if each.is_symlink:
-                continue
-            if is_memory(each.path) and len(data) > MAX_MEMORY_FILE_BYTES:
-                self._refuse(each, f"it is larger than {size(MAX_MEMORY_FILE_BYTES)}")
-            else:
+            if not each.is_symlink:
                 versions.read(data, _place(each), is_memory=is_memory(each.path))
 
     def _read_other(self, versions: MarkdownVersions, name: str, kind: str, data: bytes) -> None:
         additions = self._additions.get(name, [])
-        is_markdown = additions and all(each.path.endswith(".md") for each in additions)
-        if is_markdown and len(data) <= _LARGEST_SPLIT and not (is_archive(data) or b"\0" in data):
+        is_prose = additions and all(_PROSE.search(each.path) for each in additions)
+        # The sections of a handoff say nothing one by one.
+        if is_prose and not (is_archive(data) or b"\0" in data or may_hold_handoff(data)):
             for each in additions:
                 versions.read(data, _place(each), is_memory=False)
         else:
             content = data if kind == "blob" else data.partition(b"\n\n")[2]
-            self._add(name, kind, list(in_file(content, f"{kind} {name[:12]}", name)))
+            self._add(name, kind, list(in_file([content], f"{kind} {name[:12]}", name)))
 
     def _add(self, name: str, kind: str, located: list[tuple[Detection, int]]) -> None:
         ref = next((ref for ref, target in self._refs.items() if target == name), "")

@@ -1,8 +1,8 @@
 """Past any of these limits a file is reported as unread, so the verdict cannot be `clear`."""
 
-# A blob, an attachment, or one member of an archive.
-MAX_FILE_BYTES = 64 * 2**20
+# This holds for a blob or an attachment. It is the most that GitHub takes as a release asset.
+MAX_FILE_BYTES = 2 * 2**30
 # These count for an archive together with the archives inside it.
-MAX_UNPACKED_BYTES = 512 * 2**20
-MAX_ENTRIES = 20_000
-MAX_NESTING = 3
+MAX_UNPACKED_BYTES = 8 * 2**30
+MAX_ENTRIES = 200_000
+MAX_NESTING = 5

@@ -6,7 +6,7 @@ from bot.audit.detections import unread
 from bot.audit.git_objects import GitFolder
 from bot.audit.history import HistoryAudit, HistoryProgress, Progress
 from bot.audit.memory_paths import records_at
-from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys
+from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys, skipped_files
 from bot.contract.paths import DEFAULT_MEMORY, fixed_folder
 from bot.contract.records import Record
 from bot.errors import CannotRun
@@ -49,7 +49,7 @@ def audit_clone(folder: Path, progress: Progress | None = None) -> Audit:
         except GitFailed as error:
             detections.append(unread("the default branch", str(error)))
     items, _ = judge(detections, public)
-    return Audit(items, INSPECTED, NOT_INSPECTED)
+    return Audit(items, INSPECTED, NOT_INSPECTED, skipped=skipped_files(detections))
 
 
 def _has_memory(git: GitFolder, commit: str) -> bool:

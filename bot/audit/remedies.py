@@ -15,6 +15,7 @@ KINDS: dict[Kind, str] = {
     "source-file": "source of a private record",
     "unread": "not read",
 }
+_READ_IT = "Read it, and release it if it may be published."
 _REMEDIES: dict[Kind, str] = {
     "record": "Mark it public on the default branch, keeping all of its text, or release it.",
     "handoff": "Set its Visibility to public, keeping all of its text; or delete or release it.",
@@ -34,6 +35,8 @@ def by_remedy(items: Iterable[AuditItem]) -> dict[str, list[AuditItem]]:
 def remedy(item: AuditItem) -> str:
     if item.is_only_quoted:
         return "Only a digest or a generated view still quotes it. Delete that, or release it."
+    if item.kind == "handoff" and not item.id.startswith("#"):
+        return _READ_IT
     if item.kind == "handoff" and all(place.is_earlier for place in item.places):
         return "The edit history holds text that was private. Delete the issue, or release it."
-    return _REMEDIES.get(item.kind, "Read it, and release it if it may be published.")
+    return _REMEDIES.get(item.kind, _READ_IT)

@@ -155,6 +155,9 @@ def _section_starts(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
         level = len(heading[1])
         if level == 1 and start == 0 and heading.start() < _HEAD_BYTES:
             continue
+        # Lines that all start with `#` may be one record in a comment.
+        if level == 1 and data.startswith(b"#", data.rfind(b"\n", 0, heading.start()) + 1):
+            continue
         if level > 2 and own and level > len(own[1]):
             is_within = is_meant_as_record(_title(own)) and not is_meant_as_record(_title(heading))
             if is_within:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import deque
 from collections.abc import Iterable
 
 from bot.contract.records import Record
@@ -18,15 +19,20 @@ def hash_parts(parts: Iterable[str]) -> tuple[str, ...]:
 
 
 def is_contained_in(part_hashes: Iterable[str], parts: list[str]) -> bool:
-    missing = set(part_hashes) - set(hash_parts(parts))
+    whole = set(hash_parts(parts))
+    missing = [entry for entry in part_hashes if entry not in whole]
     if not missing:
         return True
     text = unwrap(" ".join(parts))
-    starts = [match.start() for match in _WORD_START.finditer(text)]
+    starts = deque(match.start() for match in _WORD_START.finditer(text))
     for entry in missing:
         length, _, wanted = entry.partition(":")
-        if not any(_hash(text[start : start + int(length)]) == wanted for start in starts):
+        hashes = (_hash(text[start : start + int(length)]) for start in starts)
+        found = next((count for count, hashed in enumerate(hashes) if hashed == wanted), None)
+        if found is None:
             return False
+        # Parts seldom change their order, so the search goes on from here.
+        starts.rotate(-found)
     return True
 
 

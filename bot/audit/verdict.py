@@ -17,7 +17,7 @@ AuditVerdict = Literal["clear", "blocked", "unknown"]
 NEVER_JUDGED = (
     "prose that is no record, such as introductions, READMEs and code",
     "secrets outside memory files",
-    "Git LFS objects, submodules, and formats other than text, zip and tar",
+    "Git LFS objects, submodules, and formats other than text, HTML, Word, zip and tar",
 )
 _ORDER = get_args(Kind)
 
@@ -42,6 +42,8 @@ class Audit:
     waived: int = 0
     # A part was unread because of a temporary failure.
     may_improve: bool = False
+    # These files are broken, or of a format that is not read.
+    skipped: tuple[tuple[str, str], ...] = ()
 
     @property
     def verdict(self) -> AuditVerdict:
@@ -78,7 +80,11 @@ def judge(
 ) -> tuple[list[AuditItem], int]:
     """Return the items that block publication, and the number that an admin has waived."""
     public = {record.key: record_parts(record) for record in on_default_branch if record.is_public}
-    unpublished = [detection for detection in detections if not _is_published(detection, public)]
+    unpublished = [
+        detection
+        for detection in detections
+        if detection.kind != "not-inspected" and not _is_published(detection, public)
+    ]
     sources = {detection.source_file for detection in unpublished}
     groups: dict[tuple[Kind, str], list[Detection]] = defaultdict(list)
     quotes: dict[tuple[Kind, str], list[Detection]] = defaultdict(list)
@@ -99,7 +105,10 @@ def judge(
     for (kind, key), versions in groups.items():
         if blocking := [detection for detection in versions if detection.hash not in waived]:
             holders = (*blocking, *quotes.get((kind, key), ()))
-            places = distinct(place for detection in holders for place in detection.places)
+            # A release covers every version, so each is shown, even if all are in one file.
+            firsts = [detection.places[0] for detection in blocking if detection.places]
+            others = distinct(place for detection in holders for place in detection.places)
+            places = tuple(dict.fromkeys([*firsts, *others]))
             hashes = frozenset(detection.hash for detection in blocking)
             first = blocking[0]
             items.append(
@@ -107,6 +116,17 @@ def judge(
             )
     items.sort(key=_position)
     return items, len(groups) - len(items)
+
+
+def skipped_files(detections: Iterable[Detection]) -> tuple[tuple[str, str], ...]:
+    """List the name of each file that was not fully inspected, with the reason."""
+    named = {
+        (place.path or detection.id, detection.why)
+        for detection in detections
+        if detection.kind == "not-inspected"
+        for place in detection.places[:1]
+    }
+    return tuple(sorted(named))
 
 
 def _is_published(detection: Detection, public: dict[str, list[str]]) -> bool:

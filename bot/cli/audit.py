@@ -11,6 +11,7 @@ import typer
 from bot.audit.detections import Place
 from bot.audit.history import Progress
 from bot.audit.local_clone import audit_clone
+from bot.audit.records import in_memory_file
 from bot.audit.remedies import KINDS, by_remedy, remedy
 from bot.audit.verdict import Audit, AuditItem
 from bot.cli.options import Format, FormatOption, gc_paused, print_json
@@ -42,16 +43,38 @@ def audit(
             items=[_item_json(item) for item in result.items],
             released=result.waived,
             inspected=result.inspected,
-            not_inspected=result.not_inspected,
+            not_inspected=_not_inspected(result),
         )
     else:
         print("\n".join(map(printable, _lines(result, is_local=repo is None))))
+    if repo is None and result.verdict == "clear" and (count := _uncommitted(folder or Path.cwd())):
+        print(
+            f"But the work tree holds {counted(count, 'private item')}, not yet committed. "
+            "A commit would make the audit `blocked`.",
+            file=sys.stderr if format == Format.JSON else sys.stdout,
+        )
     raise typer.Exit(_EXIT_CODES[result.verdict])
 
 
 def _of_clone(folder: Path | None, progress: Progress | None) -> Audit:
     with gc_paused():
         return audit_clone(folder or Path.cwd(), progress)
+
+
+def _uncommitted(folder: Path) -> int:
+    """Count what is private in the memory files of a work tree whose history is clear."""
+    # Reading the config is slow to load, and most audits never come here.
+    from bot.local.checkout import Checkout
+
+    try:
+        files = Checkout.around(folder).memory().files
+    except CannotRun:
+        return 0
+    return sum(1 for file in files for _ in in_memory_file(file))
+
+
+def _not_inspected(result: Audit) -> tuple[str, ...]:
+    return (*result.not_inspected, *(f"{name}: {why}" for name, why in result.skipped))
 
 
 def _through_forge(name: str, progress: Progress | None) -> Audit:
@@ -115,7 +138,10 @@ def _lines(result: Audit, *, is_local: bool) -> Iterator[str]:
             yield f"{KINDS[item.kind]}: {item.id}{versions}{f': {item.why}' if item.why else ''}"
             yield from (f"  {_where(place)}" for place in item.places)
         yield from (f"help: {advice}", "")
-    for title, parts in (("Inspected", result.inspected), ("Not inspected", result.not_inspected)):
+    for title, parts in (
+        ("Inspected", result.inspected),
+        ("Not inspected", _not_inspected(result)),
+    ):
         yield from (f"{title}:", *(f"  - {part}" for part in parts))
     summary = {
         "clear": "nothing private was found",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 GENERATED = "onrecord:generated"
 _GENERATED_AT_TOP = re.compile(rf"\s*(?:<!doctype html>\s*)?<!-- {GENERATED}\b", re.IGNORECASE)
-_PRIVATE = re.compile(r"onrecord:private-items\[([\w.#\s-]*+)\]", re.ASCII)
+_PRIVATE = re.compile(r"onrecord:private-items\[([\w.#:\s-]*+)\]", re.ASCII)
 
 
 def is_generated(text: str) -> bool:
@@ -17,6 +17,11 @@ def private_tag(record_ids: Iterable[str], handoffs: Iterable[int] = ()) -> str:
     """Name the private items that a view quotes, in a form that any file format can hold."""
     items = [*record_ids, *(f"#{number}" for number in handoffs)]
     return f"onrecord:private-items[{' '.join(items)}]" if items else ""
+
+
+def tagged_id(record_id: str, owner: str) -> str:
+    """Write an id for a tag. One from another memory starts with its name, as in `team:D-1`."""
+    return f"{re.sub(r'[^A-Za-z0-9_.]+', '-', owner)}:{record_id}" if owner else record_id
 
 
 def tagged_private(text: str) -> list[str]:

@@ -18,4 +18,6 @@ MAX_LOOKUPS = 50
 
 
 def size(count: int) -> str:
+    if count >= 2**30:
+        return f"{count // 2**30} GiB"
     return f"{count // 2**20} MiB" if count >= 2**20 else f"{count // 2**10} KiB"

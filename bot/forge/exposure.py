@@ -8,7 +8,18 @@ from typing import Literal, Protocol
 
 from bot.forge.values import User
 
-TextKind = Literal["issue", "pull", "comment", "review", "commit_comment", "discussion", "release"]
+TextKind = Literal[
+    "issue",
+    "pull",
+    "comment",
+    "review",
+    "commit_comment",
+    "discussion",
+    "release",
+    "milestone",
+    "label",
+    "description",
+]
 
 
 @dataclass(frozen=True, slots=True)

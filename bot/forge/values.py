@@ -47,6 +47,7 @@ class Repository:
     has_issues: bool = True
     has_wiki: bool = False
     has_discussions: bool = False
+    description: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True, slots=True)

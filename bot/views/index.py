@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
+from bot.contract.file_tags import private_tag, tagged_id
 from bot.contract.memory import Memory
 from bot.contract.paths import is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import counted
 from bot.views.handoffs import HandoffList, HandoffView
 from bot.views.query import concerns
-from bot.views.snapshot import Snapshot, tag_for
+from bot.views.snapshot import Snapshot
 
 Section = Literal["question", "disputed", "current", "past"]
 # No entry is shorter, so a budget cannot hold more of them than this allows.
@@ -68,7 +69,9 @@ class Index:
     @property
     def tag(self) -> str:
         private = (handoff.number for handoff in self.open_handoffs if not handoff.is_public)
-        return tag_for((entry.record for entry in self.entries), private)
+        hidden = (entry for entry in self.entries if not entry.record.is_public)
+        ids = dict.fromkeys(tagged_id(entry.record.id, entry.snapshot.name) for entry in hidden)
+        return private_tag(ids, private)
 
     @property
     def omissions(self) -> list[str]:

@@ -40,6 +40,7 @@ class RepositoryShape(Shape):
     created_at: Time
     permissions: Rights
     forks_count: int = 0
+    description: Text = ""
     archived: bool = False
     empty: bool = False
     mirror: bool = False
@@ -79,6 +80,7 @@ class RepositoryShape(Shape):
             url=self.html_url,
             created_at=self.created_at,
             archived=self.archived,
+            description=self.description,
             has_issues=self.holds_issues,
             has_wiki=self.holds_wiki,
         )

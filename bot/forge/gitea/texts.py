@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar
 
+from bot.forge.descriptions import Described, described_texts, own_description
 from bot.forge.errors import Refused
 from bot.forge.exposure import Attachment, ForgeText, Revision, TextKind, Unread
 from bot.forge.gitea.feed import Feed
@@ -55,6 +56,9 @@ class Texts:
             yield from or_unread("the pull requests", self._conversations("pulls"))
         if repository.holds_issues or repository.holds_pulls:
             yield from or_unread("the comments", self._comments())
+            yield from or_unread("the milestones", self._described("milestone", state="all"))
+            yield from or_unread("the labels", self._described("label"))
+        yield from own_description(self._repo.cache.value(repository))
         if repository.has_releases:
             yield from or_unread("the releases", self._releases())
 
@@ -150,6 +154,10 @@ class Texts:
                     title=release.name,
                     attachments=self._attachments(release.assets),
                 )
+
+    def _described(self, kind: TextKind, **query: str) -> Iterator[ForgeText]:
+        items = self._repo.pages(Described, f"/{kind}s", **query)
+        return described_texts(self._repo.cache.value(self._repo.info), kind, items)
 
     def _attachments(self, assets: list[Asset]) -> tuple[Attachment, ...]:
         # Not the URL that Gitea gives, whose host is the one for browsers and would get no token.

@@ -5,7 +5,7 @@ from typing import Annotated, Generic, TypeVar
 from pydantic import BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from bot.forge.shapes import GHOST, CommentShape, Many, Shape, Time, UserShape
+from bot.forge.shapes import GHOST, CommentShape, Many, Shape, Text, Time, UserShape
 from bot.forge.values import RepoKey, Repository, User, Visibility
 
 T = TypeVar("T")
@@ -31,6 +31,7 @@ class RepositoryShape(Shape):
     default_branch: str
     html_url: str
     created_at: Time
+    description: Text = ""
     archived: bool = False
     has_issues: bool = True
     has_pull_requests: bool = True
@@ -49,6 +50,7 @@ class RepositoryShape(Shape):
             url=self.html_url,
             created_at=self.created_at,
             archived=self.archived,
+            description=self.description,
             has_issues=self.has_issues,
             has_wiki=self.has_wiki,
             has_discussions=self.has_discussions,

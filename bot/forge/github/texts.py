@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
+from bot.forge.descriptions import Described, described_texts, own_description
 from bot.forge.errors import NotFound, Refused
 from bot.forge.exposure import Attachment, ForgeText, Revision, TextKind, Unread
 from bot.forge.github.api import in_batches
@@ -123,6 +124,10 @@ class TextReader:
             ),
             "releases": self._releases,
         }
+        yield from own_description(repository)
+        if repository.has_issues or self._repo.has_pull_requests:
+            parts["milestones"] = partial(self._described, "milestone", state="all")
+            parts["labels"] = partial(self._described, "label")
         if repository.has_discussions:
             parts["discussions"] = self._discussions
         for what, reader in parts.items():
@@ -215,6 +220,10 @@ class TextReader:
                     attachments=assets,
                 )
             )
+
+    def _described(self, kind: TextKind, **query: str) -> Iterator[_TextNode]:
+        items = self._repo.api.each(Described, f"{self._repo.path}/{kind}s", **query)
+        return map(_TextNode, described_texts(self._repo.info(), kind, items))
 
     def _is_recent(self, when: datetime) -> bool:
         return self._since is None or when >= self._since

@@ -14,11 +14,14 @@ from bot.store.key_value import RepoStore
 from bot.store.model import StoredModel
 
 GitPart = Literal["code", "wiki"]
+# Raise this when the audit reads differently, so that stored histories are read again.
+GRAMMAR = 2
 
 
 class Cursor(StoredModel):
     NAME = "guard/cursor"
 
+    grammar: int = 1
     code: HistoryProgress = HistoryProgress([DEFAULT_MEMORY])
     wiki: HistoryProgress = HistoryProgress([])
     dropped_at: datetime | None = None
@@ -76,6 +79,22 @@ class AuditCache:
         self._texts = TextDetections.load(repo_store)
         self.entries = self._texts.entries
         self._changed: dict[str, StoredModel] = {}
+        if self.cursor.grammar < GRAMMAR:
+            self._start_over()
+
+    def _start_over(self) -> None:
+        """Forget how far earlier audits read, and what another grammar might judge otherwise."""
+        cursor = self.cursor
+        cursor.grammar, cursor.texts_at = GRAMMAR, None
+        cursor.code.tips, cursor.wiki.tips = [], []
+        for detections in (self.git.code, self.git.wiki):
+            for detection in detections.listed():
+                if detection.kind in ("unread", "malformed-record"):
+                    del detections.by_hash[detection.hash]
+                    self._changed["git"] = self.git
+        for entry in self.entries.values():
+            entry.files = {}
+            self._changed["texts"] = self._texts
 
     @cached_property
     def git(self) -> GitDetections:

@@ -15,7 +15,7 @@ from bot.audit.detections import Detection, Place, unread
 from bot.audit.history import Progress
 from bot.audit.memory_paths import records_at
 from bot.audit.records import in_memory_file
-from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys
+from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys, skipped_files
 from bot.contract.adoption import uses_contract
 from bot.contract.config import Config
 from bot.contract.records import Record
@@ -40,6 +40,7 @@ AUDITS = Counter("onrecord_audits", "Audits that came to a verdict.", ["verdict"
 _CODE = "all files and messages in the history of every branch, tag and pull request"
 _DROPPED = "force-pushed commits and deleted branches that the forge names"
 _TEXTS = "issues, pull requests, reviews, comments, discussions, releases and their attachments"
+_SETTINGS = "milestones, labels and the repository's description"
 # Some edits and deletions show in no listing of what changed.
 _ALL_TEXTS_EVERY = timedelta(days=1)
 _REFUSED_TEXTS_EVERY = timedelta(minutes=30)
@@ -92,7 +93,7 @@ class Auditor:
             or self._has_contract_files
             or any(entry.has_the_form for entry in entries)
             or any(
-                detection.kind != "unread" and not detection.is_only_named
+                detection.is_private and not detection.is_only_named
                 for detection in chain(git.code.listed(), git.wiki.listed(), in_texts)
             )
         )
@@ -118,7 +119,7 @@ class Auditor:
         is_due = not cursor.all_texts_at or self._context.bot.now() - cursor.all_texts_at > longest
         read = partial(self._texts.read, everything=everything or is_due)
         shows_revisions = self._context.api.exposure.shows_revisions
-        what = _TEXTS + ", with their edit history" * shows_revisions
+        what = f"{_TEXTS}{', with their edit history' * shows_revisions}; {_SETTINGS}"
         self._attempt("the issues, comments and releases", read, what)
         sources = {detection.source_file for detection in self._text_detections()} | {
             *cursor.wiki.source_files
@@ -152,7 +153,9 @@ class Auditor:
             waived=waived,
         )
         blind = dict.fromkeys((*self._context.api.exposure.not_readable, *NEVER_JUDGED))
-        return Audit(items, tuple(self._inspected), tuple(blind), count)
+        return Audit(
+            items, tuple(self._inspected), tuple(blind), count, skipped=skipped_files(detections)
+        )
 
     def _on_default_branch(self) -> list[Detection]:
         """Find what is private in the default branch's memory files, by the API with no clone."""
@@ -229,7 +232,7 @@ class Auditor:
     def _rests_on_git(self, audit: Audit) -> bool:
         """Tell whether git holds a blocking item, which no deletion on the forge can clear."""
         code = self.cache.git.code.by_hash
-        return any(code[hashed].kind != "unread" for hashed in audit.hashes if hashed in code)
+        return any(code[hashed].is_private for hashed in audit.hashes if hashed in code)
 
     def _public(self, keys: set[str]) -> list[Record]:
         if not keys:

@@ -6,7 +6,7 @@ import structlog
 
 from bot.audit.verdict import AuditVerdict
 from bot.forge.errors import Refused
-from bot.jobs.audit.audit_cache import Cursor
+from bot.jobs.audit.audit_cache import GRAMMAR, Cursor
 from bot.jobs.audit.auditor import auditing
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.clones import forget
@@ -58,7 +58,8 @@ def _stays_blocked(context: RepoContext, cached: CachedVerdict) -> bool:
     """
     if not (cached.verdict == "blocked" and cached.basis and cached.tip == context.default_tip):
         return False
-    read_at = Cursor.load(context.store).texts_at
+    cursor = Cursor.load(context.store)
+    read_at = cursor.texts_at if cursor.grammar == GRAMMAR else None
     is_recent = read_at is not None and context.bot.now() - read_at < _BLOCKED_READ_EVERY
     # Where edits leave no revisions, a private handoff must be seen while it is there.
     return is_recent and context.api.exposure.shows_revisions

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.audit import limits
-from bot.audit.archives import in_file, too_large
 from bot.audit.detections import Detection, Detections, Place, unread
+from bot.audit.files import in_file, too_large
 from bot.audit.handoffs import HandoffReading, IssueHistory
 from bot.audit.records import in_text
 from bot.contract.handoff import EXEMPTING_LABEL
@@ -17,6 +17,7 @@ from bot.jobs.audit.outsiders import Outsiders
 from bot.jobs.context import CLOCK_MARGIN, RepoContext
 
 _PLACES = {"pull": "pull request", "commit_comment": "commit comment"}
+_WITHOUT_EDIT_HISTORY = ("release", "milestone", "label", "description")
 
 
 class TextAudit:
@@ -135,6 +136,8 @@ class TextAudit:
                 detection
                 for part in parts
                 for detection, _ in in_text(part, fences_count=fences_count)
+                # The issue's own versions were judged above, where publishing one clears it.
+                if not (detection.kind == "handoff" and entry.is_handoff)
             )
             detections.add(
                 [
@@ -144,7 +147,7 @@ class TextAudit:
                 ]
             )
         # The forge keeps the edit history, and publishes it, where it will not show it to a token.
-        if before and not self._exposure.shows_revisions and text.kind != "release":
+        if before and not self._exposure.shows_revisions and text.kind not in _WITHOUT_EDIT_HISTORY:
             hidden = _kept_in_edit_history(before, text, reading)
             detections.add(
                 [
@@ -166,29 +169,17 @@ class TextAudit:
         place = Place(kind, issue=text.number, url=text.url)
         # Not by its name, which may be private.
         what = f"{kind} {file.id.rpartition('/')[2]}"
+        if (file.size or 0) > limits.MAX_FILE_BYTES:
+            entry.detections.append(unread(what, too_large(), file.id).at(place))
+            return
+        detections = Detections()
         try:
-            data = self._download(file)
+            with self._exposure.download(file) as chunks:
+                detections.add(found.at(place) for found, _ in in_file(chunks, what, file.id))
         except Refused as error:
             entry.detections.append(unread(what, str(error), file.id).at(place))
-            return
-        if data is None:
-            entry.detections.append(unread(what, too_large(), file.id).at(place))
         else:
-            detections = Detections()
-            detections.add(detection.at(place) for detection, _ in in_file(data, what, file.id))
             entry.files[file.id] = detections.listed()
-
-    def _download(self, file: Attachment) -> bytes | None:
-        """Download an attachment, or return None if it is too large."""
-        if (file.size or 0) > limits.MAX_FILE_BYTES:
-            return None
-        data = bytearray()
-        with self._exposure.download(file) as chunks:
-            for chunk in chunks:
-                data += chunk
-                if len(data) > limits.MAX_FILE_BYTES:
-                    return None
-        return bytes(data)
 
 
 def _kept_in_edit_history(

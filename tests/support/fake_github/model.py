@@ -184,6 +184,8 @@ class Repo:
     # Every text by its id, threads too.
     texts: dict = field(default_factory=dict)
     labels: dict = field(default_factory=dict)
+    milestones: list = field(default_factory=list)
+    description: str | None = None
     check_runs: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
     # The names of the checks that each branch requires.

@@ -45,6 +45,7 @@ class Render:
             "url": self.api(repo),
             "clone_url": f"{self.web(repo)}.git",
             "created_at": repo.created_at,
+            "description": repo.description,
             "archived": repo.archived,
             "has_issues": repo.has_issues,
             "has_pull_requests": repo.has_pull_requests,

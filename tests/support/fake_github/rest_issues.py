@@ -136,6 +136,19 @@ def _label(request, name):
     return request.repo.labels.setdefault(name.lower(), made)
 
 
+@route("GET", "~/milestones", READ)
+def milestones(request):
+    wanted = request.query.get("state", "open")
+    return request.page([it for it in request.repo.milestones if wanted in ("all", it["state"])])
+
+
+@route("POST", "~/milestones", WRITE, "write", "ReposOwnerRepoMilestonesPostBody")
+def create_milestone(request):
+    made = {"id": request.hub.new_id(), "state": "open", "description": None} | request.json
+    request.repo.milestones.append(made)
+    return Response(201, made)
+
+
 @route("GET", "~/labels", READ)
 def labels(request):
     return request.page(list(request.repo.labels.values()))

@@ -51,7 +51,13 @@ def edit(request):
             action="edited",
             changes={"default_branch": {"from": was}},
         )
-    for feature in ("has_issues", "has_pull_requests", "has_wiki", "has_discussions"):
+    for feature in (
+        "description",
+        "has_issues",
+        "has_pull_requests",
+        "has_wiki",
+        "has_discussions",
+    ):
         setattr(repo, feature, changes.get(feature, getattr(repo, feature)))
     return hub.render.repository(repo, request.caller)
 
