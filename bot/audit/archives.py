@@ -48,7 +48,7 @@ def with_head(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
 
 
 class Unpacker:
-    """This unpacks one file, with the archives inside it, and counts them all against the limits."""
+    """This unpacks a file and the archives inside it, and counts them all against the limits."""
 
     def __init__(self) -> None:
         # A problem hides what somebody else could read. A remark tells of a file that is broken.
@@ -71,8 +71,8 @@ class Unpacker:
                 self._count(entries=1)
                 if info.isfile():
                     # Tarfile's own reader would drop the text of a member that is cut off.
-                    stored = sum(length for _, length in info.sparse) if info.sparse else info.size  # type: ignore[misc, union-attr]
-                    yield self._chunks(tar.fileobj.read, stored)
+                    extents: Any = info.sparse or [(0, info.size)]
+                    yield self._chunks(tar.fileobj.read, sum(length for _, length in extents))
 
     def _of_zip(self, chunks: Iterator[bytes]) -> Iterator[Iterator[bytes]]:
         with SpooledTemporaryFile(_HELD_IN_MEMORY) as file, self._as_far_as_it_goes():

@@ -8,7 +8,7 @@ from textwrap import indent
 import pytest
 
 from bot.audit import limits
-from bot.audit.archives import in_file
+from bot.audit.files import in_file
 from bot.audit.records import in_text
 from bot.contract.file_tags import private_tag
 from tests.support.publication import tarred, zipped
@@ -19,7 +19,7 @@ RECORD = record("D-1")
 
 def in_a_file(content):
     data = content if isinstance(content, bytes) else content.encode()
-    return [detection for detection, _ in in_file(data, "the file", "1")]
+    return [detection for detection, _ in in_file([data], "the file", "1")]
 
 
 def in_a_comment(text):
