@@ -3,49 +3,18 @@
 import bz2
 import gzip
 import json
+from random import Random
 from textwrap import indent
 
 import pytest
 
 from bot.audit import limits
-from bot.audit.files import in_file
-from bot.audit.records import in_text
 from bot.contract.file_tags import private_tag
 from tests.support.publication import tarred, zipped
 from tests.support.samples import handoff, record
+from tests.support.wrappings import WRAPPINGS, in_a_comment, in_a_file, numbered
 
 RECORD = record("D-1")
-
-
-def in_a_file(content):
-    data = content if isinstance(content, bytes) else content.encode()
-    return [detection for detection, _ in in_file([data], "the file", "1")]
-
-
-def in_a_comment(text):
-    return [detection for detection, _ in in_text(text, fences_count=True)]
-
-
-def numbered(text, margin):
-    return "".join(margin.format(n) + line for n, line in enumerate(text.splitlines(True), 8))
-
-
-WRAPPINGS = {
-    "after prose": lambda text: f"# Notes\n\nSome prose.\n\n{text}",
-    "CRLF and a BOM": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    "quoted": lambda text: indent(text, "> ", bool),
-    "quoted twice": lambda text: indent(text, "> > ", bool),
-    "indented": lambda text: "commit 1\n\n" + indent(text, "    "),
-    "commented out": lambda text: f"<!--\n{text}-->\n",
-    "in a patch": lambda text: "@@ -0,0 +1,9 @@\n" + indent(text, "+", bool),
-    "under a fence that never closes": lambda text: f"```\n{text}",
-    "in a spaced patch": lambda text: indent(text, "+ ", bool),
-    "in a code comment": lambda text: indent(text, "// ", bool) + "main();\n",
-    "in a block comment": lambda text: "/*\n" + indent(text, " * ", bool),
-    "with line numbers": lambda text: numbered(text, "{:6}\t"),
-    "found by grep": lambda text: numbered(text, "a.md-{}-").replace("-8-", ":8:"),
-    "in a log": lambda text: numbered(text, "2026-01-02T10:00:{:02}Z "),
-}
 
 
 @pytest.mark.parametrize("wrap", WRAPPINGS.values(), ids=WRAPPINGS)
@@ -117,11 +86,13 @@ def test_well_formed_or_not(content):
         "class Reading:\n    visibility: str\n    uncertainty: float\n    evidence_date: date\n",
         "## Fields\n\n- `visibility`: private or public\n- `uncertainty`: what is unchecked\n",
         "repository:\n  visibility: private\n",
-        handoff(),
+        handoff(visibility="public"),
+        handoff(state="_No response_", next_steps="_No response_"),
+        "## 2024-01-05 | Decision | Use Postgres\n\n- Author: Mira\n- Scope: backend\n\nIt scales.\n",
         record(visibility="public").replace(" · current", ""),
         "3:## 2024-03-04 · fact · F-1 · current\n14:## 2024-03-05 · fact · F-2 · current\n",
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_what_only_resembles_a_private_record(text):
     assert in_a_file(text) == in_a_comment(text) == []
@@ -150,12 +121,12 @@ def test_archives_are_looked_into(pack):
     [
         ("MAX_ENTRIES", 2, "more than 2 entries"),
         ("MAX_UNPACKED_BYTES", 2**13, "unpacks to more than 8 KiB"),
-        ("MAX_FILE_BYTES", 2**11, "a file larger than 2 KiB"),
+        ("MAX_FILE_BYTES", 2**10, "larger than 1 KiB"),
         ("MAX_NESTING", 1, "nested more than 1 deep"),
     ],
 )
 def test_past_a_limit_an_archive_is_unread(monkeypatch, pack, limit, value, cause):
-    archive = pack({"a": "a" * 2**13, "b": "b" * 2**13, "c.zip": zipped({"d": "d"})})
+    archive = pack({"a": "a" * 2**13, "b": Random(1).randbytes(2**11), "c.zip": zipped({"d": "d"})})
     assert in_a_file(archive) == []
     monkeypatch.setattr(limits, limit, value)
     [detection] = in_a_file(archive)
@@ -163,9 +134,10 @@ def test_past_a_limit_an_archive_is_unread(monkeypatch, pack, limit, value, caus
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred, lambda files: tarred(files, "")])
-def test_an_archive_that_was_cut_short_is_unread(pack):
-    archive = pack({"a.txt": " ".join(map(str, range(9_000)))})
-    assert [detection.kind for detection in in_a_file(archive[: len(archive) // 2])] == ["unread"]
+def test_an_archive_that_was_cut_short_is_read_as_far_as_it_goes(pack):
+    archive = pack({"a.md": RECORD, "b.txt": " ".join(map(str, range(9_000)))})
+    kinds = [detection.kind for detection in in_a_file(archive[: len(archive) // 2])]
+    assert kinds == ["record", "not-inspected"]
 
 
 def test_a_tar_with_a_damaged_header_is_unread():

@@ -38,7 +38,7 @@ Not inspected:
   - files that are not committed
   - prose that is no record, such as introductions, READMEs and code
   - secrets outside memory files
-  - Git LFS objects, submodules, and formats other than text, zip and tar
+  - Git LFS objects, submodules, and formats other than text, HTML, Word, zip and tar
 
 blocked: 1 item in the way of publication.
 This speaks for this clone only.

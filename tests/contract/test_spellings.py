@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pyromark
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.contract.commands import read_commands
@@ -12,68 +12,7 @@ from bot.contract.pins import read_pins
 from bot.contract.text import Unreadable, code
 from tests.support.checking import change_rules, findings, handoff_findings, memory_of, rules
 from tests.support.samples import handoff, record
-
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=250)
-
-STATEMENT = "Should invoice numbers come from the database sequence?"
-FIELDS = {
-    "author": ["mira (human)"],
-    "sources": ["PR 88 (merge 9c41d7a)", "issue 70"],
-    "scope": ["project billing", "path services/invoices/"],
-    "evidence_date": ["2024-03-04"],
-    "visibility": ["private"],
-    "rights_assumed": ["member"],
-    "uncertainty": ["not tried with more than one currency"],
-    "supersedes": ["Q-1"],
-}
-OLD = record("Q-1", kind="open-question", status="superseded", superseded_by="Q-2")
-CLEAN = record("Q-2", STATEMENT, "open-question", **{k: ", ".join(v) for k, v in FIELDS.items()})
-DATES = [
-    "2024-03-04",
-    "2024/03/04",
-    "2024-03-04 14:05",
-    "2024-03-04T14:05:00Z",
-    "4 Mar 2024",
-    "March 4, 2024",
-]
-
-
-@st.composite
-def spellings(draw):
-    def pick(*choices):
-        return draw(st.sampled_from(choices))
-
-    def dressed(word):
-        return pick("{}", "`{}`", "**{}**").format(pick(word, word.upper(), word.title()))
-
-    def field(name, parts):
-        key = "source" if name == "sources" and pick(0, 1) else name.replace("_", pick(*"_ -"))
-        key = pick("{}:", "**{}:**", "**{}**:", "`{}`:").format(pick(key, key.capitalize()))
-        if name == "evidence_date":
-            value = " " + dressed(pick(*DATES))
-        elif name in ("visibility", "rights_assumed", "supersedes"):
-            value = " " + dressed(parts[0])
-        else:
-            line = ", ".join(parts)
-            nested = "".join(f"\n  {pick(*'-*')} {part}" for part in parts)
-            value = pick(f" {line}", " " + line.replace(" ", "\n  ", 1), nested)
-        return f"{pick(*'-*+')} {key}{value}"
-
-    separator = pick(" · ", "·", " • ", " | ", " - ", " – ", " — ")
-    words = (pick(*DATES), pick("open-question", "open question"), "Q-2", "current")
-    level = pick(2, 3, 4)
-    heading = f"{'#' * level} {separator.join(map(dressed, words))}"
-    fields = pick("\n", "\n\n").join(
-        field(*item) for item in draw(st.permutations(list(FIELDS.items())))
-    )
-    statement = pick(STATEMENT, STATEMENT.replace(" from ", "\nfrom "))
-    body = pick(f"{fields}\n\n{statement}", f"{statement}\n\n{fields}", f"{fields}\n{statement}")
-    top = pick("", "# Billing\n\n", "---\ntitle: x\n---\n", "<!-- keep sorted -->\n")
-    text = f"{top}{heading}{pick(chr(10), chr(10) * 2)}{body}{pick('', chr(10), chr(10) + '---', chr(10) * 2 + '---')}\n{OLD}"
-    lines = text.rstrip("\n").split("\n")
-    text = "".join(line + pick("", "", " ", "\u00a0") + pick("\n", "\r\n") for line in lines)
-    text = text.replace(": ", pick(": ", ":\u00a0"))
-    return pick("", "\ufeff") + pick(text, text.rstrip())
+from tests.support.spellings import CLEAN, OLD, seeded, spellings
 
 
 @seeded

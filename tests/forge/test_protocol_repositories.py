@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.forge.errors import NotFound, Refused, RepositoryGone
-from bot.forge.values import User
+from bot.forge.values import RepoStatus, User
 
 
 def test_the_bot_knows_its_name_and_asks_once(adapter, world):
@@ -53,6 +53,27 @@ def test_a_flip_is_polled_and_reverted_in_one_call(adapter, world, earlier):
     assert (key.id, calls) == (repo.id, ["PATCH"])
     assert repo.visibility == ("private" if world.forge == "gitea" else earlier)
     assert adapter.forge.public_among(known) == set()
+
+
+def test_one_look_tells_the_visibility_the_tip_and_an_issue_s_texts(adapter, world, repo):
+    issue = repo.open_issue("A question", "Why?")
+    issue.comment("Because.")
+    api = adapter.forge.open(adapter.forge.find(repo.full_name).key, repo.full_name)
+    with adapter.counting() as calls:
+        assert api.status() == RepoStatus("private", repo.tip())
+    assert len(calls) == {"github": 1, "gitea": 2}[world.forge]
+
+    repo.make_public()
+    tip = repo.push({"a.txt": "a"})
+    status = api.status(body_of=issue.number, comments_of=issue.number)
+    assert status == RepoStatus("public", tip, "Why?", ("Because.",))
+    assert api.status(body_of=99, comments_of=99) == RepoStatus("public", tip)
+
+
+def test_an_empty_repository_has_no_tip(adapter, world):
+    repo = world.create_repo(files={})
+    api = adapter.forge.open(adapter.forge.find(repo.full_name).key, repo.full_name)
+    assert api.status() == RepoStatus("private", None)
 
 
 def test_the_poll_answers_only_for_those_asked_about(adapter, world):

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.audit import limits
+from bot.jobs.audit.audit_cache import Cursor
 from tests.support.publication import (
     PRIVATE,
     PUBLIC,
@@ -17,6 +18,7 @@ from tests.support.publication import (
     zipped,
 )
 from tests.support.samples import CONFIG, MEMORY, handoff, record, rules_in
+from tests.support.wrappings import as_html
 
 RECORD = PRIVATE[MEMORY]
 OTHER_FILE = {".oss-oo/memory/other.md": RECORD}
@@ -87,6 +89,14 @@ def commit_message(repo):
     repo.push({"a.txt": "a"}, message=f"Decide\n\n{RECORD}")
 
 
+def milestone(repo):
+    repo.world.api("POST", f"{repo.path}/milestones", json={"title": "v1", "description": RECORD})
+
+
+def description(repo):
+    repo.world.api("PATCH", repo.path, json={"description": RECORD})
+
+
 @pytest.mark.parametrize(
     "hide",
     [
@@ -116,6 +126,44 @@ def test_a_private_record_that_is_only_there_blocks(world, bot, repo, hide):
     [report] = posts(repo)
     assert "Private record `D-1`" in report
     assert "quokka" not in report
+
+
+def label(repo):
+    # GitHub takes one line of 100 characters.
+    text = "## 2024-03-04 · decision · D-1 · current - visibility: private The quokka leaves."
+    made = {"name": "notes", "color": "ededed", "description": text}
+    repo.world.api("POST", f"{repo.path}/labels", json=made)
+
+
+@pytest.mark.parametrize("hide", [milestone, label, description])
+def test_a_private_record_in_a_description_blocks(world, bot, repo, hide):
+    hide(repo)
+    repo.make_public()
+    assert repo.visibility == "private"
+    [report] = posts(repo)
+    assert hide.__name__ in report.partition("Ways forward")[0]
+    assert "quokka" not in report
+
+
+def test_each_version_of_an_item_is_linked(repo):
+    commits = [repo.push({MEMORY: record("D-1", f"Claim {number}.")}) for number in range(5)]
+    report = ask_for_audit(repo)
+    assert "(5 versions)" in report
+    assert all(f"/{commit}/" in report for commit in commits)
+
+
+def test_a_history_that_an_earlier_grammar_cleared_is_read_again(bot, repo, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("bot.audit.wrappings.Wrappings.rendered", lambda *_: ())
+        repo.push({"site.html": as_html(RECORD)})
+    store = bot.core.store.of(repo.id)
+    cursor = Cursor.load(store)
+    assert cursor.code.tips and "D-1" not in ask_for_audit(repo)
+
+    cursor.grammar = 1
+    cursor.save(store)
+    repo.make_public()
+    assert repo.visibility == "private"
 
 
 @on_github
