@@ -99,7 +99,9 @@ def _in_wrappings(
     yield from ((quoted_detection(item), 0) for item in tagged)
     # Unescaping runs several strings together, and `copies_in` has read each by itself.
     if not is_unescaped:
-        yield from ((copy, 0) for copy in copies_in(shown, set(tagged)))
+        yield from (
+            (copy, 0) for copy in copies_in(shown, {item.split(":")[-1] for item in tagged})
+        )
     in_place = chain(wrappings.blocks(), wrappings.margins(), wrappings.rendered(text))
     for inner_texts, is_run_together in (
         (in_place, is_unescaped),

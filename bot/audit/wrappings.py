@@ -11,15 +11,19 @@ from bot.contract.markdown import LiteralBlock, Outline
 from bot.contract.paths import DEFAULT_MEMORY, fixed_folder
 
 _QUOTE = re.compile(r"(?: {0,3}> ?)++")
-_ESCAPES = {"r": "", "n": "\n", "t": "\t", "u00b7": "·", '"': '"'}
+_PATCHED_RECORD = re.compile(r"[-+](?:[#{]|[-*+] )")
+_ESCAPES = {"r": "", "n": "\n", "t": "\t", "u00a0": " ", "u00b7": "·", '"': '"'}
 # A string inside a string doubles the backslashes.
 _ESCAPE = re.compile(rf"\\{{1,8}}({'|'.join(_ESCAPES)})")
+# Only a heading has these undone. In a statement that would change the hash that a waiver names.
+_ESCAPED_SEPARATOR = re.compile(r"\\{1,8}u(?:2022|2013|2014)")
 _NEXT_LITERAL = re.compile(r"""(?<=\\n)["'],?\n *["']""")
 _BEHIND_A_MARGIN = re.compile(r"(.{1,200}?)(?<!#)#{2,4} (.*)")
+_UNDERLINE_BEHIND_A_MARGIN = re.compile(r"(.{1,200}?(?:\d-)?)-{3,} *")
 _MEMORY_PATH = re.compile(rf"{re.escape(fixed_folder(DEFAULT_MEMORY))}[\w./-]*\.md\W*$", re.M)
 _EXAMPLE = re.compile(r"<pre\b[^<]*+(?:<(?!/?pre\b)[^<]*+)*+</pre>")
 # These are the blocks of HTML, Word and OpenDocument.
-_BLOCK = re.compile(r"(<(?:/?(?:h[1-6]|p|li|div|tr|br)|w:p|w:br|text:[hp])(?=[\s/>])[^<>]*>)")
+_BLOCK = re.compile(r"(<(?:/?(?:h[1-6]|p|[ou]l|li|div|tr|br)|w:p|w:br|text:[hp])(?=[\s/>])[^<>]*>)")
 _TAG = re.compile(r"</?([\w:]*)[^<>]*>")
 _INLINE = {"code": "`", "strong": "**", "em": "*"}
 _IS_TITLE = re.compile(r'^<(?:h\d|text:h)|w:val="Heading')
@@ -56,7 +60,7 @@ class Wrappings:
                 yield first, "\n".join(_QUOTE.sub("", line, count=1) for line in lines)
             elif kind == "indent":
                 yield first, dedent("\n".join(lines))
-            elif kind in ("+", "-") and any(line[1:2] in ("#", "-", "{") for line in lines):
+            elif kind in ("+", "-") and any(map(_PATCHED_RECORD.match, lines)):
                 yield first, "\n".join(line[1:] for line in lines)
 
     def string_literals(self) -> Iterator[tuple[int, str]]:
@@ -66,20 +70,19 @@ class Wrappings:
                 joined = _NEXT_LITERAL.sub("", "\n".join(lines))
                 text = _ESCAPE.sub(lambda escape: _ESCAPES[escape[1]], joined)
                 text = re.sub(r"""["'](?=[^"'\n]{10,200}\n--)""", "\n\n", text)
-                yield first, re.sub(r"""["'](?=[\d \t]{0,12}#{2,4} )""", "\n", text)
+                text = re.sub(r"""["'](?=[\d \t]{0,12}#{2,4} )""", "\n", text)
+                yield first, "\n".join(map(_with_separators, text.split("\n")))
 
     def margins(self) -> Iterator[tuple[int, str]]:
         """Extract records whose lines share a prefix: a line number, a time or a comment sign."""
         lines, end = self._page.lines, 0
         for start, line in enumerate(lines):
-            if start < end or "## " not in line or "\\n" in line or start + 1 in self._fenced:
+            if start < end or "\\n" in line or start + 1 in self._fenced:
                 continue
-            heading = _BEHIND_A_MARGIN.match(line)
-            if not (heading and is_meant_as_record(heading[2])):
-                continue
-            if not heading[1].strip(" \t>") or heading[1] in ("+", "-"):
+            prefix = _margin_of_heading(line, "".join(lines[start + 1 : start + 2]))
+            if not prefix.strip(" \t>") or prefix in ("+", "-"):
                 continue  # Indents, quotes and patches are undone as blocks.
-            margin, inner, end = _margin_like(heading[1]), [], start
+            margin, inner, end = _margin_like(prefix), [], start
             while end < len(lines) and (match := margin.match(lines[end])):
                 inner.append(lines[end][match.end() :])
                 end += 1
@@ -90,14 +93,18 @@ class Wrappings:
         shown = self.without_examples(text)
         parts = _BLOCK.split(shown if self._fences_count else _EXAMPLE.sub("", shown))
         lines: list[str] = []
+        depth, is_item = 0, False
         for tag, content in zip(parts[1::2], parts[2::2], strict=True):
+            depth += tag.startswith(("<ul", "<ol")) - tag.startswith(("</ul", "</ol"))
+            is_item = is_item or tag.startswith("<li") or "<w:numPr" in content
             inline = _TAG.sub(lambda inner: _INLINE.get(inner[1], ""), content)
             line = " ".join(html.unescape(inline).split())
             if "\n#" not in content and is_meant_as_record(line):
                 lines += "", f"## {line.lstrip('# ')}"
             elif lines and line:
-                is_item = tag.startswith("<li") or "<w:numPr" in content
-                lines += "", f"{'# ' if _IS_TITLE.search(tag + content) else '- ' * is_item}{line}"
+                bullet = f"{'  ' * (depth - 1)}- " if is_item else ""
+                lines += "", f"{'# ' if _IS_TITLE.search(tag + content) else bullet}{line}"
+            is_item = is_item and not line
         if lines:
             yield 1, "\n".join(lines)
 
@@ -126,6 +133,21 @@ class Wrappings:
         caption = [line for line in before if any(map(str.isalnum, line))][-1:]
         is_a_file = _MEMORY_PATH.search("\n".join([*caption, *fence.text.split("\n", 2)[:2]]))
         return fence.is_closed and not (is_underline or is_a_file)
+
+
+def _with_separators(line: str) -> str:
+    heading, count = _ESCAPED_SEPARATOR.subn("·", line)
+    return heading if count and is_meant_as_record(heading.strip("# ")) else line
+
+
+def _margin_of_heading(line: str, below: str) -> str:
+    """Return what stands before a record's heading in a line, or nothing if it holds none."""
+    if "## " in line and (heading := _BEHIND_A_MARGIN.match(line)):
+        return heading[1] if is_meant_as_record(heading[2]) else ""
+    if "---" in below and (underline := _UNDERLINE_BEHIND_A_MARGIN.fullmatch(below)):
+        margin = _margin_like(underline[1]).match(line)
+        return underline[1] if margin and is_meant_as_record(line[margin.end() :]) else ""
+    return ""
 
 
 def _margin_like(margin: str) -> re.Pattern[str]:

@@ -24,6 +24,11 @@ def test_an_underlined_heading_with_no_visibility(history):
     assert history.items == D1
 
 
+def test_a_record_after_an_rst_underline(history):
+    history.commit({"docs/notes.rst": CONVERSIONS["after an rst underline"](PRIVATE)})
+    assert history.items == D1
+
+
 @pytest.mark.parametrize(
     ("path", "form"),
     [
@@ -31,7 +36,6 @@ def test_an_underlined_heading_with_no_visibility(history):
         ("notes.docx", "Word"),
         ("repomix-output.md", "a packed repository"),
         ("chat.txt", "a chat log"),
-        ("docs/notes.rst", "after an rst underline"),
     ],
 )
 def test_a_copy_blocks_until_its_record_is_published(history, path, form):
@@ -41,7 +45,7 @@ def test_a_copy_blocks_until_its_record_is_published(history, path, form):
     assert history.items == []
 
 
-@pytest.mark.parametrize("format", ["md", "json", "html"])
+@pytest.mark.parametrize("format", ["markdown", "text", "json", "html"])
 def test_an_index_tells_whose_id_it_quotes(history, folder, onrecord, format):
     folder.write({MEMORY: PUBLIC, f"../team/{MEMORY}": record("D-1", "The quokka.")})
     index = onrecord("index", "--also=../team", f"--format={format}").out
@@ -77,8 +81,8 @@ def test_a_filled_private_handoff_blocks_and_the_blank_form_does_not(history, pa
 
 def test_the_forms_that_init_writes_are_clear(history, folder, onrecord, tmp_path):
     assert onrecord("init").code == 0
-    written = [path for path in folder.path.rglob("*.*") if ".git" not in path.parts]
-    files = {str(it.relative_to(folder.path)): it.read_text() for it in written if it.is_file()}
+    written = [path for path in folder.root.rglob("*.*") if ".git" not in path.parts]
+    files = {str(it.relative_to(folder.root)): it.read_text() for it in written if it.is_file()}
     assert any("handoff" in path for path in files)
     history.commit(files)
     assert history.items == []

@@ -8,6 +8,7 @@ import pyromark
 
 from bot.audit.files import in_file
 from bot.audit.records import in_text
+from bot.contract.text import normalise
 from tests.support.publication import tarred, zipped
 from tests.support.samples import MEMORY
 
@@ -60,7 +61,7 @@ def as_docx(text):
 
 
 def as_html(text):
-    return f"<!doctype html>\n<main>\n{pyromark.html(text.lstrip(chr(0xFEFF)))}</main>\n"
+    return f"<!doctype html>\n<main>\n{pyromark.html(normalise(text))}</main>\n"
 
 
 # These change the text or pack it, so only a file can hold some of them.
