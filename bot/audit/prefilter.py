@@ -30,12 +30,13 @@ _SIGNS = {
     "own key": rf"(?:evidence[ _-]date|rights[ _-]assumed){_GAP}:",
     "other key": "uncertainty|recorded_at",
     "private": rf"visibility{_GAP}:{_GAP}private",
-    "private section": rf"visibility{_GAP}(?:\n|\r|\\n)(?:{_GAP}|\[x\]|public)*private",
+    "visibility section": rf"visibility{_GAP}(?:\n|\r|\\n)",
+    "private anywhere": "private",
     "next steps": rf"next{_GAP}steps",
     "invisible": r"\xe2\x80\x8b|\xef\xbb\xbf",
 }
 _NAMES = list(_SIGNS)
-_OF_A_HANDOFF = {"private section", "next steps"}
+_OF_A_HANDOFF = {"visibility section", "private anywhere", "next steps"}
 _OF_A_HEADING = ("kind before", "kind after", "status before", "status after")
 # A text is passed on if it has all the signs of one of these sets.
 _SUFFICIENT = (

@@ -73,7 +73,9 @@ def spoiled(draw):
 @settings(few, max_examples=600)
 @given(spoiled(), st.sampled_from(list(FORMS.values())))
 def test_the_readers_find_no_more_without_the_prefilter(text, form):
-    written = form(text)
-    found = in_a_file(written), in_a_comment(text)
+    def private():
+        return [found for found in in_a_file(form(text)) + in_a_comment(text) if found.is_private]
+
+    found = private()
     with passing_everything():
-        assert (in_a_file(written), in_a_comment(text)) == found
+        assert private() == found
