@@ -53,9 +53,22 @@ Mark it public on the default branch, keeping all of its text, or release it.
 
 ### Ways forward
 
-1. **Start afresh**, which is safest. `onrecord export DIR` writes the public records, for a new repository. This one stays private.
-2. **Publish records through review.** Deleting a record clears nothing, since the history keeps it.
-3. **Release these items.** An admin who has read them comments here, with a reason:
+**Start afresh**, which is safest. This repository stays private.
+
+1. In a clone, run `onrecord export DIR`. It writes the public records.
+2. Copy the code into `DIR` without `.git` and without the items above, and commit it.
+3. Run `onrecord audit DIR`. Once it says `clear`, push to a new public repository.
+
+**Publish the items through review.** Deleting a record clears nothing, since the history keeps it.
+
+1. Set `visibility: public` in each record, in a pull request, and merge it.
+2. Set Visibility to `public` in each handoff.
+3. Comment `/onrecord audit` to see what is left.
+
+**Release the items** as they are.
+
+1. Read every version of every item above.
+2. As an admin, comment here, with a reason:
 
 ```
 /onrecord release 90a23ec04df34b7f9b3181e92fcb3545 REASON
