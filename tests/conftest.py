@@ -141,3 +141,21 @@ def pytest_runtest_makereport(item, call):
     if call.when == "call":
         item.stash[BODY_PASSED] = report.passed
     return report
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from tests.support import tools
+
+    program = tools.chromium()
+    with sync_playwright() as playwright:
+        # Whatever Chromium would call by itself resolves to nothing.
+        only_loopback = (
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        )
+        with closing(
+            playwright.chromium.launch(executable_path=program, args=[only_loopback])
+        ) as it:
+            yield it

@@ -8,7 +8,7 @@ import typer
 from bot.cli.options import Format, FormatOption, gc_paused, print_json
 from bot.cli.read import read_snapshot
 from bot.contract.evidence import path_pins
-from bot.contract.paths import covers
+from bot.contract.paths import concerns, covers, scope_paths
 from bot.contract.records import Record
 from bot.errors import CannotRun
 from bot.local.checkout import Checkout
@@ -16,7 +16,6 @@ from bot.local.drift import citing
 from bot.local.drift_report import drifted_pins
 from bot.local.read import code_paths
 from bot.views.drift import DriftReport
-from bot.views.query import concerns
 
 
 def drift(
@@ -43,7 +42,7 @@ def drift(
 
 def _is_about(record: Record, paths: list[str]) -> bool:
     cited = [pin.name.strip("/") for pin in path_pins(record)]
-    return concerns(record, paths) or any(
+    return concerns(scope_paths(record), paths) or any(
         covers(path, name) or covers(name, path) or path.endswith(f"/{name}")
         for path in paths
         for name in cited

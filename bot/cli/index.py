@@ -20,7 +20,7 @@ from bot.local.checkout import Checkout
 from bot.local.drift_report import concerned_since
 from bot.local.files import replace_file
 from bot.local.read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
-from bot.views import index_formats
+from bot.views import index_formats, index_page
 from bot.views.handoffs import HandoffList
 from bot.views.index import build_index, fit_to_budget, size_of
 from bot.views.public import PrivateNames, public_snapshots
@@ -36,7 +36,7 @@ class IndexFormat(StrEnum):
     HTML = "html"
 
 
-_DRAW = {IndexFormat.JSON: index_formats.as_json, IndexFormat.HTML: index_formats.as_html}
+_DRAW = {IndexFormat.JSON: index_formats.as_json, IndexFormat.HTML: index_page.as_html}
 
 
 def index(
@@ -131,7 +131,13 @@ def _open_handoffs(checkout: Checkout, repo: str) -> HandoffList:
 def _public_handoffs(found: HandoffList, snapshots: list[Snapshot]) -> HandoffList:
     hide = PrivateNames(snapshots[-1].memory, (snapshot.memory for snapshot in snapshots)).prose
     public = [
-        replace(handoff, title=hide(handoff.title), next_steps=list(map(hide, handoff.next_steps)))
+        replace(
+            handoff,
+            title=hide(handoff.title),
+            state=hide(handoff.state),
+            uncertainty=hide(handoff.uncertainty),
+            next_steps=list(map(hide, handoff.next_steps)),
+        )
         for handoff in found.handoffs
         if handoff.is_public
     ]

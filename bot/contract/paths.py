@@ -71,6 +71,15 @@ def covers(scope: str, path: str) -> bool:
     return is_pattern(scope) and matches(path, f"{scope}/**")
 
 
+def concerns(scopes: Iterable[str], paths: Sequence[str]) -> bool:
+    """Tell whether one of the scopes holds one of the paths, or lies inside one."""
+    return any(
+        covers(scope, path) or covers(path, fixed_folder(scope) if is_pattern(scope) else scope)
+        for scope in scopes
+        for path in paths
+    )
+
+
 def governing(records: Iterable["Record"], changed: Sequence[str]) -> list["Record"]:
     """Select the records whose scope covers one of these paths."""
     reached = {"", "."} if changed else set()

@@ -15,7 +15,9 @@ _PLACEHOLDER = re.compile(
 _UNSPACED = r"[\u2e80-\u312f\u3190-\uabff\uf900-\uffef]"
 _WRAP_IN_UNSPACED_SCRIPT = re.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_PLAIN_LETTERS = str.maketrans("ςøłđ", "σold")
+# No decomposition makes these plain.
+PLAIN_LETTERS = {"ς": "σ", "ø": "o", "ł": "l", "đ": "d"}
+_PLAIN_LETTERS = str.maketrans(PLAIN_LETTERS)
 _BACKTICKS = re.compile(r"`+")
 _ECHO_LENGTH = 120
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -67,7 +69,7 @@ def unwrap(text: str) -> str:
 
 
 def search_form(text: str) -> str:
-    """Drop case, accents and width, so that `recu` finds `Reçu`. The index page does the same."""
+    """Drop case, accents and width, so that `recu` finds `Reçu`."""
     if text.isascii():
         return text.lower()
     # By way of upper case, `ß` becomes `ss` and a dotless i becomes `i`.

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cache, partial
 from typing import Literal
 
 from bot.contract.file_tags import private_tag, tagged_id
 from bot.contract.memory import Memory
-from bot.contract.paths import is_project_wide, scope_paths
+from bot.contract.paths import concerns, is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import counted
 from bot.views.handoffs import HandoffList, HandoffView
-from bot.views.query import concerns
 from bot.views.snapshot import Snapshot
 
 Section = Literal["question", "disputed", "current", "past"]
@@ -115,11 +115,7 @@ def build_index(
             entry = Entry(snapshot, record, _section(snapshot, record))
             if entry.section == "past" and not with_past:
                 continue
-            reason = elsewhere.get(record)
-            # What is unsettled and names no path may concern any.
-            if reason in ("elsewhere", "unchanged") or (
-                reason and entry.section in ("current", "past")
-            ):
+            if reason := elsewhere.get(record):
                 left_out[reason] += 1
             elif entry.section == "current" and len(set(record.reinforced)) < least_uses:
                 left_out["less_used"] += 1
@@ -142,19 +138,32 @@ def disputes_in(memory: Memory) -> list[list[Record]]:
     return [[question, *sides] for question in questions if (sides := memory.sides(question))]
 
 
+def scopes_in(snapshot: Snapshot) -> dict[Record, frozenset[str]]:
+    """Map each record to the scopes that decide whether `--path` shows it. `.` is every path."""
+    memory, everywhere = snapshot.memory, frozenset(["."])
+    # The whole of another checkout is none of this one's paths.
+    own = {
+        r: everywhere if is_project_wide(r) and not snapshot.name else frozenset(scope_paths(r))
+        for r in memory.records
+    }
+    scopes = dict(own)
+    # One side of a dispute is never shown without the other.
+    for dispute in disputes_in(memory):
+        shared = frozenset[str]().union(*(own[record] for record in dispute))
+        scopes |= {record: scopes[record] | shared for record in dispute}
+    # What is unsettled and names no path may concern any.
+    unsettled = (r for r in scopes if _section(snapshot, r) in ("question", "disputed"))
+    return scopes | {record: everywhere for record in unsettled if not scopes[record]}
+
+
 def _why_not_here(snapshot: Snapshot, paths: Sequence[str]) -> dict[Record, str]:
     """Map each record that does not concern these paths to the reason."""
-    records, disputes = snapshot.memory.records, disputes_in(snapshot.memory)
-
-    def with_their_disputes(chosen: set[Record]) -> set[Record]:
-        # One side of a dispute is never shown without the other.
-        return chosen.union(*(each for each in disputes if not chosen.isdisjoint(each)))
-
-    # The whole of another checkout is none of this one's paths.
-    wide = set() if snapshot.name else set(filter(is_project_wide, records))
-    here = with_their_disputes(wide | {record for record in records if concerns(record, paths)})
-    placed = with_their_disputes(set(filter(scope_paths, records)))
-    return {r: "elsewhere" if r in placed else "no_path" for r in records if r not in here}
+    is_here = cache(partial(concerns, paths=paths))
+    return {
+        record: "elsewhere" if scopes else "no_path"
+        for record, scopes in scopes_in(snapshot).items()
+        if not is_here(scopes)
+    }
 
 
 def _unconcerned(snapshot: Snapshot, keys: Collection[str]) -> list[Record]:

@@ -1,12 +1,8 @@
-"""The index as Markdown, as JSON, and as one page of HTML."""
+"""Render the index as Markdown and as JSON. `index_page` renders it as HTML."""
 
-import base64
-import hashlib
 import json
 
-from bot import resource
 from bot.contract.file_tags import GENERATED, is_generated
-from bot.contract.records import Record
 from bot.contract.text import code
 from bot.views.handoffs import HandoffView, handoff_item
 from bot.views.index import Entry, Index
@@ -15,7 +11,7 @@ from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND, Snapshot
 from bot.views.tables import SUMMARY_LENGTH
 from bot.views.templates import render
 
-_NOTE = f"{GENERATED} by `onrecord index`. Edit the records, not this file."
+GENERATED_NOTE = f"{GENERATED} by `onrecord index`. Edit the records, not this file."
 _JSON_START = json.dumps({"version": 1, "generated": GENERATED}).removesuffix("}")
 _MOST_SIDES = 10
 LINE_KEY = (
@@ -40,7 +36,7 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
     branch = f"branch {code(start.branch)}, " if start and start.branch else ""
     by_place: dict[str, list[Entry]] = {}
     for entry in index.section("current"):
-        by_place.setdefault(_heading(entry), []).append(entry)
+        by_place.setdefault(topic_of(entry), []).append(entry)
     return render(
         "index.md",
         is_start=start is not None,
@@ -48,7 +44,7 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
         line_key=LINE_KEY,
         has_handoffs=bool(handoffs or index.handoffs_left_out),
         has_questions=bool(index.questions_left_out),
-        generated=_NOTE if is_file else "",
+        generated=GENERATED_NOTE if is_file else "",
         origins=[branch + _origin(snapshot) for snapshot in index.snapshots],
         today=today,
         notice=EVIDENCE_NOTICE,
@@ -67,13 +63,13 @@ def _origin(snapshot: Snapshot) -> str:
     return f"{code(snapshot.name)} at {snapshot.origin}" if snapshot.name else snapshot.origin
 
 
-def _place(entry: Entry) -> str:
+def place_of(entry: Entry) -> str:
     return ": ".join(filter(None, [entry.snapshot.name, entry.record.path]))
 
 
-def _heading(entry: Entry) -> str:
+def topic_of(entry: Entry) -> str:
     """Name a record's topic: its file, or its folder where each record has a file."""
-    place = _place(entry)
+    place = place_of(entry)
     if entry.snapshot.config.layout == "file-per-record" and "/" in place:
         return f"{place.rpartition('/')[0]}/"
     return place
@@ -133,49 +129,3 @@ def _entry_json(entry: Entry) -> dict[str, object]:
 def _handoff_json(handoff: HandoffView) -> dict[str, object]:
     names = ("number", "title", "url", "updated")
     return {name: getattr(handoff, name) for name in names} | {"proposals": handoff.next_steps}
-
-
-def as_html(index: Index, *, is_file: bool = False) -> str:
-    """Draw the index as one page, which is always tagged as generated."""
-    places = {entry.record: number for number, entry in enumerate(index.entries)}
-    data = {
-        "records": [_for_page(entry, places) for entry in index.entries],
-        "handoffs": list(map(_handoff_json, index.open_handoffs)),
-    }
-    folder = resource("templates")
-    style = (folder / "index.css").read_text(encoding="utf-8")
-    script = "".join((folder / n).read_text(encoding="utf-8") for n in ("graph.js", "index.js"))
-    return render(
-        "index.html",
-        generated=_NOTE,
-        origins=[f"{s.name} at {s.origin}" if s.name else s.origin for s in index.snapshots],
-        today=index.snapshots[-1].today,
-        notice=EVIDENCE_NOTICE,
-        legend=LEGEND,
-        omissions=[line.replace("`", "") for line in index.omissions],
-        tag=index.tag,
-        data=_inside_script(json.dumps(data, default=str, separators=(",", ":"))),
-        style=style,
-        script=script,
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
-    )
-
-
-def _for_page(entry: Entry, places: dict[Record, int]) -> dict[str, object]:
-    snapshot, record = entry.snapshot, entry.record
-    fields = snapshot.as_json(record) | {
-        "section": entry.section,
-        "place": _place(entry),
-        "checked": record.last_checked,
-        # By position, since two checkouts can use one id.
-        "replaces": [places[r] for r in snapshot.memory.predecessors(record) if r in places],
-    }
-    return {name: value for name, value in fields.items() if value}
-
-
-def _inside_script(text: str) -> str:
-    return text.replace("<", "\\u003c").replace("onrecord:", "onrecord\\u003a")
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

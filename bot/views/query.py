@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from bot.contract.ids import id_order
+from bot.contract.ids import ID, id_key, id_order
 from bot.contract.memory import ACTIVE
-from bot.contract.paths import covers, fixed_folder, is_pattern, is_project_wide, scope_paths
+from bot.contract.paths import concerns, is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import code, search_form
 from bot.contract.values import FIELD_NAMES, STATUSES
@@ -95,13 +95,13 @@ def _tests(snapshot: Snapshot, query: Query) -> Iterator[Callable[[Record], bool
     if authors := {search_form(author).strip() for author in query.authors}:
         yield lambda r: not authors.isdisjoint(_names_of_author(r))
     if query.paths:
-        yield lambda r: is_project_wide(r) or concerns(r, query.paths)
+        yield lambda r: is_project_wide(r) or concerns(scope_paths(r), query.paths)
     if since:
         yield lambda r: r.recorded_at is not None and r.recorded_at >= since
     if until:
         yield lambda r: r.recorded_at is not None and r.recorded_at <= until
     if words := search_form(" ".join(query.words)).split():
-        yield lambda r: all(map(_searched_text(r).__contains__, words))
+        yield lambda r: _has_words(r, words)
     if query.incomplete:
         yield lambda r: not memory.is_complete(r)
     if query.unexamined:
@@ -115,18 +115,15 @@ def _names_of_author(record: Record) -> list[str]:
     return [search_form(name) for name in (record.text_of("author"), *names)]
 
 
-def _searched_text(record: Record) -> str:
+def _has_words(record: Record, words: Sequence[str]) -> bool:
+    """Tell whether each word is in the record's text, or is its id in any spelling."""
+    text = searched_text(record)
+    return all(w in text or (ID.fullmatch(w) and id_key(w) == record.key) for w in words)
+
+
+def searched_text(record: Record) -> str:
     fields = (record.field_lines[name].text for name in _SEARCHED if name in record.field_lines)
     return search_form(" ".join([record.id, record.text_of("statement"), *fields]))
-
-
-def concerns(record: Record, paths: Sequence[str]) -> bool:
-    """Tell whether a record's scope holds one of these paths, or lies inside one."""
-    return any(
-        covers(scope, path) or covers(path, fixed_folder(scope) if is_pattern(scope) else scope)
-        for scope in scope_paths(record)
-        for path in paths
-    )
 
 
 def count_by(snapshot: Snapshot, records: list[Record], name: str) -> list[tuple[str, int]]:

@@ -2,7 +2,6 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import tools
 from tests.support.process import Server
 
 
@@ -18,22 +17,6 @@ def unconnected(tmp_path):
     yield start
     for server in started:
         server.close()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = tools.chromium()
-    with sync_playwright() as playwright:
-        # Whatever Chromium would call by itself resolves to nothing.
-        only_loopback = (
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-        )
-        with closing(
-            playwright.chromium.launch(executable_path=program, args=[only_loopback])
-        ) as it:
-            yield it
 
 
 @pytest.fixture
