@@ -1,5 +1,6 @@
 """onrecord's code. These modules are internal; docs/compatibility.md names what is public."""
 
+import os
 from pathlib import Path
 
 
@@ -8,3 +9,8 @@ def resource(name: str) -> Path:
     package = Path(__file__).parent
     shipped = package / "shipped"
     return (shipped if shipped.is_dir() else package.parent) / name
+
+
+def user_cache() -> Path:
+    """Locate the folder for this user's caches. Raises `RuntimeError` if they have no home."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "onrecord"

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -65,13 +67,48 @@ def _enlarge_pipe(pipe: IO[bytes]) -> None:
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 2**20)
 
 
+def _inside(folder: Path) -> list[str]:
+    # In one of git's hooks, GIT_DIR would make every folder stand for the hook's repository.
+    is_overridden = "GIT_DIR" in os.environ and (folder / ".git").exists()
+    return ["-C", str(folder), *["--git-dir=.git"] * is_overridden]
+
+
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    with stream_git(("-C", str(folder)), arguments, stdin) as output:
+    with stream_git(_inside(folder), arguments, stdin) as output:
         return output.read()
 
 
 def git_line(folder: Path, *arguments: str) -> str:
     return git(folder, *arguments).decode(errors="replace").strip()
+
+
+def git_unattended(arguments: Sequence[str], env: Mapping[str, str], seconds: float) -> None:
+    """Run git where it can ask nobody for a password, and stop it and its helpers in time."""
+    quiet = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
+    with TemporaryFile() as errors:
+        # In a session of its own, ssh has no terminal to ask on.
+        process = subprocess.Popen(
+            ["git", *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            env={**env, **quiet},
+            start_new_session=True,
+        )
+        try:
+            process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            raise GitFailed("git got no answer in time") from None
+        finally:
+            if process.poll() is None:
+                # On this signal git removes its lock files.
+                getattr(os, "killpg", os.kill)(process.pid, signal.SIGTERM)
+                process.wait()
+        if process.returncode:
+            errors.seek(0)
+            lines = errors.read(2_000).decode(errors="replace").strip().split("\n")
+            reason = next((it for it in lines if not it.lower().startswith("warning")), "")
+            raise GitFailed(re.sub(r"(?<=://)[^/\s]*@", "", reason)[:300] or "git failed")
 
 
 def blob_id(content: bytes, digits: int = 40) -> str:
@@ -83,7 +120,7 @@ def blob_id(content: bytes, digits: int = 40) -> str:
 
 def read_blobs(folder: Path, ids: list[str]) -> dict[str, bytes]:
     wanted = "".join(f"{id}\n" for id in ids).encode()
-    with stream_git(("-C", str(folder)), ("cat-file", "--batch"), wanted) as output:
+    with stream_git(_inside(folder), ("cat-file", "--batch"), wanted) as output:
         return dict(zip(ids, [data for _, data in read_batch(output)], strict=True))
 
 

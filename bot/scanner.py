@@ -1,6 +1,5 @@
 """Finding credentials in text. Nothing here uses the network."""
 
-import os
 import re
 import sys
 import threading
@@ -11,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bot import user_cache
 from bot.contract.secrets import Secret
 
 if TYPE_CHECKING:
@@ -125,10 +125,9 @@ def _cache_folder() -> Path | None:
     from kingfisher_sdk import __version__
 
     try:
-        caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        return user_cache() / f"scanner-{__version__}"
     except RuntimeError:  # This user has no home.
         return None
-    return caches / "onrecord" / f"scanner-{__version__}"
 
 
 def _is_cached() -> bool:

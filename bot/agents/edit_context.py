@@ -7,7 +7,8 @@ The cache is used only while the files that it was drawn from are as they were.
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Sequence
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -17,6 +18,7 @@ from bot.agents import CONTEXT_CHARACTERS
 from bot.contract.file_tags import private_tag
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH, covers
 from bot.local.files import git_folder, memory_files, replace_file
+from bot.views.age import age_in_words
 
 # Room for the legend and the count of what was left out.
 _RESERVED_CHARACTERS = 1_000
@@ -38,7 +40,11 @@ class Line(TypedDict):
 
 class Lines(TypedDict):
     patterns: list[str]
+    # The files that change with the clones of the shared memories.
+    watched: list[str]
     stamp: str
+    # By a shared memory's name, the file whose time is that of its last fetch.
+    fetched: dict[str, str]
     heading: str
     legend: dict[str, str]
     problem: str
@@ -58,9 +64,9 @@ def context_for_edit(
         if cache:
             drawn: Lines = json.loads(cache.read_bytes())
             news = _news(drawn, paths, told)
-            if drawn["stamp"] == memory_stamp(root, drawn["patterns"], today) and all(
-                line["cited_stamp"] == files_stamp(root, line["cited"]) for line in news
-            ):
+            if drawn["stamp"] == memory_stamp(
+                root, drawn["patterns"], today, drawn["watched"]
+            ) and all(line["cited_stamp"] == files_stamp(root, line["cited"]) for line in news):
                 return _text(drawn, news, told)
     from bot.agents.edit_lines import draw_lines
 
@@ -71,10 +77,10 @@ def context_for_edit(
     return _text(drawn, _news(drawn, paths, told), told)
 
 
-def memory_stamp(root: Path, patterns: Sequence[str], today: date) -> str:
+def memory_stamp(root: Path, patterns: Sequence[str], today: date, watched: Sequence[str]) -> str:
     """Hash all that every line depends on: the memory, the config, the day and this program."""
     files = [(name, *_identity(status)) for name, status in memory_files(root, patterns).items()]
-    others = files_stamp(root, [CONFIG_PATH, MISNAMED_CONFIG_PATH, __file__])
+    others = files_stamp(root, [CONFIG_PATH, MISNAMED_CONFIG_PATH, __file__, *watched])
     return short_hash([files, others, str(today), str(root)])
 
 
@@ -107,6 +113,7 @@ def _news(drawn: Lines, paths: Sequence[str], told: Collection[str]) -> list[Lin
 def _text(drawn: Lines, news: list[Line], told: Collection[str]) -> tuple[str, list[str]]:
     problem = drawn["problem"] if short_hash(drawn["problem"]) not in told else ""
     room = CONTEXT_CHARACTERS - _RESERVED_CHARACTERS - len(drawn["heading"]) - len(problem)
+    room -= len(" ".join(_ages(drawn, news)))
     shown = []
     for line in news:
         room -= len(line["text"]) + len(line["id"]) + 4
@@ -120,8 +127,16 @@ def _text(drawn: Lines, news: list[Line], told: Collection[str]) -> tuple[str, l
         drawn["heading"] if news else "",
         "\n".join(f"- {line['text']}" for line in shown),
         "\n".join(f"{mark}: {text}." for mark, text in drawn["legend"].items() if mark in marks),
+        " ".join(_ages(drawn, shown)),
         f"Left out: {more:,} more. `onrecord index --path PATH` gives all." if more else "",
         private_tag(line["id"] for line in shown if not line["is_public"]),
     ]
     tokens = [line["token"] for line in shown] + ([short_hash(problem)] if problem else [])
     return "\n\n".join(filter(None, blocks)), tokens
+
+
+def _ages(drawn: Lines, lines: list[Line]) -> Iterator[str]:
+    for name, file in drawn["fetched"].items():
+        if any(line["id"].startswith(f"{name}:") for line in lines):
+            age = age_in_words(time.time() - Path(file).stat().st_mtime)
+            yield f"The shared memory `{name}` was fetched {age}."

@@ -17,6 +17,7 @@ from bot.local.branch import branch_name
 from bot.local.checkout import Checkout
 from bot.local.files import project_root
 from bot.local.read import code_paths, damage_line, snapshot_of
+from bot.local.shared import shared_snapshots
 from bot.views.handoffs import HandoffList
 from bot.views.index import Start, build_index, fit_to_budget
 from bot.views.index_formats import as_markdown
@@ -24,6 +25,7 @@ from bot.views.snapshot import Snapshot
 
 # From the command's start. The rest of its five seconds is for drawing, on a busy machine too.
 FORGE_SECONDS = 3.3
+_SHARED_READING_SECONDS = 0.5
 
 
 class _ForgeReading(threading.Thread):
@@ -70,8 +72,12 @@ def session_start(
     forge = _ForgeReading(checkout, repo, started)
     forge.start()
     snapshot, branch, problems = _read_checkout(checkout, today)
+    names = snapshot.config.shared
+    # A session is worth the newest records, and the forge is being waited for anyway.
+    deadline = started + FORGE_SECONDS - _SHARED_READING_SECONDS
+    shared = shared_snapshots(checkout, today, older_than=0, deadline=deadline) if names else []
     handoffs, forge_problems = forge.result()
-    index = build_index([snapshot], handoffs, code_paths(checkout, paths, here))
+    index = build_index([*shared, snapshot], handoffs, code_paths(checkout, paths, here))
     index = replace(index, start=Start(branch, [*problems, *forge_problems]))
     text = fit_to_budget(index, budget, as_markdown, size=lambda text: len(text) + 1)
     if len(text) < budget:
@@ -87,7 +93,9 @@ def _read_checkout(checkout: Checkout, today: date) -> tuple[Snapshot, str | Non
         except Unreadable as error:
             problems.append(f"{code(CONFIG_PATH)} {error}. The defaults were used instead.")
         snapshot = snapshot_of(checkout, today)
-        problems += filter(None, [snapshot.absence, damage_line(snapshot)])
+        problems += filter(
+            None, ["" if checkout.config.shared else snapshot.absence, damage_line(snapshot)]
+        )
         return snapshot, branch_name(checkout), problems
     except (CannotRun, OSError) as error:
         problems.append(f"The memory was not read. {_cause(error)}")

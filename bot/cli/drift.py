@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import Format, FormatOption, gc_paused, print_json
-from bot.cli.read import read_snapshot
+from bot.cli.options import Format, FormatOption, gc_paused, print_json, today_or
+from bot.cli.read import to_show
 from bot.contract.evidence import path_pins
 from bot.contract.paths import concerns, covers, scope_paths
 from bot.contract.records import Record
@@ -14,7 +14,7 @@ from bot.errors import CannotRun
 from bot.local.checkout import Checkout
 from bot.local.drift import citing
 from bot.local.drift_report import drifted_pins
-from bot.local.read import code_paths
+from bot.local.read import code_paths, snapshot_of
 from bot.views.drift import DriftReport
 
 
@@ -31,7 +31,7 @@ def drift(
         raise CannotRun("This is no git checkout, so there is no history to compare with.")
     paths = code_paths(checkout, path or (), Path.cwd())
     with gc_paused():
-        snapshot = read_snapshot(checkout, None, public=False)
+        (snapshot,) = to_show([snapshot_of(checkout, today_or(None))], public=False)
     wanted = [r for r in citing(snapshot.memory) if not paths or _is_about(r, paths)]
     report = DriftReport(snapshot, drifted_pins(checkout, snapshot, wanted), len(wanted))
     if format == Format.JSON:

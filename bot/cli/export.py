@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.folder_warnings import warn_if_no_memory
+from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import Format, FormatOption, print_json, today_or
 from bot.cli.refusals import refusing
 from bot.contract.text import counted, listed
 from bot.local.checkout import Checkout
-from bot.local.read import snapshot_of
+from bot.local.shared import all_snapshots
 from bot.writing import export as exporting
 
 
@@ -23,10 +23,10 @@ def export(
 ) -> None:
     """Write the public records to a folder, with no trace of the private ones."""
     checkout = Checkout.around(Path.cwd())
-    snapshot = snapshot_of(checkout, today_or(None))
-    warn_if_no_memory(snapshot)
+    snapshots = all_snapshots(checkout, today_or(None))
+    warn_of_unread(snapshots)
     with refusing(format):
-        exported = exporting.export(checkout, snapshot, folder, replace=replace)
+        exported = exporting.export(checkout, snapshots, folder, replace=replace)
     records, paths = len(exported.memory.records), [file.path for file in exported.memory.files]
     if format == Format.JSON:
         print_json(records=records, files=paths, reworded=exported.reworded)

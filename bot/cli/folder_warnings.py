@@ -1,14 +1,15 @@
-"""Warn when a command seems to have been run in the wrong folder."""
+"""Warn when a command seems to have been run in the wrong folder, or could not read a memory."""
 
 import sys
+from collections.abc import Sequence
 
 from bot.local.checkout import Checkout
-from bot.views.snapshot import Snapshot
+from bot.views.snapshot import Snapshot, unread
 
 
-def warn_if_no_memory(snapshot: Snapshot) -> None:
-    if snapshot.absence:
-        print(f"onrecord: {snapshot.absence}", file=sys.stderr)
+def warn_of_unread(snapshots: Sequence[Snapshot]) -> None:
+    for line in unread(snapshots):
+        print(f"onrecord: {line}", file=sys.stderr)
 
 
 def warn_if_no_project(checkout: Checkout) -> None:

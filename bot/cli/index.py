@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from dataclasses import replace
+from datetime import date
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.folder_warnings import warn_if_no_memory
+from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import TodayOption, gc_paused, today_or
 from bot.cli.read import Paths, Public
 from bot.cli.refusals import refusing
@@ -19,11 +20,12 @@ from bot.errors import Refusal
 from bot.local.checkout import Checkout
 from bot.local.drift_report import concerned_since
 from bot.local.files import replace_file
-from bot.local.read import code_paths, refuse_damage, snapshot_of, snapshot_of_other
+from bot.local.read import code_paths, only_public, refuse_damage, snapshot_of, snapshot_of_other
+from bot.local.shared import shared_snapshots
 from bot.views import index_formats, index_page
 from bot.views.handoffs import HandoffList
 from bot.views.index import build_index, fit_to_budget, size_of
-from bot.views.public import PrivateNames, public_snapshots
+from bot.views.public import PrivateNames
 from bot.views.snapshot import Snapshot
 
 _MARK_WITHIN_BYTES = 1024
@@ -70,17 +72,16 @@ def index(
     with refusing(format), gc_paused():
         if output:
             _refuse_output(checkout, output, format)
-        others = {folder.resolve(): folder for folder in also or ()}
-        others.pop(checkout.root, None)
-        snapshots = [snapshot_of_other(folder, day) for folder in others.values()]
-        snapshots.append(snapshot_of(checkout, day))
-        warn_if_no_memory(snapshots[-1])
+        snapshots = _snapshots(checkout, day, also or [])
+        if output or format == IndexFormat.HTML:
+            snapshots = list(map(_dated, snapshots))
+        warn_of_unread(snapshots)
         refuse_damage(snapshots)
         handoffs = None if repo is None else _open_handoffs(checkout, repo)
         concerned = None if base is None else concerned_since(checkout, snapshots[-1], base)
         if public:
             handoffs = handoffs and _public_handoffs(handoffs, snapshots)
-            snapshots = public_snapshots(snapshots)
+            snapshots = only_public(snapshots)
         paths = code_paths(checkout, path or (), Path.cwd())
         chosen = build_index(
             snapshots, handoffs, paths, with_past=format == IndexFormat.HTML, concerned=concerned
@@ -96,6 +97,22 @@ def index(
         print(f"Wrote {output} with --format {format}.", file=sys.stderr)
     else:
         print(text)
+
+
+def _snapshots(checkout: Checkout, today: date, also: list[Path]) -> list[Snapshot]:
+    """Read every memory. A folder with a shared memory's name stands in for its clone."""
+    folders = {folder.resolve(): folder for folder in also}
+    folders.pop(checkout.root, None)
+    others = [snapshot_of_other(folder, today) for folder in folders.values()]
+    shared = shared_snapshots(checkout, today, without=[other.name for other in others])
+    return [*others, *shared, snapshot_of(checkout, today)]
+
+
+def _dated(snapshot: Snapshot) -> Snapshot:
+    """Give a copy's age as a date, which stays true in a file that is read later."""
+    if not (snapshot.shared and (fetched_at := snapshot.shared.fetched_at)):
+        return snapshot
+    return replace(snapshot, shared=replace(snapshot.shared, age=f"on {fetched_at.date()}"))
 
 
 def _refuse_output(checkout: Checkout, output: Path, format: IndexFormat) -> None:
@@ -129,7 +146,7 @@ def _open_handoffs(checkout: Checkout, repo: str) -> HandoffList:
 
 
 def _public_handoffs(found: HandoffList, snapshots: list[Snapshot]) -> HandoffList:
-    hide = PrivateNames(snapshots[-1].memory, (snapshot.memory for snapshot in snapshots)).prose
+    hide = PrivateNames(snapshots[-1].memory, snapshots).prose
     public = [
         replace(
             handoff,

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.findings import print_findings
-from bot.cli.folder_warnings import warn_if_no_memory
+from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import (
     Format,
     FormatOption,
@@ -24,10 +24,12 @@ from bot.cli.refusals import refusing
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
 from bot.local.checkout import Checkout
-from bot.local.read import code_paths, damage, only_public, record_details, snapshot_of
+from bot.local.details import record_details, snapshots_for
+from bot.local.read import code_paths, damage, only_public
+from bot.local.shared import all_snapshots
 from bot.views import tables
 from bot.views.query import COUNTABLE, Page, Query, count_by, page_of, select, tag_json
-from bot.views.snapshot import Snapshot, tag_for
+from bot.views.snapshot import Snapshot, origins, origins_json, tag_for
 
 Public = Annotated[bool, typer.Option("--public", help="Leave out every private record.")]
 Paths = Annotated[
@@ -100,8 +102,8 @@ def list_records(
         due=due,
     )
     with refusing(format), gc_paused():
-        snapshot = read_snapshot(checkout, today, public=public)
-        page = page_of(snapshot, select(snapshot, query), limit, after)
+        snapshots = to_show(all_snapshots(checkout, today_or(today)), public=public)
+        page = page_of(snapshots, select(snapshots, query), limit, after)
         if field:
             _print_counts(page, field, format)
         else:
@@ -109,7 +111,7 @@ def list_records(
 
 
 def show(
-    id: Annotated[str, typer.Argument(help="The record's id.")],
+    id: Annotated[str, typer.Argument(help="The record's id, such as D-1 or team:D-1.")],
     public: Public = False,
     format: FormatOption = Format.TEXT,
     today: TodayOption = None,
@@ -117,24 +119,23 @@ def show(
     """Show a record, what it replaced, what replaced it, and its history."""
     checkout = Checkout.around(Path.cwd())
     with refusing(format), gc_paused():
-        view = record_details(
-            checkout, read_snapshot(checkout, today, public=public), id, public=public
-        )
+        snapshots = snapshots_for(checkout, today_or(today), id, public=public)
+        view = record_details(checkout, to_show(snapshots, public=public), id, public=public)
     if format == Format.JSON:
         print_json(**view.as_json())
     else:
         print(view.text())
 
 
-def read_snapshot(checkout: Checkout, today: date | None, *, public: bool) -> Snapshot:
-    snapshot = snapshot_of(checkout, today_or(today))
-    warn_if_no_memory(snapshot)
+def to_show(snapshots: list[Snapshot], *, public: bool) -> list[Snapshot]:
+    """Warn of what could not be read, and leave out the private records if so asked."""
+    warn_of_unread(snapshots)
     if public:
-        return only_public([snapshot])[0]
-    if findings := damage(snapshot):
+        return only_public(snapshots)
+    if findings := damage(snapshots[-1]):
         print_findings(findings)
         print("onrecord: Until that is mended, this result may be wrong.", file=sys.stderr)
-    return snapshot
+    return snapshots
 
 
 def _among(flag: str, given: list[str] | None, choices: Sequence[str]) -> list[str]:
@@ -149,6 +150,8 @@ def _print_records(page: Page, format: ListFormat) -> None:
         print_json(**page.as_json())
     elif format == ListFormat.CSV:
         print(tables.records_csv(page))
+        for origin in origins(page.snapshots[:-1]):
+            print(f"With {origin}.", file=sys.stderr)
         if page.next:
             print(f"Continue with `--after {page.next}`.", file=sys.stderr)
     else:
@@ -156,14 +159,14 @@ def _print_records(page: Page, format: ListFormat) -> None:
 
 
 def _print_counts(page: Page, field: str, format: ListFormat) -> None:
-    counts = count_by(page.snapshot, page.records, field)
+    counts = count_by(page.rows, field)
     if format == ListFormat.JSON:
         print_json(
-            **page.snapshot.origin_json(),
+            **origins_json(page.snapshots),
             total=page.total,
             count_by=field,
             counts=[{"value": value or None, "count": count} for value, count in counts],
-            **tag_json(tag_for(page.records)),
+            **tag_json(tag_for(page.rows)),
         )
     elif format == ListFormat.CSV:
         print(tables.counts_csv(page, field, counts))

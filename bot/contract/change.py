@@ -1,7 +1,7 @@
 """A change to the memory. Records are compared by id, never line by line."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -32,7 +32,11 @@ class Change:
         # The tip's come first, so that a duplicate id is blamed on the change.
         arrived = [r for r in self.tip.records if self._arrived_meanwhile(r)]
         files = [replace(file, records=list(self._merged(file))) for file in self.after.files]
-        return Memory([MemoryFile("", records=arrived), *files])
+        return Memory([MemoryFile("", records=arrived), *files]).sharing(self.after.shared.names)
+
+    def sharing(self, names: Collection[str]) -> "Change":
+        memories = (self.before, self.after, self.tip)
+        return Change(*(memory.sharing(names) for memory in memories)) if names else self
 
     def _arrived_meanwhile(self, record: Record) -> bool:
         own = self.after.get(record.key)

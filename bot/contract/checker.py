@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.contract.change import Change
 from bot.contract.findings import LEVELS, Finding, Level
-from bot.contract.handoff import SECTIONS, Handoff
+from bot.contract.handoff import DECISIONS, EVIDENCE, SECTIONS, Handoff
 from bot.contract.limits import MAX_PINS
 from bot.contract.memory import Memory
 from bot.contract.pins import Pin, PinStatus
@@ -16,6 +16,7 @@ from bot.contract.records import Record
 from bot.contract.rules import RULES, Rule
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.secrets import Redactor
+from bot.contract.shared import SharedIds
 from bot.contract.text import content_hash
 
 if TYPE_CHECKING:
@@ -76,13 +77,14 @@ class Report:
 def check_memory(
     memory: Memory, config: "Config", facts: Facts, verify: Verify = no_lookups
 ) -> Report:
-    findings = _on_memory(memory, config, facts, memory.records, verify)
+    findings = _on_memory(memory.sharing(config.shared), config, facts, memory.records, verify)
     return Report(_finished(findings, redactor(memory)))
 
 
 def check_change(
     change: Change, config: "Config", facts: Facts, verify: Verify = no_lookups
 ) -> Report:
+    change = change.sharing(config.shared)
     after = _on_memory(change.merged, config, facts, change.newly_sourced, verify)
     introduced, earlier = after, replace(facts, config_problem=None)
     for memory in (change.before, change.tip) if change.base_has_moved else (change.before,):
@@ -106,9 +108,13 @@ def check_handoff(
     facts: Facts,
     verify: Verify = no_lookups,
 ) -> Report:
-    pins = handoff.pins
-    statuses = verify(pins[:MAX_PINS]) if pins and not handoff.is_escaped else {}
-    subject = HandoffSubject(handoff, memory, facts, pins, statuses)
+    shared = SharedIds(config.shared)
+    pins = shared.pins(handoff.text(EVIDENCE), handoff.pins)
+    memory = memory and memory.sharing(config.shared)
+    decisions = shared.pins(handoff.text(DECISIONS))
+    wanted = [*pins[:MAX_PINS], *decisions[:MAX_PINS]]
+    statuses = verify(wanted) if wanted and not handoff.is_escaped else {}
+    subject = HandoffSubject(handoff, memory, facts, pins, statuses, decisions)
     findings = _run(config, lambda rule: (check(subject) for check in rule.handoff_checks))
     order: list[str | None] = [None, *SECTIONS]
     findings.sort(key=lambda finding: order.index(finding.field))
@@ -126,7 +132,7 @@ def redactor(*memories: Memory) -> Redactor:
 def _on_memory(
     memory: Memory, config: "Config", facts: Facts, to_verify: Sequence[Record], verify: Verify
 ) -> list[Finding]:
-    pins = dict.fromkeys(pin for r in to_verify if r.sources for pin in r.sources.pins)
+    pins = dict.fromkeys(pin for r in to_verify for pin in memory.pins_in(r.sources))
     statuses = verify(list(pins)) if pins else {}
     subject = MemorySubject(memory, facts, config.unexamined_after_days, to_verify, statuses)
     return _run(config, lambda rule: (check(subject) for check in rule.memory_checks))

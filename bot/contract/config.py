@@ -1,5 +1,6 @@
 """Define and parse a repository's config, `.github/onrecord.yml`."""
 
+import re
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -14,7 +15,7 @@ from pydantic import (
 )
 
 from bot.contract.findings import Level
-from bot.contract.paths import DEFAULT_MEMORY, is_pattern
+from bot.contract.paths import DEFAULT_MEMORY, FULL_NAME, is_pattern
 from bot.contract.rules import RULES, Rule
 from bot.contract.text import Unreadable, code, nearest
 from bot.contract.yaml_text import read_yaml
@@ -41,6 +42,19 @@ def _pattern(value: str) -> str:
 def _rule_name(name: str) -> str:
     if name not in RULES:
         raise ValueError(f"is not a rule{nearest(name, RULES)}")
+    return name
+
+
+def _shared_name(name: str) -> str:
+    # `path:D-1` is a pin of another kind.
+    if not re.fullmatch(r"[a-z][a-z0-9]*(?:[_-][a-z0-9]+)*", name) or name == "path" or name[40:]:
+        raise ValueError("should be named by one short word, such as `team`, but not `path`")
+    return name
+
+
+def _repository(full_name: str) -> str:
+    if not FULL_NAME.fullmatch(name := full_name.strip().removesuffix(".git")):
+        raise ValueError("should be a repository on the same forge, written as OWNER/NAME")
     return name
 
 
@@ -143,6 +157,14 @@ class Config(_Section):
     identities: dict[Annotated[str, BeforeValidator(str)], IdentityConfig] = Field(
         {}, description="Who is who, by forge login: a `kind`, and the `names` in their records."
     )
+    shared: dict[
+        Annotated[str, BeforeValidator(_word), AfterValidator(_shared_name)],
+        Annotated[str, AfterValidator(_repository)],
+    ] = Field(
+        {},
+        max_length=10,
+        description="Other repositories' memories to read, as in `team: acme/handbook`.",
+    )
 
     def level(self, rule: Rule) -> Level | Literal["off"]:
         default = "error" if self.strict and rule.is_gap else rule.level
@@ -151,6 +173,9 @@ class Config(_Section):
     def with_memory_of(self, other: "Config") -> "Config":
         patterns = tuple(dict.fromkeys((*self.memory, *other.memory)))
         return self.model_copy(update={"memory": patterns})
+
+    def with_shared_of(self, other: "Config") -> "Config":
+        return self.model_copy(update={"shared": other.shared | self.shared})
 
     def made_strict(self, strict: bool) -> "Config":
         return self.model_copy(update={"strict": True}) if strict else self

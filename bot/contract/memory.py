@@ -1,15 +1,18 @@
 """All the records of a repository, and the status of each. Every surface asks here."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from copy import copy
 from datetime import date
 from functools import cached_property
 from string import digits
 
 from bot.contract.ids import id_key, series, words_like_ids
 from bot.contract.memory_file import MemoryFile, Passage
+from bot.contract.pins import Pin
 from bot.contract.records import Record
 from bot.contract.secrets import Secret
+from bot.contract.shared import SharedIds
 from bot.contract.values import Sources, Status
 
 ACTIVE: tuple[Status, ...] = ("current", "disputed")
@@ -18,6 +21,7 @@ ACTIVE: tuple[Status, ...] = ("current", "disputed")
 class Memory:
     def __init__(self, files: Iterable[MemoryFile] = ()) -> None:
         self.files = list(files)
+        self.shared = SharedIds()
         self.records = [record for file in self.files for record in file.records]
         self._by_key: dict[str, Record] = {}
         for record in self.records:
@@ -32,6 +36,14 @@ class Memory:
             if is_open:
                 for side in self.sides(question):
                     self._questions[side.key].append(question)
+
+    def sharing(self, names: Collection[str]) -> "Memory":
+        """Give the same records, read with these as the names of shared memories."""
+        if not names:
+            return self
+        memory = copy(self)
+        memory.shared = SharedIds(names)
+        return memory
 
     @property
     def legacy_entries(self) -> list[Passage]:
@@ -77,7 +89,13 @@ class Memory:
         return self._questions.get(record.key, [])
 
     def cited(self, text: str) -> list[Record]:
-        return list(dict.fromkeys(self.named(words_like_ids(text))))
+        return list(dict.fromkeys(self.named(self.words_like_own_ids(text))))
+
+    def words_like_own_ids(self, text: str) -> list[str]:
+        return words_like_ids(self.shared.removed_from(text))
+
+    def pins_in(self, sources: Sources | None) -> list[Pin]:
+        return self.shared.pins(sources.text, sources.pins) if sources else []
 
     def is_in_a_series(self, word: str) -> bool:
         """Tell whether a word is numbered like the ids here: `P-99`, but not `UTF-8` or `p99`."""
@@ -95,7 +113,9 @@ class Memory:
     def pins_something(self, sources: Sources | None, citer: Record | None = None) -> bool:
         if sources is None:
             return False
-        return bool(sources.pins) or any(cited is not citer for cited in self.cited(sources.text))
+        if sources.pins or self.pins_in(sources):
+            return True
+        return any(cited is not citer for cited in self.cited(sources.text))
 
     def has_sources(self, record: Record) -> bool:
         """Tell whether a record cites something, or declares itself an opinion."""

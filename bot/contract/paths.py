@@ -1,5 +1,6 @@
 """Which paths are memory files, and which a record's scope covers."""
 
+import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ MISNAMED_CONFIG_PATH = ".github/onrecord.yaml"
 MISNAMED = f"is misnamed: rename `{MISNAMED_CONFIG_PATH}` so that it ends in `.yml`"
 SETTINGS_PATH = ".github/settings.yml"
 DEFAULT_MEMORY = ".oss-oo/memory/**/*.md"
+FULL_NAME = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
 
 
 def is_pattern(text: str) -> bool:

@@ -7,13 +7,17 @@ from typing import Literal
 from urllib.parse import unquote
 
 # `number` is a bare `#70`: an issue or a pull request. `elsewhere` is never looked up.
-PinKind = Literal["pull", "issue", "number", "commit", "run", "path", "elsewhere"]
+# `shared` is a record such as `team:D-1`, which only the config can tell from other words.
+PinKind = Literal["pull", "issue", "number", "commit", "run", "path", "shared", "elsewhere"]
 
 # What a lookup made of a pin. A pin that nobody could judge has no status.
 PinStatus = Literal[
     "found",
     "private-handoff",
+    "private-record",
     "missing",
+    "not-shared",
+    "not-shared-in-public",
     "unchecked",
     "over-cap",
     "on-branch",
@@ -45,7 +49,8 @@ class Pin:
             return self.name + part + (f"@{self.commit[:12]}" if self.commit else "")
         if self.kind == "commit":
             return f"commit {self.name[:12]}"
-        return {"number": "#", "elsewhere": ""}.get(self.kind, f"{self.kind} ") + self.name
+        prefixes = {"number": "#", "shared": "", "elsewhere": ""}
+        return prefixes.get(self.kind, f"{self.kind} ") + self.name
 
 
 _HEX = r"[0-9a-f]{7,40}(?![\w-])"

@@ -1,10 +1,10 @@
 """What the jobs know of a forge, the same for each. Times are timezone-aware."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from bot.contract.paths import FULL_NAME as FULL_NAME
 from bot.contract.tree import TreeEntry as TreeEntry
 
 Visibility = Literal["private", "internal", "public"]
@@ -12,7 +12,6 @@ Permission = Literal["admin", "write", "read", "none"]
 Conclusion = Literal["success", "neutral", "failure"]
 
 CHECK_NAME = "onrecord"
-FULL_NAME = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
 MAX_BODY_BYTES = 65_000
 
 

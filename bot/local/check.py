@@ -46,7 +46,7 @@ def check_checkout(
     tip = None if base is None else checkout.commit(base)
     is_public = facts.is_public or config.public
     if tip:
-        config = _config_at(checkout, tip) or config
+        config = (_config_at(checkout, tip) or config).with_shared_of(config)
     facts = replace(facts, is_public=is_public or config.public)
     config = config.made_strict(strict)
     entries = checkout.memory_entries(config.memory)
@@ -56,7 +56,7 @@ def check_checkout(
     if asked:
         load_meanwhile()
     memory = checkout.load(entries | asked if is_part else asked, scan)
-    pins = LocalPins(checkout, tip)
+    pins = LocalPins(checkout, facts, tip)
     if tip:
         patterns = [*config.memory, *(_pattern(checkout, path) for path in paths)]
         change = _change(checkout, tip, memory, patterns)
@@ -83,7 +83,7 @@ def check_handoff_in(checkout: Checkout, handoff: Handoff, facts: Facts, *, stri
     memory, config = checkout.memory(), checkout.config.made_strict(strict)
     facts = replace(facts, is_public=facts.is_public or config.public)
     return check_handoff(
-        handoff, memory if memory.files else None, config, facts, LocalPins(checkout)
+        handoff, memory if memory.files else None, config, facts, LocalPins(checkout, facts)
     )
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from bot.contract.config import Config, read_config
 from bot.contract.limits import MAX_CONFIG_BYTES
@@ -36,6 +37,7 @@ class Checkout:
     root: Path
     # Go on with the default config if the real one cannot be read.
     is_lenient: bool = False
+    has_work_tree: ClassVar[bool] = True
 
     @classmethod
     def around(cls, folder: Path) -> "Checkout":
@@ -125,7 +127,7 @@ class Checkout:
 
     def memory(self, scan: Scan = no_scan) -> Memory:
         """Read the work tree's memory."""
-        return self.load(self.memory_entries(self.config.memory), scan)
+        return self.load(self.memory_entries(self.config.memory), scan).sharing(self.config.shared)
 
     def _read(self, name: str, scan: Scan) -> MemoryFile:
         try:

@@ -250,4 +250,5 @@ def drift_in(
     """Open the history of a checkout under git, up to its work tree or else to this commit."""
     git = GitFolder(git_folder(checkout.root) or checkout.root / ".git")
     with closing(Timeline(git, base or head_of(checkout))) as timeline:
-        yield Drift(timeline, None if base else checkout.root, records, checkout.config.memory)
+        root = checkout.root if checkout.has_work_tree and not base else None
+        yield Drift(timeline, root, records, checkout.config.memory)

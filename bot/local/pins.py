@@ -1,10 +1,11 @@
-"""Looking pins up in a local clone, which knows commits and paths and nothing else."""
+"""Looking pins up in a local clone, which knows commits, paths and shared records."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from bot.contract.paths import PathIndex
 from bot.contract.pins import Pin, PinStatus
+from bot.contract.rules.subjects import Facts
 from bot.drift.files import Files
 from bot.drift.pin_states import symbol_status
 from bot.git import GitFailed, git, git_line
@@ -13,7 +14,8 @@ from bot.local.drift import drift_in
 
 
 class LocalPins:
-    def __init__(self, checkout: Checkout, base: str | None = None) -> None:
+    def __init__(self, checkout: Checkout, facts: Facts, base: str | None = None) -> None:
+        self._facts = facts
         self._checkout = checkout
         self._root = checkout.root
         self._base = base
@@ -21,10 +23,20 @@ class LocalPins:
     def __call__(self, pins: Sequence[Pin]) -> Mapping[Pin, PinStatus]:
         commits = [pin for pin in pins if pin.kind == "commit"]
         paths = [pin for pin in pins if pin.kind == "path"]
+        shared = self._shared([pin for pin in pins if pin.kind == "shared"])
         try:
-            return self._commits(commits) | self._paths(paths)
+            return shared | self._commits(commits) | self._paths(paths)
         except GitFailed:
-            return dict.fromkeys([*commits, *paths], "unchecked")
+            return shared | dict.fromkeys([*commits, *paths], "unchecked")
+
+    def _shared(self, pins: list[Pin]) -> dict[Pin, PinStatus]:
+        if not pins:
+            return {}
+        # The views are slow to load, and most checks cite no shared record.
+        from bot.local.shared import shared_statuses
+
+        facts = self._facts
+        return shared_statuses(self._checkout, pins, facts.today, is_public=facts.is_public)
 
     def _commits(self, pins: list[Pin]) -> dict[Pin, PinStatus]:
         statuses: dict[Pin, PinStatus] = {}

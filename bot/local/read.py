@@ -11,16 +11,15 @@ from bot.contract.checker import check_memory
 from bot.contract.config import Config
 from bot.contract.evidence import PinDrift
 from bot.contract.findings import Finding
+from bot.contract.memory import Memory
 from bot.contract.rules import RULES
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code, counted
 from bot.errors import CannotRun, Refusal
 from bot.local.checkout import Checkout
 from bot.local.drift import citing, drift_in
-from bot.local.drift_report import drifted_pins
-from bot.local.history import has_uncommitted_memory, head_of, history_of
+from bot.local.history import has_uncommitted_memory, head_of
 from bot.views.public import public_snapshots
-from bot.views.show import RecordDetails
 from bot.views.snapshot import Snapshot
 
 # With any of these, what the files say of status or of visibility cannot be trusted.
@@ -37,7 +36,7 @@ _ONLY_DAMAGE = Config(rules={name: "error" if name in _DAMAGE else "off" for nam
 
 def snapshot_of(checkout: Checkout, today: date) -> Snapshot:
     commit = head_of(checkout)
-    is_modified = commit is not None and has_uncommitted_memory(checkout)
+    is_modified = bool(commit and checkout.has_work_tree) and has_uncommitted_memory(checkout)
     memory = checkout.memory()
 
     @cache
@@ -81,27 +80,18 @@ def damage_line(snapshot: Snapshot) -> str:
 
 
 def refuse_damage(snapshots: Iterable[Snapshot]) -> None:
-    if findings := [finding for snapshot in snapshots for finding in damage(snapshot)]:
+    """Refuse a damaged checkout. Damage in a shared memory is for others to mend."""
+    if findings := [finding for each in snapshots if not each.shared for finding in damage(each)]:
         raise Refusal("Mend this first: until then, what is current cannot be told.", findings)
 
 
 def only_public(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
-    """Keep the public records. Damage is refused, since it can put private text under them."""
+    """Keep the public records, but none of a damaged memory: private text may be under them."""
     refuse_damage(snapshots)
-    return public_snapshots(snapshots)
-
-
-def record_details(
-    checkout: Checkout, snapshot: Snapshot, record_id: str, *, public: bool
-) -> RecordDetails:
-    record = snapshot.memory.get(record_id)
-    if record is None:
-        raise CannotRun(f"No {'public ' * public}record has the id {code(record_id)}.")
-    if public:
-        return RecordDetails(snapshot, record, None)
-    has_news = any(pin.state != "unchanged" for pin in snapshot.pin_states(record))
-    pins = drifted_pins(checkout, snapshot, [record], with_differences=True) if has_news else {}
-    return RecordDetails(snapshot, record, history_of(checkout, record), pins.get(record, ()))
+    public = zip(snapshots, public_snapshots(snapshots), strict=True)
+    return [
+        replace(it, memory=Memory()) if was.shared and damage(was) else it for was, it in public
+    ]
 
 
 def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:

@@ -7,7 +7,7 @@ from bot.contract.evidence import PinDrift
 from bot.contract.records import Record
 from bot.contract.text import counted, printable
 from bot.views.query import tag_json
-from bot.views.snapshot import Snapshot, tag_for
+from bot.views.snapshot import Row, Snapshot, tag_for
 from bot.views.tables import shortened
 
 _ADVICE = {
@@ -54,12 +54,16 @@ class DriftReport:
     pins: Mapping[Record, Sequence[DriftedPin]]
     compared: int
 
+    @property
+    def _tag(self) -> str:
+        return tag_for(Row(self.snapshot, record) for record in self.pins)
+
     def as_json(self) -> dict[str, object]:
         records = [
             {"id": r.id, "descriptor": r.summary, "pins": [pin.as_json() for pin in pins]}
             for r, pins in self.pins.items()
         ]
-        return {**self.snapshot.origin_json(), "records": records, **tag_json(tag_for(self.pins))}
+        return {**self.snapshot.origin_json(), "records": records, **tag_json(self._tag)}
 
     def text(self) -> str:
         blocks = [
@@ -76,4 +80,4 @@ class DriftReport:
             f"Of {cite} a path, {len(self.pins) or 'none'} to look at.",
             *(advice for state, advice in _ADVICE.items() if state in states),
         ]
-        return "\n\n".join(filter(None, [*blocks, "\n".join(closing), tag_for(self.pins)]))
+        return "\n\n".join(filter(None, [*blocks, "\n".join(closing), self._tag]))

@@ -6,15 +6,15 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, partial
+from itertools import filterfalse
 from typing import Literal
 
-from bot.contract.file_tags import private_tag, tagged_id
 from bot.contract.memory import Memory
 from bot.contract.paths import concerns, is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import counted
 from bot.views.handoffs import HandoffList, HandoffView
-from bot.views.snapshot import Snapshot
+from bot.views.snapshot import Row, Snapshot, tag_for
 
 Section = Literal["question", "disputed", "current", "past"]
 # No entry is shorter, so a budget cannot hold more of them than this allows.
@@ -26,6 +26,7 @@ _HOW_TO_GET = {
     "elsewhere": "about other paths. Run `onrecord index` without `--path`",
     "unchanged": "about code that has not changed. Run `onrecord index` without `--base`",
     "no_path": "with no path in scope, which may apply here too. Run it without `--path`",
+    "other_repository": "of a shared memory, about other repositories",
     "less_used": "reinforced fewer times than `index.reinforced_min`. Run `onrecord list`",
 }
 
@@ -69,9 +70,7 @@ class Index:
     @property
     def tag(self) -> str:
         private = (handoff.number for handoff in self.open_handoffs if not handoff.is_public)
-        hidden = (entry for entry in self.entries if not entry.record.is_public)
-        ids = dict.fromkeys(tagged_id(entry.record.id, entry.snapshot.name) for entry in hidden)
-        return private_tag(ids, private)
+        return tag_for((Row(entry.snapshot, entry.record) for entry in self.entries), private)
 
     @property
     def omissions(self) -> list[str]:
@@ -90,6 +89,7 @@ class Index:
                 f"{questions} to fit the budget. Run `onrecord list --kind open-question`."
             )
         lines += self.handoffs.omissions if self.handoffs else ()
+        lines += (snapshot.problem for snapshot in self.snapshots if snapshot.problem)
         if count := sum(len(snapshot.memory.legacy_entries) for snapshot in self.snapshots):
             entries = counted(count, "free-form entry", "free-form entries")
             lines.append(f"{entries}. `onrecord coverage` says which a record stands for.")
@@ -111,6 +111,8 @@ def build_index(
         elsewhere = _why_not_here(snapshot, paths) if paths else {}
         if concerned is not None and snapshot is snapshots[-1]:
             elsewhere = dict.fromkeys(_unconcerned(snapshot, concerned), "unchanged") | elsewhere
+        if snapshot.shared:
+            elsewhere |= dict.fromkeys(_about_other_repositories(snapshot), "other_repository")
         for record in snapshot.memory.records:
             entry = Entry(snapshot, record, _section(snapshot, record))
             if entry.section == "past" and not with_past:
@@ -141,9 +143,10 @@ def disputes_in(memory: Memory) -> list[list[Record]]:
 def scopes_in(snapshot: Snapshot) -> dict[Record, frozenset[str]]:
     """Map each record to the scopes that decide whether `--path` shows it. `.` is every path."""
     memory, everywhere = snapshot.memory, frozenset(["."])
-    # The whole of another checkout is none of this one's paths.
+    # The whole of another checkout is none of this one's paths, unless its memory is shared.
+    is_foreign = snapshot.name and not snapshot.shared
     own = {
-        r: everywhere if is_project_wide(r) and not snapshot.name else frozenset(scope_paths(r))
+        r: everywhere if is_project_wide(r) and not is_foreign else frozenset(scope_paths(r))
         for r in memory.records
     }
     scopes = dict(own)
@@ -170,6 +173,11 @@ def _unconcerned(snapshot: Snapshot, keys: Collection[str]) -> list[Record]:
     disputes = ({record.key for record in each} for each in disputes_in(snapshot.memory))
     kept = set(keys).union(*(each for each in disputes if not each.isdisjoint(keys)))
     return [record for record in snapshot.memory.records if record.key not in kept]
+
+
+def _about_other_repositories(snapshot: Snapshot) -> list[Record]:
+    here = filterfalse(snapshot.is_about_another_repository, snapshot.memory.records)
+    return _unconcerned(snapshot, {record.key for record in here})
 
 
 def size_of(text: str) -> int:

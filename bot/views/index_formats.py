@@ -7,7 +7,7 @@ from bot.contract.text import code
 from bot.views.handoffs import HandoffView, handoff_item
 from bot.views.index import Entry, Index
 from bot.views.query import tag_json
-from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND, Snapshot
+from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND, origins, origins_json
 from bot.views.tables import SUMMARY_LENGTH
 from bot.views.templates import render
 
@@ -34,6 +34,7 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
     start, today = index.start, index.snapshots[-1].today
     handoffs = [handoff_item(each, today, is_brief=not start) for each in index.open_handoffs]
     branch = f"branch {code(start.branch)}, " if start and start.branch else ""
+    *others, own = origins(index.snapshots)
     by_place: dict[str, list[Entry]] = {}
     for entry in index.section("current"):
         by_place.setdefault(topic_of(entry), []).append(entry)
@@ -45,7 +46,7 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
         has_handoffs=bool(handoffs or index.handoffs_left_out),
         has_questions=bool(index.questions_left_out),
         generated=GENERATED_NOTE if is_file else "",
-        origins=[branch + _origin(snapshot) for snapshot in index.snapshots],
+        origins=[*others, branch + own],
         today=today,
         notice=EVIDENCE_NOTICE,
         legend={mark: meaning for mark, meaning in LEGEND.items() if mark in used},
@@ -57,10 +58,6 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
         omissions=index.omissions,
         tag=index.tag,
     )
-
-
-def _origin(snapshot: Snapshot) -> str:
-    return f"{code(snapshot.name)} at {snapshot.origin}" if snapshot.name else snapshot.origin
 
 
 def place_of(entry: Entry) -> str:
@@ -76,29 +73,26 @@ def topic_of(entry: Entry) -> str:
 
 
 def entry_line(entry: Entry, marks: list[str]) -> str:
-    memory, record = entry.snapshot.memory, entry.record
+    memory, record, id_of = entry.snapshot.memory, entry.record, entry.snapshot.id_of
     notes = [", ".join(marks)]
     if entry.section != "current":
         if sides := memory.sides(record):
             more = f" and {len(sides) - _MOST_SIDES:,} more" if sides[_MOST_SIDES:] else ""
-            notes.append(f"between {', '.join(side.id for side in sides[:_MOST_SIDES])}{more}")
+            notes.append(f"between {', '.join(map(id_of, sides[:_MOST_SIDES]))}{more}")
         if questions := memory.questions_about(record):
-            notes.append(f"see {', '.join(question.id for question in questions)}")
-        if entry.snapshot.name:
-            notes.append(f"in {code(entry.snapshot.name)}")
+            notes.append(f"see {', '.join(map(id_of, questions))}")
     summary = code(record.summary or "(no statement)", SUMMARY_LENGTH)
     checked = str(record.last_checked or "no check on record")
     claim = f"{record.kind} by {record.author.kind}" if record.author else record.kind
-    return " · ".join(filter(None, [summary, record.id, claim, checked, *notes]))
+    return " · ".join(filter(None, [summary, id_of(record), claim, checked, *notes]))
 
 
 def as_json(index: Index, *, is_file: bool = False) -> str:
-    own, handoffs = index.snapshots[-1], index.handoffs
+    handoffs = index.handoffs
     keys = {
         "version": 1,
         **({"generated": GENERATED} if is_file else {}),
-        **own.origin_json(),
-        "also": [{"checkout": s.name, **s.origin_json()} for s in index.snapshots[:-1]],
+        **origins_json(index.snapshots),
         "open_questions": list(map(_entry_json, index.section("question"))),
         "disputed": list(map(_entry_json, index.section("disputed"))),
         "handoffs": None if handoffs is None else list(map(_handoff_json, handoffs.handoffs)),

@@ -59,13 +59,14 @@ def _record(
     snapshot, record = entry.snapshot, entry.record
     memory = snapshot.memory
     fields = snapshot.as_json(record) | {
+        "id": snapshot.id_of(record),
         "key": record.key,
         "checkout": snapshot.name,
         "section": entry.section,
         "place": place_of(entry),
         "topic": topic_of(entry),
         "checked": record.last_checked,
-        "searched": searched_text(record),
+        "searched": searched_text(snapshot, record),
         "scopes": sorted(scopes),
         "drift": _drift(entry),
         # These are positions in the list, since two checkouts can use one id.

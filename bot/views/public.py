@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_text
-from bot.contract.pins import read_pins
+from bot.contract.pins import Pin, read_pins
 from bot.contract.records import Record
 from bot.contract.values import IN_HEADING, LINKS
+from bot.views.query import find
 from bot.views.record_text import Draft
 from bot.views.snapshot import Snapshot
 
@@ -28,8 +29,9 @@ _LONGEST_ID = 100
 class PrivateNames:
     """This removes the names that give a private record away: its id, and its file's name."""
 
-    def __init__(self, own: Memory, others: Iterable[Memory] = ()) -> None:
-        files = [file for memory in (own, *others) for file in memory.files]
+    def __init__(self, own: Memory, others: Sequence[Snapshot] = ()) -> None:
+        self._shared, self._others = own.shared, others
+        files = [file for memory in (own, *(s.memory for s in others)) for file in memory.files]
         private = [r for f in files for r in (*f.records, *f.commented_out) if not r.is_public]
         # Another checkout numbers its records by itself, so here that id means our record.
         self._keys = {r.key for r in private} - {r.key for r in own.records if r.is_public}
@@ -60,7 +62,14 @@ class PrivateNames:
         return link[0] if self._plain(link[0]) == link[0] else OMITTED
 
     def _plain(self, text: str) -> str:
-        return _WORD.sub(lambda word: self._word(word[0]), self._without_files(text))
+        return "".join(map(self._part, self._shared.split(text)))
+
+    def _part(self, part: str | Pin) -> str:
+        if isinstance(part, str):
+            return _WORD.sub(lambda word: self._word(word[0]), self._without_files(part))
+        # A shared record that cannot be read here is not known to be public.
+        found = find(self._others, part.name)
+        return part.name if found and found.record.is_public else OMITTED
 
     def _without_files(self, text: str) -> str:
         """Remove private files' names. There may be one for each record, too many for a regex."""
@@ -112,15 +121,13 @@ def public_texts(memory: Memory, hidden: PrivateNames) -> dict[str, str]:
 
 def public_snapshots(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     """Reread the snapshots from their public texts, so that even line numbers show no gap."""
-    memories = [snapshot.memory for snapshot in snapshots]
-    return [
-        replace(s, memory=_read(public_texts(s.memory, PrivateNames(s.memory, memories))))
-        for s in snapshots
-    ]
+    return [replace(each, memory=_public_memory(each.memory, snapshots)) for each in snapshots]
 
 
-def _read(texts: dict[str, str]) -> Memory:
-    return Memory(read_memory_text(path, text) for path, text in texts.items())
+def _public_memory(memory: Memory, others: Sequence[Snapshot]) -> Memory:
+    texts = public_texts(memory, PrivateNames(memory, others))
+    files = (read_memory_text(path, text) for path, text in texts.items())
+    return Memory(files).sharing(memory.shared.names)
 
 
 def _draft(memory: Memory, record: Record, hidden: PrivateNames) -> Draft:

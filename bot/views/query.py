@@ -9,10 +9,11 @@ from bot.contract.ids import ID, id_key, id_order
 from bot.contract.memory import ACTIVE
 from bot.contract.paths import concerns, is_project_wide, scope_paths
 from bot.contract.records import Record
+from bot.contract.shared import name_and_id
 from bot.contract.text import code, search_form
 from bot.contract.values import FIELD_NAMES, STATUSES
 from bot.errors import CannotRun
-from bot.views.snapshot import Snapshot, tag_for
+from bot.views.snapshot import Row, Snapshot, origins_json, tag_for
 
 COUNTABLE = (*FIELD_NAMES, "author_kind", "month", "path", "complete", "unexamined")
 _SEARCHED = ("descriptor", "sources", "scope", "uncertainty", "reason")
@@ -36,24 +37,25 @@ class Query:
 
 @dataclass(frozen=True)
 class Page:
-    snapshot: Snapshot
-    records: list[Record]
+    # The checkout that the command runs in comes last.
+    snapshots: Sequence[Snapshot]
+    rows: list[Row]
     # How many match, on all pages.
     total: int
     # The id to continue after, if there is more.
     next: str | None
 
     def as_json(self) -> dict[str, object]:
-        hashes = {file.path: file.version for file in self.snapshot.memory.files}
+        hashes = {(s.name, f.path): f.version for s in self.snapshots for f in s.memory.files}
         return {
-            **self.snapshot.origin_json(),
+            **origins_json(self.snapshots),
             "total": self.total,
             "next": self.next,
             "records": [
-                self.snapshot.as_json(record) | {"file_hash": hashes[record.path]}
-                for record in self.records
+                snapshot.as_json(record) | {"file_hash": hashes[snapshot.name, record.path]}
+                for snapshot, record in self.rows
             ],
-            **tag_json(tag_for(self.records)),
+            **tag_json(tag_for(self.rows)),
         }
 
 
@@ -61,35 +63,48 @@ def tag_json(mark: str) -> dict[str, object]:
     return {"mark": mark} if mark else {}
 
 
-def select(snapshot: Snapshot, query: Query) -> list[Record]:
+def select(snapshots: Sequence[Snapshot], query: Query) -> list[Row]:
     """Select records oldest first, so that one added between two pages shifts nothing."""
-    records = snapshot.memory.records
-    for test in _tests(snapshot, query):
-        records = list(filter(test, records))
-    return sorted(records, key=_order)
+    rows: list[Row] = []
+    for snapshot in snapshots:
+        records = snapshot.memory.records
+        for test in _tests(snapshot, query):
+            records = list(filter(test, records))
+        rows += (Row(snapshot, record) for record in records)
+    return sorted(rows, key=_order)
+
+
+def find(snapshots: Sequence[Snapshot], record_id: str) -> Row | None:
+    """Find a record by its id, which has a prefix if it is a shared one."""
+    name, bare = name_and_id(record_id)
+    named = (snapshot for snapshot in snapshots if snapshot.name == name.lower())
+    return next((Row(each, r) for each in named if (r := each.memory.get(bare))), None)
 
 
 def page_of(
-    snapshot: Snapshot, records: list[Record], limit: int | None, after: str | None
+    snapshots: Sequence[Snapshot], rows: list[Row], limit: int | None, after: str | None
 ) -> Page:
-    rest = records
+    rest = rows
     if after:
-        last = snapshot.memory.get(after)
+        last = find(snapshots, after)
         if last is None:
             raise CannotRun(f"No record has the id {code(after)}, so nothing comes after it.")
-        rest = [record for record in records if _order(record) > _order(last)]
+        rest = [row for row in rows if _order(row) > _order(last)]
     shown = rest[:limit]
-    return Page(snapshot, shown, len(records), shown[-1].id if len(shown) < len(rest) else None)
+    following = Snapshot.id_of(*shown[-1]) if len(shown) < len(rest) else None
+    return Page(snapshots, shown, len(rows), following)
 
 
-def _order(record: Record) -> tuple[date, tuple[str, int]]:
-    return record.recorded_at or date.min, id_order(record.id)
+def _order(row: Row) -> tuple[date, str, tuple[str, int]]:
+    return row.record.recorded_at or date.min, row.snapshot.name, id_order(row.record.id)
 
 
 def _tests(snapshot: Snapshot, query: Query) -> Iterator[Callable[[Record], bool]]:
     memory, since, until = snapshot.memory, query.since, query.until
     statuses = query.statuses or (STATUSES if query.all else ACTIVE)
     yield lambda r: memory.status(r) in statuses
+    if snapshot.shared:
+        yield lambda r: not snapshot.is_about_another_repository(r)
     if query.kinds:
         yield lambda r: r.kind in query.kinds
     if authors := {search_form(author).strip() for author in query.authors}:
@@ -101,7 +116,7 @@ def _tests(snapshot: Snapshot, query: Query) -> Iterator[Callable[[Record], bool
     if until:
         yield lambda r: r.recorded_at is not None and r.recorded_at <= until
     if words := search_form(" ".join(query.words)).split():
-        yield lambda r: _has_words(r, words)
+        yield lambda r: _has_words(snapshot, r, words)
     if query.incomplete:
         yield lambda r: not memory.is_complete(r)
     if query.unexamined:
@@ -115,24 +130,26 @@ def _names_of_author(record: Record) -> list[str]:
     return [search_form(name) for name in (record.text_of("author"), *names)]
 
 
-def _has_words(record: Record, words: Sequence[str]) -> bool:
+def _has_words(snapshot: Snapshot, record: Record, words: Sequence[str]) -> bool:
     """Tell whether each word is in the record's text, or is its id in any spelling."""
-    text = searched_text(record)
+    text = searched_text(snapshot, record)
     return all(w in text or (ID.fullmatch(w) and id_key(w) == record.key) for w in words)
 
 
-def searched_text(record: Record) -> str:
+def searched_text(snapshot: Snapshot, record: Record) -> str:
     fields = (record.field_lines[name].text for name in _SEARCHED if name in record.field_lines)
-    return search_form(" ".join([record.id, record.text_of("statement"), *fields]))
+    return search_form(" ".join([snapshot.id_of(record), record.text_of("statement"), *fields]))
 
 
-def count_by(snapshot: Snapshot, records: list[Record], name: str) -> list[tuple[str, int]]:
+def count_by(rows: list[Row], name: str) -> list[tuple[str, int]]:
     """Count records by a field's values, in alphabetical order. No value counts as ''."""
-    counts = Counter(value for record in records for value in _values(snapshot, record, name))
+    counts = Counter(value for row in rows for value in _values(*row, name))
     return sorted(counts.items(), key=lambda pair: (pair[0].casefold(), pair[0]))
 
 
 def _values(snapshot: Snapshot, record: Record, name: str) -> set[str]:
+    if name == "id":
+        return {snapshot.id_of(record)}
     if name == "author_kind":
         return {record.author.kind if record.author else ""}
     if name == "month":

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
+from bot.contract.file_tags import tagged_id
 from bot.contract.records import Record
 from bot.contract.text import printable
-from bot.contract.values import READERS
+from bot.contract.values import LINKS, READERS
 from bot.views.drift import DriftedPin
 from bot.views.query import tag_json
-from bot.views.snapshot import LEGEND, Snapshot, tag_for
+from bot.views.snapshot import LEGEND, Row, Snapshot, origins, tag_for
 from bot.views.tables import shortened
 
 _MOST_LINES = 100
@@ -52,7 +53,8 @@ class RecordDetails:
 
     @property
     def _tag(self) -> str:
-        return tag_for([self.record, *(r for group in self.relatives.values() for r in group)])
+        records = [self.record, *(r for group in self.relatives.values() for r in group)]
+        return tag_for(Row(self.snapshot, record) for record in records)
 
     @property
     def _file_hash(self) -> str:
@@ -80,7 +82,7 @@ class RecordDetails:
             *(self._group(name, group) for name, group in self.relatives.items() if group),
             self._history(),
             [
-                f"{record.path}:{record.line}, from {self.snapshot.origin}.",
+                f"{record.path}:{record.line}, from {origins([self.snapshot])[0]}.",
                 f"File hash: {self._file_hash}",
             ],
         ]
@@ -89,12 +91,15 @@ class RecordDetails:
 
     def _title(self, record: Record) -> str:
         status = self.snapshot.memory.status(record)
-        return f"{record.id}  {record.kind}, {status}, recorded {record.recorded_at or '?'}"
+        name = self.snapshot.id_of(record)
+        return f"{name}  {record.kind}, {status}, recorded {record.recorded_at or '?'}"
 
     def _fields(self) -> list[str]:
         record, lines = self.record, []
         for name in READERS:
             value = self.snapshot.value(record, name)
+            if name in LINKS and isinstance(value, list):
+                value = [tagged_id(linked, self.snapshot.name) for linked in value]
             if name in record.invalid and not value:
                 value = f"{record.text_of(name)} (cannot be read)"
             if value or name in record.absent:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from bot.contract.text import code, counted, printable
 from bot.contract.values import READERS
 from bot.views.query import Page
-from bot.views.snapshot import Snapshot, tag_for
+from bot.views.snapshot import Row, Snapshot, origins, tag_for
 
 SUMMARY_LENGTH = 200
 _CSV_COLUMNS = (
     *("id", "kind", "status", "recorded_at", "statement", *READERS),
     *("complete", "unexamined", "due", "path", "line"),
 )
+_ORIGIN_COLUMNS = ("commit", "uncommitted")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -57,53 +58,58 @@ def shortened(text: str) -> str:
 
 
 def records_table(page: Page) -> Table:
-    snapshot = page.snapshot
     rows = [
         (
-            record.id,
+            snapshot.id_of(record),
             str(record.recorded_at or "?"),
             record.kind,
             snapshot.memory.status(record),
             ", ".join(mark for mark in snapshot.marks(record) if mark != record.kind),
             shortened(record.summary),
         )
-        for record in page.records
+        for snapshot, record in page.rows
     ]
     part = f"{len(rows):,} of " if len(rows) < page.total else ""
-    footer = f"{part}{counted(page.total, 'record')}, from {snapshot.origin}."
+    footer = f"{part}{counted(page.total, 'record')}, from {'; '.join(origins(page.snapshots))}."
     if page.next:
         footer += f" Continue with `--after {page.next}`."
     columns = ("id", "recorded", "kind", "status", "marks", "descriptor")
-    return Table(columns, rows, 5, footer, tag_for(page.records))
+    return Table(columns, rows, 5, footer, tag_for(page.rows))
 
 
 def counts_table(page: Page, name: str, counts: Iterable[tuple[str, int]]) -> Table:
     rows = [(shortened(value) or "(none)", str(count)) for value, count in counts]
-    footer = f"{counted(page.total, 'record')}, from {page.snapshot.origin}."
-    return Table((name, "count"), rows, 0, footer, tag_for(page.records))
+    footer = f"{counted(page.total, 'record')}, from {'; '.join(origins(page.snapshots))}."
+    return Table((name, "count"), rows, 0, footer, tag_for(page.rows))
 
 
 def records_csv(page: Page) -> str:
     """Write records as CSV. Each private row has its own tag, so that it survives filtering."""
-    described = ((page.snapshot.as_json(record), tag_for([record])) for record in page.records)
-    rows = (([fields[name] for name in _CSV_COLUMNS], mark) for fields, mark in described)
-    return _csv(page.snapshot, _CSV_COLUMNS, rows)
+
+    def cells(row: Row) -> list[object]:
+        fields = row.snapshot.as_json(row.record) | {"id": row.snapshot.id_of(row.record)}
+        return [*(fields[name] for name in _CSV_COLUMNS), *_origin(row.snapshot), tag_for([row])]
+
+    return _csv(_CSV_COLUMNS, map(cells, page.rows))
 
 
 def counts_csv(page: Page, name: str, counts: Iterable[tuple[str, int]]) -> str:
-    mark = tag_for(page.records)
-    rows = ((row, "" if number else mark) for number, row in enumerate(counts))
-    return _csv(page.snapshot, (name, "count"), rows)
+    mark, origin = tag_for(page.rows), _origin(page.snapshots[-1])
+    rows = ([*row, *origin, "" if number else mark] for number, row in enumerate(counts))
+    return _csv((name, "count"), rows)
 
 
-def _csv(
-    snapshot: Snapshot, columns: Sequence[str], rows: Iterable[tuple[Sequence[object], str]]
-) -> str:
-    output, origin = io.StringIO(), snapshot.origin_json()
+def _origin(snapshot: Snapshot) -> list[object]:
+    return list(map(snapshot.origin_json().get, _ORIGIN_COLUMNS))
+
+
+def _csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Write rows that end in their origin and their tag."""
+    output = io.StringIO()
     # Every cell is quoted, or a spreadsheet that splits at `;` would find a formula inside one.
     writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    output.write(",".join([*columns, *origin, "mark"]) + "\n")
-    writer.writerows([*map(_as_text, [*cells, *origin.values()]), mark] for cells, mark in rows)
+    output.write(",".join([*columns, *_ORIGIN_COLUMNS, "mark"]) + "\n")
+    writer.writerows([*map(_as_text, cells), mark] for *cells, mark in rows)
     return output.getvalue().removesuffix("\n")
 
 

@@ -32,9 +32,13 @@ class Exported:
     reworded: list[str]
 
 
-def export(checkout: Checkout, snapshot: Snapshot, folder: Path, *, replace: bool) -> Exported:
+def export(
+    checkout: Checkout, snapshots: Sequence[Snapshot], folder: Path, *, replace: bool
+) -> Exported:
+    """Export the last snapshot. The others tell which of the shared ids in it are public."""
+    *shared, snapshot = snapshots
     refuse_damage([snapshot])
-    texts = public_texts(snapshot.memory, PrivateNames(snapshot.memory))
+    texts = public_texts(snapshot.memory, PrivateNames(snapshot.memory, shared))
     memory = Memory(read_memory_text(path, text, scan) for path, text in texts.items())
     report = check_memory(memory, Config(), Facts(snapshot.today, is_public=True))
     if errors := report.at("error"):

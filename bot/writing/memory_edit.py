@@ -174,7 +174,7 @@ class MemoryEdit:
     def _judge(self, before: Memory, after: Memory) -> list[Finding]:
         change, config = Change(before, after, before), self.checkout.config
         facts = Facts(self.today, is_public=config.public)
-        report = check_change(change, config, facts, LocalPins(self.checkout))
+        report = check_change(change, config, facts, LocalPins(self.checkout, facts))
         if errors := report.at("error"):
             raise Refusal("`onrecord check` would fail on this change.", errors)
         return report.findings

@@ -162,7 +162,8 @@ def _handoff_with_invalid_value(subject: HandoffSubject) -> Iterator[Finding]:
         says = "should be just `private` or `public`. Until then the handoff is private."
         yield in_section(subject, sections.VISIBILITY, says)
     decisions = handoff.sections.get(sections.DECISIONS)
-    if decisions and decisions.text and not (decisions.is_none or named_decisions(subject)):
+    is_named = subject.shared_decisions or named_decisions(subject)
+    if decisions and decisions.text and not (decisions.is_none or is_named):
         says = "names no record. Put each decision in a memory file, and give its id here."
         yield in_section(subject, sections.DECISIONS, says)
     if len(subject.pins) > MAX_PINS:

@@ -10,7 +10,7 @@ from bot.contract.rules.examples import OLD, Example, record, records
 from bot.contract.rules.rule import Rule, in_section
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.secrets import Secret
-from bot.contract.text import Unreadable, content_hash, listed
+from bot.contract.text import Unreadable, code, content_hash, listed
 
 _PUBLIC = record(visibility="public")
 _IN_PUBLIC = "this repository is public, so anyone can read it already"
@@ -97,6 +97,11 @@ def _private_source(subject: MemorySubject) -> Iterator[Finding]:
                 f"the handoff #{pin.name}"
                 for pin in r.sources.pins
                 if subject.statuses.get(pin) == "private-handoff"
+            ]
+            private += [
+                code(pin.name)
+                for pin in subject.memory.shared.pins(r.sources.text)
+                if subject.statuses.get(pin) == "private-record"
             ]
             if private:
                 says = f"is public, and its sources name what is private: {listed(private)}."

@@ -30,7 +30,8 @@ def named_decisions(subject: HandoffSubject) -> list[str]:
     """List the words in the Decisions section that are meant as ids, existing or not."""
     memory, named = subject.memory, {}
     for line in subject.handoff.text(DECISIONS).split("\n"):
-        words = [word for word in words_like_ids(line) if word != "and"]
+        found = memory.words_like_own_ids(line) if memory else words_like_ids(line)
+        words = [word for word in found if word != "and"]
         # In a sentence, `S3` and `UTF-8` are words like any other.
         is_list, leading = all(map(_NUMBERED.fullmatch, words)), _LEADING_ID.match(line)
         for word in words:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.contract.findings import Finding, finding_on
-from bot.contract.handoff import EVIDENCE
-from bot.contract.ids import words_like_ids
+from bot.contract.handoff import DECISIONS, EVIDENCE
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.memory import Memory
 from bot.contract.pins import Pin, PinStatus
@@ -24,18 +23,22 @@ def _reports(rule: Rule, sayings: Mapping[PinStatus, str]) -> None:
             return
         for r in subject.verified:
             if r.sources:
-                faults = _faults(r.sources.text, r.sources.pins, subject.statuses, subject.memory)
+                pins = subject.memory.pins_in(r.sources)
+                faults = _faults(r.sources.text, pins, subject.statuses, subject.memory)
                 for status in filter(faults.__contains__, sayings):
                     says = f"cites {listed(faults[status])}, {sayings[status]}"
                     yield finding_on(r, says, "sources", status)
 
     @rule.on_handoff
-    def in_evidence(subject: HandoffSubject) -> Iterator[Finding]:
-        text = subject.handoff.text(EVIDENCE)
-        faults = _faults(text, subject.pins, subject.statuses, subject.memory)
-        for status in filter(faults.__contains__, sayings):
-            says = f"cites {listed(faults[status])}, {sayings[status]}"
-            yield in_section(subject, EVIDENCE, says)
+    def in_handoff(subject: HandoffSubject) -> Iterator[Finding]:
+        text, statuses = subject.handoff.text(EVIDENCE), subject.statuses
+        for section, faults in (
+            (EVIDENCE, _faults(text, subject.pins, statuses, subject.memory)),
+            (DECISIONS, _faults("", subject.shared_decisions, statuses, None)),
+        ):
+            for status in filter(faults.__contains__, sayings):
+                says = f"cites {listed(faults[status])}, {sayings[status]}"
+                yield in_section(subject, section, says)
 
 
 def _faults(
@@ -56,7 +59,7 @@ def _faults(
     # With no pin at all, `missing-sources` has said it.
     if memory and pins:
         named = {pin.name for pin in pins}
-        for word in dict.fromkeys(words_like_ids(text)):
+        for word in dict.fromkeys(memory.words_like_own_ids(text)):
             is_id = word[-1].isdigit() and memory.is_in_a_series(word) and word.lower() not in named
             if is_id and not memory.get(word):
                 faults.setdefault("missing", []).append(code(word))
@@ -71,7 +74,12 @@ _reports(
         why="A mistyped or invented source looks like evidence and is none.",
         bad=Example(record(), given="There is no pull request 88.", status="missing"),
     ),
-    {"missing": "which this repository does not have. Check it against what you saw."},
+    {
+        "missing": "which this repository does not have. Check it against what you saw.",
+        "not-shared": "which that shared memory does not have. Check the id.",
+        "not-shared-in-public": "which is no public record of that shared memory. Check the id, "
+        "or cite what a public reader can see.",
+    },
 )
 
 _reports(

@@ -62,3 +62,5 @@ class HandoffSubject:
     facts: Facts
     pins: Sequence[Pin] = ()
     statuses: Mapping[Pin, PinStatus] = field(default_factory=dict)
+    # The shared records that Decisions names.
+    shared_decisions: Sequence[Pin] = ()
