@@ -33,6 +33,7 @@ def as_html(index: Index, *, is_file: bool = False) -> str:
         "records": [_record(entry, positions, scopes[entry.record]) for entry in index.entries],
         "handoffs": index.handoffs and list(map(_handoff, index.open_handoffs)),
         "fields": ["recorded_at", *(name for name in READERS if name != "descriptor")],
+        "checkouts": [snapshot.name for snapshot in index.snapshots[:-1]],
         "legend": LEGEND,
         "plainLetters": PLAIN_LETTERS,
     }

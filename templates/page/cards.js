@@ -26,8 +26,10 @@ function directionOf(text) {
 }
 
 function withLinkedIds(text, checkout = "") {
-  return text.split(/((?<![\w./#@-])[A-Za-z](?:[\w.-]{0,98}[A-Za-z0-9])?(?![\w/@]))/).map((part, n) => {
-    const named = n % 2 && (byKey.get(`${checkout}:${idKey(part)}`) ?? byKey.get(idKey(part)));
+  return text.split(/((?<![\w./#@-])[A-Za-z](?:[\w.-]{0,98}[A-Za-z0-9])?(?![\w/@]))/).map((part, n, parts) => {
+    const prefix = parts[n - 1] === ":" && parts[n - 2]?.toLowerCase();
+    const owner = data.checkouts.includes(prefix) ? prefix : checkout;
+    const named = n % 2 && (byKey.get(`${owner}:${idKey(part)}`) ?? byKey.get(idKey(part)));
     return named ? link({ q: named.id }, part) : part;
   });
 }
