@@ -20,7 +20,12 @@ CLOSED_OUTCOMES = ("reverted", "closed")
 # Each is what can go wrong in one run of the flip job, if the run comes to that action.
 FAULTS = {
     "look": ("reads fail", "reads lag", "reads fail, and the rate limit is spent"),
-    "audit": ("the audit fails", "git stays unreadable", "the owner closes it during the audit"),
+    "audit": (
+        "the audit fails",
+        "git stays unreadable",
+        "the owner closes it during the audit",
+        "the look after the audit fails",
+    ),
     "revert": (
         "the revert fails",
         "the last revert fails",
@@ -156,6 +161,9 @@ class Model:
         old, flip = before.flip, state.flip
         if flip and (not old or old.id != flip.id):
             world = world._replace(may_have_reverted=False, has_reverted=False)
+            self.check_new_flip(before, flip)
+        elif before.phase == state.phase != "flipping":
+            assert state.since == before.since, "It forgot since when it has been so."
         has_ended = before.phase == "flipping" != state.phase
         if flip and flip.outcome and (has_ended or not old or old.outcome != flip.outcome):
             world = self.check_outcome(world, flip)
@@ -248,6 +256,8 @@ class Model:
     def look(self, world, run, fault, holds):
         if "reads fail" in fault or (fault == "the read-back fails" and run.revert):
             return world, Failure()
+        if fault == "the look after the audit fails" and run.audit and not run.revert:
+            return world, Failure()
         assert not (run.revert and fault == "the rate limit is spent"), "It called while limited."
         # A webhook can be ahead of the API, though not for long.
         is_new = world.state.phase == "closed" and world.state.doubts == 0 and run.is_signed
@@ -310,6 +320,14 @@ class Model:
             assert not is_internal or world.last_seen_closed == "internal", "It opened it up."
             assert is_internal or not world.is_first_flip or world.last_seen_closed != "internal"
 
+    def check_new_flip(self, before, flip):
+        if before.phase == "closed" and before.closed_at:
+            assert flip.earliest <= before.closed_at, "It may have been public for longer."
+        if before.since:
+            # A bot that starts with no database names a flip by its day alone.
+            _, unnamed = self._decided(stored(State()), Run(True, look=Look("public")))
+            assert flip.id != unnamed.state.flip.id, "Two flips share one report."
+
     def check_outcome(self, world, flip):
         assert flip.outcome != "reverted" or world.may_have_reverted, "It took the owner's credit."
         assert flip.outcome != "closed" or not world.has_reverted, "It denies its own revert."
@@ -336,6 +354,9 @@ class Model:
         if fault == "reads fail" and is_owed and run.look and world.last_seen_closed == "private":
             is_late = world.has_stayed_public or flip.was_settled or flip.earliest < LONG_AGO
             assert is_late, "The look failed, and it left a blocked repository public."
+        if fault == "the look after the audit fails" and world.objection == "revert" and run.audit:
+            is_late = flip.was_settled or flip.earliest < LONG_AGO
+            assert is_late or world.visibility != "public", "It left it public, though it objected."
         if world.state.phase == "closed" and decision.action == "wait":
             return
         if isinstance(run.revert, Failure) and world.visibility == "public":

@@ -164,6 +164,7 @@ def test_a_history_that_an_earlier_grammar_cleared_is_read_again(bot, repo, monk
     cursor.save(store)
     repo.make_public()
     assert repo.visibility == "private"
+    assert "`site.html`" in posts(repo)[-1]
 
 
 @on_github
