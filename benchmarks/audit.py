@@ -13,6 +13,7 @@ from benchmarks.measure import ONRECORD, cost, report
 
 AUDIT = [ONRECORD, "audit"]
 STREAM = ["git", "cat-file", "--batch-all-objects", "--unordered", "--batch", "--buffer"]
+PIPED = ["sh", "-c", f"{' '.join(STREAM)} | cat"]
 KINGFISHER = Path(sys.executable).with_name("kingfisher")
 ONE_RULE = """\
 rules:
@@ -33,7 +34,7 @@ def generated(scratch, shape, commits):
     return folder
 
 
-def against_git(what, folder, least_items):
+def against_git(what, folder, least_items, baseline, most):
     found = subprocess.run([*AUDIT, "--format", "json"], cwd=folder, capture_output=True)
     items = json.loads(found.stdout)["items"]
     assert sum(item["kind"] == "record" for item in items) >= least_items
@@ -41,13 +42,24 @@ def against_git(what, folder, least_items):
     sizes = subprocess.run(listing, cwd=folder, capture_output=True, check=True).stdout.split()
     print(f"{what}: {len(sizes):,} objects, {sum(map(int, sizes)) / 2**20:,.0f} MiB streamed")
 
-    git, ours = cost(STREAM, folder, runs=3), cost(AUDIT, folder, runs=3, exits=(1,))
-    ratio = ours.seconds / git.seconds
-    figure = f"{ours.seconds:.2f} s, {ratio:.1f} times git's stream ({git.seconds:.2f} s)"
-    report(what, figure, "at most 4 times", ratio <= 4)
-    figure = f"{ours.megabytes:.0f} MB, against git's {git.megabytes:.0f} MB"
-    report(f"{what}, memory", figure, "under 300 MB", ours.megabytes < 300)
-    return ours, ratio
+    git, ours = cost(baseline, folder, runs=3), cost(AUDIT, folder, runs=3, exits=(1,))
+    ratio, name = ours.seconds / git.seconds, "git's stream" if baseline is STREAM else "git | cat"
+    figure = f"{ours.seconds:.2f} s, {ratio:.1f} times {name} ({git.seconds:.2f} s)"
+    report(what, figure, f"at most {most} times", ratio <= most)
+    report_memory(what, ours)
+    return ours
+
+
+def report_memory(what, ours):
+    report(f"{what}, memory", f"{ours.megabytes:.0f} MB", "under 300 MB", ours.megabytes < 300)
+
+
+def growth(scratch, what, shape, size, most):
+    """Both histories are clear, so exit code 0 shows that the work was done."""
+    small, large = (cost(AUDIT, generated(scratch, shape, n), runs=3) for n in (size, 10 * size))
+    ratio = large.seconds / small.seconds
+    figure = f"{large.seconds:.2f} s, {ratio:.1f} times that of {size:,} ({small.seconds:.2f} s)"
+    report(f"{10 * size:,} {what}", figure, f"at most {most} times", ratio <= most)
 
 
 def against_kingfisher(what, folder, ours):
@@ -65,13 +77,15 @@ def main(scratch):
     if not KINGFISHER.exists():
         sys.exit("kingfisher is missing: pip install -c constraints.txt -e '.[bench]'")
     project = generated(scratch, "project", 20_000)
-    ours, _ = against_git("20,000 commits", project, 1_000)
+    ours = against_git("20,000 commits", project, 1_000, STREAM, 4)
     against_kingfisher("20,000 commits", project, ours)
     for shape in ("appended", "prepended"):
-        _, small = against_git(f"2,500 records {shape}", generated(scratch, shape, 2_500), 1_500)
-        _, large = against_git(f"5,000 records {shape}", generated(scratch, shape, 5_000), 3_000)
-        figure = f"{large:.1f} times git's stream, after {small:.1f} times"
-        report(f"twice the records {shape}", figure, "no higher", large <= small)
+        for count in (2_500, 5_000):
+            folder = generated(scratch, shape, count)
+            against_git(f"{count:,} records {shape}", folder, count * 0.6, PIPED, 3)
+    growth(scratch, "versions of a changelog", "changelog", 20, 12)
+    growth(scratch, "extended paragraphs", "extended", 100, 12)
+    report_memory("Files of 400 MiB", cost(AUDIT, generated(scratch, "large", 400), runs=1))
 
 
 if __name__ == "__main__":

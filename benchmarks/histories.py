@@ -1,11 +1,15 @@
-"""Generated git histories, for the audit. `python -m benchmarks.histories SHAPE FOLDER COMMITS`"""
+"""Generated git histories, for the audit. `python -m benchmarks.histories SHAPE FOLDER SIZE`"""
 
+import gzip
 import random
 import subprocess
 import sys
+import zipfile
+from io import BytesIO
 from pathlib import Path
 
 from benchmarks.corpus import MEMORY, memory_files
+from tests.support.samples import record
 
 _WORDS = ("order", "invoice", "queue", "cache", "user", "limit", "retry", "batch", "row", "token")
 
@@ -55,6 +59,34 @@ def growing(commits, *, newest_first=False):
         yield {f"{MEMORY}/log.md": b"".join([title, *present])}
 
 
+def changelog(commits):
+    """A changelog that gains a release in each commit. "Refactoring" holds the word "fact"."""
+    notes = "".join(f"- Tidy the {word} module.\n" for word in _WORDS) * 5
+    releases = [f"## 2024-03-04 - Refactoring - 1.{n}\n\n{notes}\n" for n in range(commits)]
+    for count in range(1, commits + 1):
+        yield {"NEWS.txt": "".join(releases[count - 1 :: -1])}
+
+
+def extended(paragraphs):
+    """A private record, which is then published with a sentence added to each paragraph."""
+    for visibility, more in (("private", ""), ("public", " This was added.")):
+        statement = "\n\n".join(f"Paragraph {n} of the claim.{more}" for n in range(paragraphs))
+        yield {f"{MEMORY}/log.md": record("D-1", statement, visibility=visibility)}
+
+
+def large_files(mebibytes):
+    """A binary, a compressed table and a jar, each larger than the audit may hold at once."""
+    jar = BytesIO()
+    with zipfile.ZipFile(jar, "w") as archive:
+        for number in range(50_000):
+            archive.writestr(f"{number}.class", "code")
+    yield {
+        "model.bin": random.Random(1).randbytes(2**20) * mebibytes,
+        "rows.csv.gz": gzip.compress(b"1,2,3,4\n" * 2**17 * mebibytes, 1),
+        "app.jar": jar.getvalue(),
+    }
+
+
 def _sections(text):
     first, *rest = text.split("\n## ")
     return [f"{first}\n", *(f"## {section}\n" for section in rest)]
@@ -87,6 +119,9 @@ SHAPES = {
     "project": project,
     "appended": growing,
     "prepended": lambda commits: growing(commits, newest_first=True),
+    "changelog": changelog,
+    "extended": extended,
+    "large": large_files,
 }
 
 if __name__ == "__main__":
