@@ -1,7 +1,9 @@
-"""Naming a ref from which each commit can be reached."""
+"""Name a ref from which each commit can be reached, the default branch if possible."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
+from bot.audit.detections import MAX_PLACES, Detection, Detections, distinct
 from bot.audit.git_objects import GitFolder
 from bot.git import GitFailed
 
@@ -24,3 +26,20 @@ def refs_by_commit(git: GitFolder, refs: Mapping[str, str], known: list[str]) ->
     except GitFailed:
         pass  # Whatever reads those commits meets the same failure, and reports it.
     return found
+
+
+def note_merges(
+    git: GitFolder, branch: str, tip: str, known: Detections, new: Iterable[Detection]
+) -> None:
+    """Move to the default branch what was first found on a branch that has since been merged."""
+    moved = [it for it in known.listed() if any(at.ref != branch for at in it.places)]
+    merged = set(git.lines("rev-list", tip)) if moved else set()
+    # A squash or a rebase adds the same text again, in another commit.
+    again = {detection.hash: detection.places for detection in new}
+    for detection in moved:
+        places = [
+            replace(at, ref=branch) if at.commit in merged else at
+            for at in (*detection.places, *again.get(detection.hash, ()))
+        ]
+        places.sort(key=lambda at: at.ref != branch)
+        known.by_hash[detection.hash] = replace(detection, places=distinct(places)[:MAX_PLACES])

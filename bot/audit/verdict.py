@@ -1,6 +1,6 @@
 """Turn detections into the items that block publication, and into a verdict."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,6 +31,8 @@ class AuditItem:
     places: tuple[Place, ...]
     why: str = ""
     is_only_quoted: bool = False
+    # A record was imported from this file.
+    source_file: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,19 @@ class Audit:
         if any(item.kind != "unread" for item in self.items):
             return "blocked"
         return "unknown" if self.items else "clear"
+
+    @cached_property
+    def sources(self) -> dict[str, AuditItem]:
+        """Map a record's id to the file that it alone was imported from, as one ADR is."""
+        uses = Counter(item.source_file for item in self.items)
+        files = {it.id: it for it in self.items if it.kind == "source-file" and uses[it.id] == 1}
+        return {it.id: files[it.source_file] for it in self.items if it.source_file in files}
+
+    @cached_property
+    def listed(self) -> list[AuditItem]:
+        """List the items as people read them, where such a file stands beside its record."""
+        beside_a_record = set(self.sources.values())
+        return [item for item in self.items if item not in beside_a_record]
 
     @cached_property
     def hashes(self) -> frozenset[str]:
@@ -111,9 +126,8 @@ def judge(
             places = tuple(dict.fromkeys([*firsts, *others]))
             hashes = frozenset(detection.hash for detection in blocking)
             first = blocking[0]
-            items.append(
-                AuditItem(kind, first.id, hashes, places, first.why, first.kind == "quoted")
-            )
+            is_quoted, source = first.kind == "quoted", first.source_file
+            items.append(AuditItem(kind, first.id, hashes, places, first.why, is_quoted, source))
     items.sort(key=_position)
     return items, len(groups) - len(items)
 

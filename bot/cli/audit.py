@@ -132,11 +132,13 @@ def _item_json(item: AuditItem) -> dict[str, object]:
 
 
 def _lines(result: Audit, *, is_local: bool) -> Iterator[str]:
-    for advice, items in by_remedy(result.items).items():
+    for advice, items in by_remedy(result.listed).items():
         for item in items:
             versions = f" ({len(item.hashes)} versions)" * (len(item.hashes) > 1)
             yield f"{KINDS[item.kind]}: {item.id}{versions}{f': {item.why}' if item.why else ''}"
             yield from (f"  {_where(place)}" for place in item.places)
+            if source := result.sources.get(item.id):
+                yield from (f"  imported from {_where(place)}" for place in source.places)
         yield from (f"help: {advice}", "")
     for title, parts in (
         ("Inspected", result.inspected),
@@ -146,7 +148,7 @@ def _lines(result: Audit, *, is_local: bool) -> Iterator[str]:
     summary = {
         "clear": "nothing private was found",
         "unknown": "nothing private was found, but not everything could be read",
-        "blocked": f"{counted(len(result.items), 'item')} in the way of publication",
+        "blocked": f"{counted(len(result.listed), 'item')} in the way of publication",
     }[result.verdict]
     released = f" ({result.waived:,} released)" * bool(result.waived)
     yield from ("", f"{result.verdict}: {summary}{released}.")

@@ -190,13 +190,31 @@ def test_a_path_that_the_config_names_later_is_judged_back_to_the_start(bot, rep
 def test_the_source_of_an_import_is_found_in_commits_that_were_read_before(repo):
     repo.push({"NOTES.md": "Free text."})
     repo.push({"NOTES.md": None, ".oss-oo/memory/new.md": record("D-2", source_file="NOTES.md")})
-    assert "Source of a private record `NOTES.md`" in ask_for_audit(repo)
+    assert "; imported from [`NOTES.md`]" in ask_for_audit(repo)
+
+
+def test_an_imported_adr_is_listed_once_and_a_log_of_several_records_by_itself(repo):
+    sources = {"D-1": "adr/1.md", "D-2": "LOG.md", "D-3": "LOG.md"}
+    records = "".join(record(id, source_file=path) for id, path in sources.items())
+    repo.push({"adr/1.md": "One.", "LOG.md": "Two.", MEMORY: records})
+    report = ask_for_audit(repo)
+    assert "4 items stand" in report and report.count("[`adr/1.md`]") == 1
+    assert report.count("Source of a private record") == report.count("[`LOG.md`]") == 1
+
+
+@pytest.mark.parametrize("method", ["merge", "squash"])
+def test_a_merged_record_is_on_the_default_branch(repo, method):
+    pull = repo.open_pull({".oss-oo/memory/new.md": record("D-2")})
+    assert "on `main`" not in ask_for_audit(repo)
+    assert pull.merge(method) and pull.bot_comment is None
+    [line] = [line for line in ask_for_audit(repo).splitlines() if "`D-2`" in line]
+    assert line.endswith("on `main`") and line.count("new.md`") == 1
 
 
 def test_the_source_of_a_record_in_the_wiki(repo):
     repo.push({"NOTES.md": "Free text."})
     repo.write_wiki("Home", record("D-2", source_file="NOTES.md"))
-    assert "Source of a private record `NOTES.md`" in ask_for_audit(repo)
+    assert "; imported from [`NOTES.md`]" in ask_for_audit(repo)
 
 
 def test_an_asset_that_is_too_large_is_unknown_until_released(bot, repo, monkeypatch):

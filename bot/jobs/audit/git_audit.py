@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import structlog
 
+from bot.audit.commit_refs import note_merges
 from bot.audit.detections import Detection, unread
 from bot.audit.git_objects import GitFolder
 from bot.audit.history import HistoryAudit, HistoryProgress, Progress
@@ -59,7 +60,7 @@ class GitAudit:
         refs = self._fetch(mirror, self._cache.cursor.code)
         if refs is None:
             return
-        branch = f"refs/heads/{self._context.info.default_branch}"
+        branch = self._branch
         if tip and branch not in refs:
             raise GitFailed("git was not sent the default branch")
         if self._outsiders:
@@ -112,6 +113,10 @@ class GitAudit:
         with mirror.discarded_if_damaged():
             self._cache.add("wiki", list(map(_in_the_wiki, audit.of_what_is_new())))
 
+    @property
+    def _branch(self) -> str:
+        return f"refs/heads/{self._context.info.default_branch}"
+
     def _fetch(self, mirror: Mirror, read: HistoryProgress) -> dict[str, str] | None:
         """Fetch the refs. If that fails, as on a full disk, return None when all are read."""
         try:
@@ -141,7 +146,10 @@ class GitAudit:
             scan=self._scan,
         )
         with mirror.discarded_if_damaged():
-            self._cache.add("code", audit.of_what_is_new(source_files or ()))
+            new = audit.of_what_is_new(source_files or ())
+            self._cache.add("code", new)
+            if tip := self._refs.get(self._branch):
+                note_merges(mirror.git, self._branch, tip, self._cache.git.code, new)
         cursor.code = history
 
     def _without_outsiders(self, refs: dict[str, str], outsiders: Outsiders) -> dict[str, str]:

@@ -102,7 +102,7 @@ def _writer(
             text = render(
                 template,
                 audit=audit,
-                shown=audit.items[:most] if audit else [],
+                shown=audit.listed[:most] if audit else [],
                 repository=context.info,
                 has_detail=has_detail,
                 is_sent=is_sent,
