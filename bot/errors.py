@@ -1,4 +1,4 @@
-"""The two ways in which a command ends without doing its work."""
+"""Define the two ways in which a command ends without doing its work."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Running the git program. No other module starts it."""
+"""Run the git program. No other module starts it."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""Logs on stderr: JSON lines, or plain ones on a terminal. They never hold anybody's text."""
+"""Log to stderr as JSON lines, or plain ones on a terminal. No line holds anybody's text."""
 
 import errno
 import logging

@@ -1,4 +1,4 @@
-"""Finding credentials in text. Nothing here uses the network."""
+"""Find credentials in text. Nothing here uses the network."""
 
 import re
 import sys
@@ -59,7 +59,7 @@ _loading = threading.Lock()
 
 
 def scan(text: str) -> list[Secret]:
-    """By line, each value once."""
+    """Find the secrets in a text, in the order of their lines and each value once."""
     if not text.strip():
         return []
     scanner = _load(_say_on_stderr)
@@ -96,7 +96,7 @@ def is_ready() -> bool:
 
 
 def compile_rules(announce: Callable[[str], object]) -> None:
-    """Fills the cache on disk if it is empty, so that no later scan waits for that."""
+    """Fill the cache on disk if it is empty, so that no later scan waits for that."""
     if not _is_cached():
         _load(announce)
 

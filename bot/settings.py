@@ -1,4 +1,4 @@
-"""The operator's settings, from `ONRECORD_*` variables, `.env`, and what set-up stored."""
+"""Load the operator's settings from `ONRECORD_*` variables, `.env`, and what set-up stored."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""What the MCP tools share: the form of an answer, and errors that an agent can read."""
+"""Give the MCP tools one form of answer, and errors that an agent can read."""
 
 import json
 from collections.abc import Iterator

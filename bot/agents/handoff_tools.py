@@ -1,4 +1,4 @@
-"""The MCP tools for handoffs. The SDK shows agents their signatures and docstrings."""
+"""Define the MCP tools for handoffs. The SDK shows agents their signatures and docstrings."""
 
 from collections.abc import Callable
 from datetime import date

@@ -1,4 +1,4 @@
-"""The MCP server and its tools for the memory. The SDK shows agents their docstrings."""
+"""Define the MCP server and its memory tools. The SDK shows agents their docstrings."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager

@@ -1,1 +1,1 @@
-"""Finding private material in git objects and forge text, and the verdict on it."""
+"""Find private material in git objects and forge text, and give a verdict on it."""

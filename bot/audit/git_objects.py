@@ -1,4 +1,4 @@
-"""Reading a git folder's objects as streams."""
+"""Read a git folder's objects as streams."""
 
 import os
 import re

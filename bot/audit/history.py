@@ -1,4 +1,4 @@
-"""Auditing a git history: every version of every file, and every commit and tag message."""
+"""Audit a git history: every version of every file, and every commit and tag message."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Auditing a clone on this machine."""
+"""Audit a clone on this machine."""
 
 from pathlib import Path
 

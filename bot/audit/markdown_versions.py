@@ -1,4 +1,4 @@
-"""Judging every version of the Markdown files in a history, each section once."""
+"""Judge every version of the Markdown files in a history, each section once."""
 
 from bisect import bisect_right
 from collections.abc import Iterator

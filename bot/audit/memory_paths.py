@@ -1,4 +1,4 @@
-"""Where a history keeps its memory, and which records its default branch has made public."""
+"""Find where a history keeps its memory, and which records its default branch has made public."""
 
 from collections.abc import Collection, Iterator
 

@@ -1,4 +1,4 @@
-"""Finding records that are not marked public: in a memory file, and wherever else they land."""
+"""Find records that are not marked public: in a memory file, and wherever else they land."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The command line's entry point. It imports no library until it knows which one is needed."""
+"""Start the command line. No library is imported until it is known which one is needed."""
 
 import io
 import os
@@ -76,7 +76,7 @@ started = 0.0
 
 
 def load(target: str) -> Callable[..., Any]:
-    """Imports the function that an entry of the tables above names."""
+    """Import the function that an entry of the tables above names."""
     module, name = target.split(":")
     function: Callable[..., Any] = getattr(import_module(f"{__name__}.{module}"), name)
     return function

@@ -1,4 +1,4 @@
-"""`onrecord --help` and `onrecord --version`, which load no command."""
+"""Define `onrecord --help` and `onrecord --version`, which load no command."""
 
 import ast
 import shutil

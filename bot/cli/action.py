@@ -1,4 +1,4 @@
-"""`onrecord action`, which `action.yml` runs."""
+"""Define `onrecord action`, which `action.yml` runs."""
 
 import json
 import os

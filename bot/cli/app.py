@@ -1,4 +1,4 @@
-"""Builds the typer application that parses a command's arguments and runs it."""
+"""Build the typer application that parses a command's arguments and runs it."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`onrecord audit`."""
+"""Define `onrecord audit`."""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`onrecord check` and `onrecord check-handoff`."""
+"""Define `onrecord check` and `onrecord check-handoff`."""
 
 import sys
 from collections.abc import Callable

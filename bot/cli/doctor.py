@@ -1,4 +1,4 @@
-"""`onrecord doctor`."""
+"""Define `onrecord doctor`."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""`onrecord drift`."""
+"""Define `onrecord drift`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`onrecord export`."""
+"""Define `onrecord export`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`onrecord handoff` and its commands."""
+"""Define `onrecord handoff` and its commands."""
 
 import sys
 from pathlib import Path

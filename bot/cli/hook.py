@@ -1,4 +1,4 @@
-"""`onrecord hook`. It runs at every edit, so it starts without typer."""
+"""Define `onrecord hook`. It runs at every edit, so it starts without typer."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""What `onrecord import` prints."""
+"""Print what `onrecord import` has done, or would do."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -99,7 +99,7 @@ def print_plan(
 
 
 def print_left_out(path: str, passages: list[LeftOut]) -> None:
-    """Prints one line for each reason."""
+    """Print one line for each reason."""
     places = defaultdict(list)
     for it in passages:
         places[it.reason].append(f"{it.line}-{it.last_line}" if it.last_line > it.line else it.line)

@@ -1,4 +1,4 @@
-"""`onrecord index`."""
+"""Define `onrecord index`."""
 
 import sys
 from contextlib import closing

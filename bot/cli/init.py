@@ -1,4 +1,4 @@
-"""`onrecord init`."""
+"""Define `onrecord init`."""
 
 import json
 import re

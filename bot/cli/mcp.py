@@ -1,4 +1,4 @@
-"""`onrecord mcp`."""
+"""Define `onrecord mcp`."""
 
 from importlib.util import find_spec
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`onrecord import` and `onrecord coverage`."""
+"""Define `onrecord import` and `onrecord coverage`."""
 
 from contextlib import nullcontext
 from dataclasses import asdict

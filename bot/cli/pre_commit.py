@@ -1,4 +1,4 @@
-"""`onrecord pre-commit`, which `.pre-commit-hooks.yaml` runs."""
+"""Define `onrecord pre-commit`, which `.pre-commit-hooks.yaml` runs."""
 
 import os
 from collections.abc import Iterator

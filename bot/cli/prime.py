@@ -1,4 +1,4 @@
-"""`onrecord prime`."""
+"""Define `onrecord prime`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Asking a person at a terminal for what the flags left out."""
+"""Ask a person at a terminal for what the flags left out."""
 
 import sys
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`onrecord list` and `onrecord show`."""
+"""Define `onrecord list` and `onrecord show`."""
 
 import sys
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`onrecord rules`."""
+"""Define `onrecord rules`."""
 
 from typing import Annotated
 

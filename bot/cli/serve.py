@@ -1,4 +1,4 @@
-"""`onrecord serve`."""
+"""Define `onrecord serve`."""
 
 import threading
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`onrecord sync` and `onrecord digest`."""
+"""Define `onrecord sync` and `onrecord digest`."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""`onrecord add`, `supersede`, `dispute`, `withdraw`, `fill`, `verify` and `reinforce`."""
+"""Define `onrecord add`, `supersede`, `dispute`, `withdraw`, `fill`, `verify` and `reinforce`."""
 
 from collections.abc import Callable
 from datetime import date

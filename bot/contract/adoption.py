@@ -1,4 +1,4 @@
-"""Whether a repository uses the contract. The bot leaves alone one that does not."""
+"""Tell whether a repository uses the contract. The bot leaves alone one that does not."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""A change to the memory. Records are compared by id, never line by line."""
+"""Describe a change to the memory. Records are compared by id, never line by line."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator

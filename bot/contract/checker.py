@@ -1,4 +1,4 @@
-"""Running the rules on a memory, a change or a handoff."""
+"""Run the rules on a memory, a change or a handoff."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence

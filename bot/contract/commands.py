@@ -1,4 +1,4 @@
-"""Comment commands: `/onrecord …` at the start of a line, outside quotes and fences."""
+"""Parse `/onrecord …` commands, which start a line outside quotes and fences."""
 
 import re
 from dataclasses import dataclass

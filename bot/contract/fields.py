@@ -1,4 +1,4 @@
-"""Telling the field lines of a section from the text around them."""
+"""Tell the field lines of a section from the text around them."""
 
 import re
 from collections.abc import Collection, Sequence

@@ -1,4 +1,4 @@
-"""Applying the mechanical fixes to a memory file."""
+"""Apply the mechanical fixes to a memory file."""
 
 from collections.abc import Sequence
 from functools import partial

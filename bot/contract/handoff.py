@@ -1,4 +1,4 @@
-"""A handoff issue: whether an issue is one, and what its sections hold."""
+"""Tell whether an issue is a handoff, and read its sections."""
 
 import re
 from bisect import bisect_left

@@ -1,4 +1,4 @@
-"""Record ids: their shape, when two are one, and the next free one."""
+"""Define the shape of a record's id, when two ids are the same, and the next free one."""
 
 import re
 from collections.abc import Iterable

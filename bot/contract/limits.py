@@ -1,4 +1,4 @@
-"""The sizes past which input is refused, and not read in part."""
+"""Define the sizes past which input is refused, and not read in part."""
 
 MAX_MEMORY_FILE_BYTES = 48 * 2**20
 MAX_MEMORY_FILE_LINES = 2_000_000

@@ -1,4 +1,4 @@
-"""The block structure of a Markdown text, as a forge would render it. Lines count from 1."""
+"""Parse the blocks of a Markdown text, as a forge would render them. Lines count from 1."""
 
 import re
 from collections.abc import Iterator

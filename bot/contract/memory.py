@@ -1,4 +1,4 @@
-"""All the records of a repository, and the status of each. Every surface asks here."""
+"""Hold a repository's records, and work out the status of each. Every surface asks here."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

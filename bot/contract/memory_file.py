@@ -1,4 +1,4 @@
-"""A memory file, divided into records, legacy entries and what cannot be read."""
+"""Divide a memory file into records, legacy entries and what cannot be read."""
 
 import re
 from collections.abc import Iterator, Sequence

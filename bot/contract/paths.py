@@ -1,4 +1,4 @@
-"""Which paths are memory files, and which a record's scope covers."""
+"""Tell which paths are memory files, and which paths a record's scope covers."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Pins: the parts of a `sources` value or an Evidence section that a reader can look up."""
+"""Parse pins, the parts of `sources` or of an Evidence section that a reader can look up."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Which files of a tree make up the memory, whether the tree is on disk, in git or on a forge."""
+"""Pick the memory files from a tree, whether it is on disk, in git or on a forge."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Reading a repository's YAML, which anyone who opens a pull request can write."""
+"""Read a repository's YAML, which anyone who opens a pull request can write."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What `onrecord doctor` asks of a forge. Each forge's `doctor.py` offers `inspect(settings)`."""
+"""Define what `onrecord doctor` asks of a forge. Each adapter's `doctor.py` answers it."""
 
 from dataclasses import dataclass
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""How a forge call fails. Messages name the call and the status, never a body or a token."""
+"""Define how a forge call fails. Messages name the call and status, never a body or a token."""
 
 from bot.errors import CannotRun
 from bot.forge.values import Repository

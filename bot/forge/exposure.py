@@ -1,4 +1,4 @@
-"""What an audit asks of a forge: everything beside the branches that going public would show."""
+"""Define what an audit asks of a forge: all beside the branches that going public would show."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager

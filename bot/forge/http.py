@@ -1,4 +1,4 @@
-"""HTTP as both adapters use it: which error an answer is, and downloads that keep the token."""
+"""Turn HTTP answers into our errors for both adapters, and download without leaking the token."""
 
 import math
 import ssl

@@ -1,4 +1,4 @@
-"""What a forge must offer. Calls block, are thread-safe, and raise `ForgeError`.
+"""Define what a forge must offer. Calls block, are thread-safe, and raise `ForgeError`.
 
 An adapter never repeats a write whose outcome it does not know, and never sleeps. The job is
 run again instead, and reads before it writes.

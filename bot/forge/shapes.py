@@ -1,4 +1,4 @@
-"""The REST shapes that GitHub and Gitea have in common, read into our values.
+"""Read the REST answers that GitHub and Gitea have in common into our values.
 
 The models name only the fields that are used, so that a forge may add or drop any other.
 An adapter adds its own by subclassing `Shape`, and reads every answer with `read`.

@@ -1,4 +1,4 @@
-"""What the jobs know of a forge, the same for each. Times are timezone-aware."""
+"""Define what the jobs know of a forge, the same for each. Times are timezone-aware."""
 
 from dataclasses import dataclass, field
 from datetime import datetime

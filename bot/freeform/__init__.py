@@ -1,1 +1,1 @@
-"""Reading free-form logs, ADRs and notes, and comparing them with records. It does no I/O."""
+"""Read free-form logs, ADRs and notes, and compare them with records. Nothing here does I/O."""

@@ -1,4 +1,4 @@
-"""Comparing a source's lines with the text of records, word for word.
+"""Compare a source's lines with the text of records, word for word.
 
 It does not ask the readers what a line became, so it finds what they drop.
 """
@@ -27,7 +27,7 @@ _OWN_ID = re.compile(
 
 
 def words(line: str) -> str:
-    """The line's words and signs of comparison, without layout or escapes."""
+    """List the line's words and signs of comparison, without layout or escapes."""
     line = _LINE_START.sub("", line.replace("\\", "").replace("&lt;!--", "<!--"))
     return " ".join(_WORD.findall(_LINK_FOLDERS.sub(r"\1", line)))
 
@@ -45,7 +45,7 @@ class _Text:
 def lines_not_in_records(
     lines: Sequence[str], numbers: Iterable[int], records: Sequence[Record], memory: Memory
 ) -> list[int]:
-    """The numbers of the lines that these records hold neither as text nor as a field."""
+    """Give the numbers of the lines that these records hold neither as text nor as a field."""
     held = [line for record in records for line in record.statement.split("\n")]
     held += (field.text for record in records for field in record.field_lines.values())
     held += (record.kind for record in records)

@@ -1,4 +1,4 @@
-"""Dates in a source, which may be written in another language or stand among other words."""
+"""Read a source's dates, which may be in another language or stand among other words."""
 
 import re
 from datetime import date
@@ -26,7 +26,7 @@ def without_dates(text: str) -> str:
 
 
 def read_first_date(text: str) -> date:
-    """Raises `Unreadable`, with a message that continues a sentence about the date."""
+    """Read the first date in a text, or raise `Unreadable` with the rest of a sentence on it."""
     match = next(iter(find_dates(text)), None)
     if match and match["y"]:
         return read_date(f"{match['y']}-{match['m']}-{match['d']}")

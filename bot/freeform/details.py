@@ -1,4 +1,4 @@
-"""The lines in which an entry gives its date, author, status and links."""
+"""Read the lines in which an entry gives its date, author, status and links."""
 
 import re
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def detail(label: str, value: str, *, is_in_text: bool = False) -> Detail | None
 
 
 def details_in(line: str) -> list[Detail]:
-    """The details of a line that starts with a label. Prose has none."""
+    """Read the details of a line that starts with a label. Prose has none."""
     text = _BULLET.sub("", line, count=1).strip().removesuffix("\\")
     if bare := _BARE_LINK.fullmatch(text):
         return list(filter(None, [detail(bare["label"], bare["value"])]))

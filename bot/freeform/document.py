@@ -1,4 +1,4 @@
-"""A source's front matter, sections and tables, before anything is known of its entries."""
+"""Split a source into front matter, sections and tables, before its entries are known."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -130,7 +130,7 @@ class Document:
 
     @cached_property
     def visible(self) -> list[str]:
-        """The lines with the front matter put back."""
+        """Give the lines with the front matter put back."""
         return [*self.written[: self.front_numbers.stop], *self.lines[self.front_numbers.stop :]]
 
     def header_above(self, number: int) -> str:

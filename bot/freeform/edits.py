@@ -1,4 +1,4 @@
-"""The imported entries that a change edits, so that their records no longer say the same."""
+"""Find the imported entries that a change edits, so that their records no longer agree."""
 
 from collections.abc import Iterator
 

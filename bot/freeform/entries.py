@@ -1,4 +1,4 @@
-"""An entry, built up from the lines that a shape's reader gives it."""
+"""Build up an entry from the lines that a shape's reader gives it."""
 
 import re
 from collections.abc import Iterable
@@ -73,12 +73,12 @@ class Entry:
         return [it for it in values if not is_unfilled(it) or (takes_none and is_none(it))]
 
     def status(self, reader: StatusReader = _USUAL_WORDS) -> StatedStatus | None:
-        """None if it says nothing of its status."""
+        """Read the status, or return None if the entry says nothing of it."""
         said = self.said("status") or self.said("group_status")[-1:]
         return reader.read(said) if said else None
 
     def date(self, reader: StatusReader = _USUAL_WORDS) -> date | None:
-        """None if it gives none. Raises `Unreadable` if it gives one that cannot be read."""
+        """Read the date, or return None if there is none. A bad one raises `Unreadable`."""
         status = self.status(reader)
         for texts in (
             [self.title.date, *self.said("date")],
@@ -131,7 +131,7 @@ class Entry:
             number = end
 
     def add_section(self, section: Section, *, is_own: bool = True) -> None:
-        """Its heading becomes a bold line, which cannot end the record."""
+        """Add a section with its heading as a bold line, which cannot end the record."""
         self.numbers += section.heading_numbers
         in_heading = [it for it in details_in(section.heading) if it.name in ("status", "date")]
         if is_own and in_heading and in_heading[0].value:

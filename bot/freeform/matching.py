@@ -1,4 +1,4 @@
-"""Which records stand for each entry, also after an edit, a move or an import that cut it up."""
+"""Find the records that stand for each entry, also after it was edited, moved or cut up."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
@@ -147,6 +147,6 @@ def _of_record(record: Record) -> _Fingerprint:
 
 
 def _prose(statement: str) -> str:
-    """The words without the details, which only some statements keep."""
+    """List the words without the details, which only some statements keep."""
     lines: Iterable[str] = statement.replace("\\", "").split("\n")
     return "".join(words(line) for line in lines if not details_in(line)).replace(" ", "")

@@ -1,4 +1,4 @@
-"""Finding the entry that another entry names, by its id, file, title or date."""
+"""Find the entry that another entry names, by its id, file, title or date."""
 
 import posixpath
 import re
@@ -28,7 +28,7 @@ class EntryIndex:
                 self._named[f"{posixpath.dirname(entry.path)}/", name].append(entry)
 
     def find(self, text: str, citer: Entry) -> list[Entry]:
-        """Finds nothing unless every part of the text names exactly one other entry."""
+        """Find the entries that a text names, or none unless each part names exactly one."""
         if whole := self._one(text, citer):
             return [whole]
         rest = _LINK.sub("", text)

@@ -1,4 +1,4 @@
-"""What an entry's words about its status mean."""
+"""Work out an entry's status from the words that it uses for it."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -76,7 +76,7 @@ class StatusReader:
         self._word = any_of(self._meanings)
 
     def read(self, texts: Iterable[str]) -> StatedStatus:
-        """Reads all that one entry says. A proposal may be decided; other changes are unclear."""
+        """Read all that one entry says. A proposal may be decided; other changes are unclear."""
         said: list[StatedStatus] = []
         links: list[Link] = []
         is_struck_out = False
@@ -104,7 +104,7 @@ class StatusReader:
         return StatedStatus(last.meaning, last.word, day, tuple(links))
 
     def _split_links(self, sentence: str) -> tuple[str, list[Link]]:
-        """Returns the words before the first link, and the links."""
+        """Return the words before the first link, and the links."""
         phrases = list(_LINK_PHRASE.finditer(_with_links_masked(sentence)))
         if not phrases:
             return sentence, []

@@ -1,4 +1,4 @@
-"""What an entry's heading says: a date, an id of its own, and a title."""
+"""Read an entry's heading into a date, an id of its own and a title."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The words that sources use, in each language that is read.
+"""List the words that sources use, in each language that is read.
 
 Each row lists English, German, French, Spanish, Portuguese, Japanese and Chinese, in that order.
 Words are compared without case or accents.
@@ -127,7 +127,7 @@ _SECOND_NAME = re.compile(r"[(（/]")
 
 @lru_cache(maxsize=4096)
 def folded(text: str) -> str:
-    """The text's words in lower case, without accents, and with one space between them."""
+    """Give the text's words in lower case, without accents, and one space apart."""
     return " ".join(_WORD.findall(search_form(text)))
 
 
@@ -136,7 +136,7 @@ def _by_word(table: dict[str, str]) -> dict[str, str]:
 
 
 def any_of(words: Iterable[str]) -> re.Pattern[str]:
-    """Finds these words in folded text. Japanese and Chinese have no spaces around a word."""
+    """Match these words in folded text. Japanese and Chinese have no spaces around a word."""
     ordered = sorted(words, key=len, reverse=True)
     spaced = "|".join(re.escape(word) for word in ordered if word.isascii())
     others = (re.escape(word) for word in ordered if not word.isascii())
@@ -155,18 +155,18 @@ _HEADING_WORDS = _by_word(_HEADINGS)
 
 
 def _look_up(table: Mapping[str, str], text: str) -> str | None:
-    """Also finds `2. Context`, `Details (plan)` and a name in two languages."""
+    """Look a name up, also as `2. Context`, `Details (plan)` and a name in two languages."""
     names = (folded(name).lstrip("0123456789 ") for name in (text, _SECOND_NAME.split(text)[0]))
     return next((table[name] for name in names if name in table), None)
 
 
 def label_of(text: str) -> str | None:
-    """The detail that a label such as `Datum` introduces."""
+    """Name the detail that a label such as `Datum` introduces."""
     return "id" if text.strip() == "#" else _look_up(LABELS, text)
 
 
 def heading_role(text: str) -> str | None:
-    """A key of `_HEADINGS`, or None for a heading in the author's own words."""
+    """Return a key of `_HEADINGS`, or None for a heading in the author's own words."""
     return _look_up(_HEADING_WORDS, text)
 
 

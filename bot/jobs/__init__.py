@@ -1,1 +1,1 @@
-"""Reconcilers: each reads the present state from the forge and writes only the difference."""
+"""Define the jobs. Each reads the present state from the forge, and writes only the difference."""

@@ -1,4 +1,4 @@
-"""Errors that an admin has passed with `/onrecord accept`."""
+"""Record and look up the errors that an admin has accepted with `/onrecord accept`."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The jobs as a workflow runs them: for one event, from an empty database.
+"""Run the jobs as a workflow does: for one event, from an empty database.
 
 A server's database tells its jobs what the other pull requests add, what an admin accepted, and
 which commands are done. Here those are worked out from the forge before the jobs that need them.

@@ -1,4 +1,4 @@
-"""Judging the step from one commit to another: a pull request, a merge group or a push."""
+"""Check the step from one commit to another: a pull request, a merge group or a push."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

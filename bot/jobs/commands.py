@@ -1,4 +1,4 @@
-"""The commands job: carries out the new `/onrecord` comments of one issue or pull request."""
+"""The commands job carries out the new `/onrecord` comments of one issue or pull request."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""Checks on commits that belong to no one pull request: merge groups, pushes and re-runs."""
+"""Check the commits that belong to no one pull request: merge groups, pushes and re-runs."""
 
 from bot.forge.errors import NotFound, Unavailable
 from bot.jobs import acceptance, dashboard, handoff, pull

@@ -1,4 +1,4 @@
-"""The dashboard job: keeps one issue that lists what is open, and what would clear it."""
+"""The dashboard job keeps one issue that lists what is open, and what would clear it."""
 
 from contextlib import suppress
 from functools import cache

@@ -1,4 +1,4 @@
-"""The digest job: one issue for each month, late rather than never, and never twice."""
+"""The digest job posts one issue for each month, late rather than never, and never twice."""
 
 from zoneinfo import ZoneInfo
 

@@ -1,4 +1,4 @@
-"""A repository's trees, config and memory files, read through the forge and cached by hash."""
+"""Read a repository's trees, config and memory files through the forge, and cache them by hash."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field

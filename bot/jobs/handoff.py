@@ -1,4 +1,4 @@
-"""The handoff job: keeps one issue's comment and labels true."""
+"""The handoff job keeps one issue's comment and labels true."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The ids that each open pull request adds, so that none has to read the others."""
+"""Store the ids that each open pull request adds, so that none has to read the others."""
 
 from collections.abc import Iterable, Mapping
 

@@ -1,4 +1,4 @@
-"""Running jobs with no server: one after another, in this thread, until none is left."""
+"""Run jobs with no server: one after another, in this thread, until none is left."""
 
 import time
 from collections import deque

@@ -1,4 +1,4 @@
-"""Looking pins up on the forge: each once, in one batch, under a cap."""
+"""Look pins up on the forge: each once, in one batch, under a cap."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The pull-request job: keeps one pull request's check and comment true."""
+"""The pull-request job keeps one pull request's check and comment true."""
 
 from collections.abc import Sequence
 from typing import Any

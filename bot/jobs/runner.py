@@ -1,4 +1,4 @@
-"""Running one job, whoever queued it."""
+"""Run one job, whoever queued it."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager

@@ -1,4 +1,4 @@
-"""The sweep: finds whatever a lost webhook or a lost database left undone."""
+"""The sweep finds whatever a lost webhook or a lost database left undone."""
 
 from datetime import datetime, timedelta
 

@@ -1,1 +1,1 @@
-"""A folder on disk: its memory files, its git history, and checking or reading them."""
+"""Read and check a folder on disk, with its memory files and its git history."""

@@ -1,4 +1,4 @@
-"""What git knows of the work on the present branch."""
+"""Ask git about the work on the present branch, for a handoff's draft and for `prime`."""
 
 from contextlib import suppress
 from dataclasses import dataclass

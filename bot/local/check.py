@@ -1,4 +1,4 @@
-"""Checking a checkout's memory, by itself or as a change from a base, and a handoff beside it."""
+"""Check a checkout's memory, by itself or as a change from a base, and a handoff beside it."""
 
 import glob
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The memory files and the config of a folder on disk, and of its commits."""
+"""Read the memory files and the config of a folder on disk, and of its commits."""
 
 import os
 import stat

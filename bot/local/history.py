@@ -1,4 +1,4 @@
-"""What git knows of a checkout's memory: its commit, and the past of one record."""
+"""Ask git for the commit that a checkout's memory is at, and for the past of one record."""
 
 import os
 import re

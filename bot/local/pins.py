@@ -1,4 +1,4 @@
-"""Looking pins up in a local clone, which knows commits, paths and shared records."""
+"""Look pins up in a local clone, which knows commits, paths and shared records."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property

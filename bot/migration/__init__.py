@@ -1,1 +1,1 @@
-"""From free-form logs and ADR folders to records."""
+"""Turn free-form logs and ADR folders into records, for `import` and `coverage`."""

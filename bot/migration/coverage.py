@@ -1,4 +1,4 @@
-"""Which free-form entries a record now stands for, and which files can be retired."""
+"""Work out which free-form entries have a record, and which files can be retired."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -51,7 +51,7 @@ class FileCoverage:
 
 
 def coverage_of(checkout: Checkout, paths: Sequence[Path]) -> list[FileCoverage]:
-    """Covers these paths, or else the memory files with free-form text and all imported files."""
+    """Report on these paths, or else on memory files with free-form text and imported files."""
     memory = checkout.memory()
     names = [file.path for file in memory.files if file.legacy_entries or file.unreadable]
     usual = (checkout.root / name for name in (*names, *imported_files(checkout, memory)))
@@ -87,7 +87,7 @@ def _file_coverage(memory: Memory, source: Source, matches: dict[Entry, Match]) 
 
 
 def _lines_without_content(source: Source) -> Iterator[int]:
-    """The lines that were left out, if they also look like what the reader took them for."""
+    """List the left-out lines that also look like what the reader took them for."""
     document = source.document
     headings = {number for _, numbers in document.headings for number in numbers}
     introduction = _first_paragraph(document, headings)

@@ -1,4 +1,4 @@
-"""The record that an entry becomes. Whatever no field can hold stays in its statement."""
+"""Draft the record that an entry becomes. Whatever no field can hold stays in its statement."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Each entry's status, date and links, and what it must wait for."""
+"""Settle each entry's status, date and links, or say what it must wait for."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ _NAMES_SOMETHING = re.compile(r"\d|\]\(")
 
 @dataclass(frozen=True)
 class Options:
-    """What the flags say. Each fills only what an entry leaves out."""
+    """These are the flags. Each fills only what an entry leaves out."""
 
     status: Status | None = None
     day: date | None = None
@@ -40,7 +40,7 @@ class Options:
 
 @dataclass(eq=False)
 class Item:
-    """An entry on its way to becoming a record."""
+    """An item is an entry on its way to becoming a record."""
 
     entry: Entry
     match: Match | None

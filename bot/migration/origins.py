@@ -1,4 +1,4 @@
-"""The commit that added each entry."""
+"""Find the commit that added each entry, for `import --from-git`."""
 
 import re
 from collections import Counter
@@ -65,7 +65,7 @@ def _origins(checkout: Checkout, source: Source) -> dict[Entry, Origin]:
 
 
 def _commits(checkout: Checkout, path: str) -> list[tuple[Origin, list[str]]]:
-    """The file's commits, oldest first, each with the words of the lines that it added."""
+    """List the file's commits, oldest first, each with the words of the lines that it added."""
     log = git(
         checkout.root,
         *("--literal-pathspecs", "log", "--follow", "--format=%x00%H %as %aN", "-U0", "--text"),

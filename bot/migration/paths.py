@@ -1,4 +1,4 @@
-"""The paths in an entry's text: links that must still work, and files that it is about."""
+"""Find the paths in an entry's text: links that must still work, and files that it is about."""
 
 import posixpath
 import re
@@ -21,7 +21,7 @@ _MOST_PATHS = 10
 
 
 def with_moved_links(text: str, source: str, target: str) -> str:
-    """Rewrites the relative links of text that moves from the file `source` to `target`."""
+    """Rewrite the relative links of text that moves from the file `source` to `target`."""
     way = posixpath.relpath(f"/{posixpath.dirname(source)}", f"/{posixpath.dirname(target)}")
 
     def moved(match: re.Match[str]) -> str:
@@ -40,7 +40,7 @@ def with_moved_links(text: str, source: str, target: str) -> str:
 
 
 def paths_named(root: Path, entry: Entry) -> list[str]:
-    """The files and folders of the checkout that the entry names, apart from its neighbours."""
+    """List the files and folders that the entry names, apart from its neighbours."""
     folder = posixpath.dirname(entry.path)
     linked = (posixpath.join(folder, unquote(it)) for it in _LINK_TARGET.findall(entry.statement))
     words = (word.rstrip(".") for word in _PATH.findall(_LINK_TARGET.sub("]", entry.statement)))

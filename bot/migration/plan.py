@@ -1,4 +1,4 @@
-"""An import from start to end: which entries become records, under which ids, in which file."""
+"""Plan an import: which entries become records, under which ids, and in which file."""
 
 import posixpath
 from collections import Counter
@@ -31,7 +31,7 @@ class Plan:
 
 
 def plan_import(edit: MemoryEdit, sources: list[Source], options: Options) -> Plan:
-    """Gathers the records in `edit`, for its `finish`."""
+    """Plan an import, and gather its records in `edit`, which the caller then finishes."""
     refuse_future(edit, options.day)
     refuse_non_text(options.author or "", options.scope)
     items = _items(edit, sources, options)
@@ -109,7 +109,7 @@ def _give_ids(edit: MemoryEdit, items: list[Item], new: list[Item]) -> None:
 def _targets(
     edit: MemoryEdit, sources: list[Source], wanted: set[str], given: str | None
 ) -> dict[str, str]:
-    """The memory file for each wanted source. A folder of one-entry files goes to one file."""
+    """Choose the memory file for each source. A folder of one-entry files goes to one file."""
     if given:
         return dict.fromkeys(wanted, file_named(edit.checkout, given))
     sizes = Counter(posixpath.dirname(source.path) for source in sources if source.is_one_entry)

@@ -1,4 +1,4 @@
-"""The free-form files on disk."""
+"""Find and read the free-form files on disk."""
 
 import os
 import posixpath

@@ -1,4 +1,4 @@
-"""What `/metrics` shows. No label names a repository, an owner or an installation."""
+"""Define what `/metrics` shows. No label names a repository, an owner or an installation."""
 
 import threading
 from collections.abc import Callable, Iterable

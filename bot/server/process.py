@@ -1,4 +1,4 @@
-"""The server process, from binding its port to its exit."""
+"""Run the server process, from binding its port to its exit."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""The durable queue. No other module knows of dbos."""
+"""Keep the durable queue. No other module knows of dbos."""
 
 import threading
 import time

@@ -1,4 +1,4 @@
-"""A job as the queue holds it: its stored form, and where and when it waits."""
+"""Define a job as the queue holds it: its stored form, and where and when it waits."""
 
 import hashlib
 import json

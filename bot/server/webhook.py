@@ -1,4 +1,4 @@
-"""`POST /webhook`: verify, reduce to jobs, store, answer."""
+"""Answer `POST /webhook`: verify the event, reduce it to jobs, and store them."""
 
 import asyncio
 import hmac

@@ -1,4 +1,4 @@
-"""Scheduling jobs and running them: each try, and what follows a failure."""
+"""Schedule jobs and run them, and decide what follows a failure."""
 
 import time
 from collections.abc import Sequence

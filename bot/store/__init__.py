@@ -1,1 +1,1 @@
-"""What the bot remembers: ids, hashes and verdicts, and never anybody's text."""
+"""Store what the bot remembers: ids, hashes and verdicts, and never anybody's text."""

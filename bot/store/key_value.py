@@ -1,4 +1,4 @@
-"""Named JSON values for each repository, in SQLite or PostgreSQL, and locks across processes."""
+"""Keep named JSON values for each repository in the database, and lock across processes."""
 
 import hashlib
 import shutil

@@ -1,4 +1,4 @@
-"""A pydantic model that is kept as one named value in a repository's store."""
+"""Keep a pydantic model as one named value in a repository's store."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

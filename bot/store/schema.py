@@ -1,4 +1,4 @@
-"""The bot's own tables, and the steps that bring an older database up to them."""
+"""Define the bot's own tables, and the steps that bring an older database up to them."""
 
 from collections.abc import Callable
 

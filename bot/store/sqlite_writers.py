@@ -1,4 +1,4 @@
-"""SQLite connections whose writers queue.
+"""Make SQLite's writers wait in a queue, since it allows only one at a time.
 
 SQLite has a blocked writer sleep, for up to 100 ms at a time, and try again. Under load an
 unlucky one loses many rounds, and it may be a webhook's answer or a revert.

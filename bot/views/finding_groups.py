@@ -1,4 +1,4 @@
-"""The findings of one rule on many records, shown as one."""
+"""Show the findings of one rule on many records as one."""
 
 from collections import defaultdict
 from collections.abc import Iterable

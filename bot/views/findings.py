@@ -1,4 +1,4 @@
-"""Findings as the bot posts them: in a comment, and in a check."""
+"""Render findings as the bot posts them, in a comment and in a check."""
 
 import json
 from collections.abc import Callable, Sequence

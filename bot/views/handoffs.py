@@ -1,4 +1,4 @@
-"""A handoff as readers see it: in the index, in `prime`, and in `handoff list` and `show`."""
+"""Render a handoff for the index, for `prime`, and for `handoff list` and `show`."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field

@@ -1,4 +1,4 @@
-"""Markdown that is too long for one post, divided so that each page renders by itself."""
+"""Divide Markdown that is too long for one post, so that each page renders by itself."""
 
 from collections.abc import Callable, Iterator
 

@@ -1,4 +1,4 @@
-"""The public records alone, as files that say nothing of the private ones."""
+"""Write the public records alone, as files that say nothing of the private ones."""
 
 import re
 from collections import defaultdict

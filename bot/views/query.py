@@ -1,4 +1,4 @@
-"""Choosing records, a page at a time, and counting them."""
+"""Choose records a page at a time, and count them."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A memory as of one commit and one day, which is what every view of records is drawn from."""
+"""Hold a memory as of one commit and one day. Every view of records is drawn from that."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

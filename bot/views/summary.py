@@ -1,4 +1,4 @@
-"""What a change does to the memory, and which records govern the code that it touches."""
+"""Say what a change does to the memory, and which records govern the code that it touches."""
 
 from collections import deque
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Records and counts as a terminal's table, as Markdown and as CSV."""
+"""Render records and counts as a terminal's table, as Markdown and as CSV."""
 
 import csv
 import io

@@ -1,1 +1,1 @@
-"""Adding to a checkout's memory, and marking what is in it."""
+"""Add records to a checkout's memory, and update the status of those in it."""

@@ -1,4 +1,4 @@
-"""Writing the public records to another folder."""
+"""Write the public records to another folder."""
 
 import json
 from collections.abc import Sequence

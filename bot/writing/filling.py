@@ -1,4 +1,4 @@
-"""Filling the fields that a record lacks."""
+"""Fill the fields that a record lacks."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date

@@ -1,4 +1,4 @@
-"""What writers share outside the work tree: the lock, and the ids that history has used."""
+"""Keep what writers share outside the work tree: the lock, and the ids that history has used."""
 
 import json
 import os

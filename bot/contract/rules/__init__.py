@@ -1,4 +1,4 @@
-"""Every rule, by name. Defining a `Rule` in any module of this folder is all it takes."""
+"""Collect every rule by name. Defining a `Rule` in any module of this folder is all it takes."""
 
 from importlib import import_module
 from pkgutil import iter_modules

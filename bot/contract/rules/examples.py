@@ -1,4 +1,4 @@
-"""A rule's examples. They are printed in the reference, and run as tests."""
+"""Define a rule's examples. They are printed in the reference, and run as tests."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -14,7 +14,7 @@ from bot.contract.signing import Signers
 
 @dataclass(frozen=True)
 class EditedEntry:
-    """An entry of a free-form file, and the id of the record that was imported from it."""
+    """This pairs an entry of a free-form file with the id of the record imported from it."""
 
     path: str
     line: int

@@ -1,4 +1,4 @@
-"""The `onrecord` check on a commit, which on Gitea is a commit status."""
+"""Read and write the `onrecord` check on a commit, which on Gitea is a commit status."""
 
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.shapes import Shape, Text

@@ -1,4 +1,4 @@
-"""Requests to one Gitea: the token, errors, paging and downloads."""
+"""Send requests to one Gitea, with its token, errors, paging and downloads."""
 
 from base64 import b64encode
 from collections.abc import Iterator

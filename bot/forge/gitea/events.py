@@ -1,4 +1,4 @@
-"""Gitea's webhooks, by the name in `X-GitHub-Event`, reduced to what should be looked at."""
+"""Reduce Gitea's webhooks to events, which say what to look at."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What a Gitea repository would show if it went public."""
+"""Read what a Gitea repository would show if it went public."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The activity feed, which remembers each push and how each comment began."""
+"""Read Gitea's activity feed, which remembers each push and how each comment began."""
 
 import json
 import re

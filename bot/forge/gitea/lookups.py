@@ -1,4 +1,4 @@
-"""Whether what a pin names exists. Gitea has no batch for this."""
+"""Ask Gitea whether the objects that pins name exist. It has no batch call for this."""
 
 import re
 from collections.abc import Callable, Collection

@@ -1,4 +1,4 @@
-"""Branches, trees and blobs."""
+"""Read branches, trees and blobs through Gitea's API."""
 
 from base64 import b64decode
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""A repository's settings and rights, joined with its code, issues and pull requests."""
+"""Assemble one Gitea repository for the jobs, and read its settings and rights."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Calls to one repository. Gitea's routes take its name, which may change or pass to another."""
+"""Call one Gitea repository's routes. They take its name, which may change or pass to another."""
 
 from collections.abc import Iterator
 from typing import Any, TypeVar

@@ -1,4 +1,4 @@
-"""Every text that people wrote in a repository outside git, with its attachments."""
+"""Read every text that people wrote in a Gitea repository outside git, with its attachments."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""GitHub's REST and GraphQL APIs under one identity, with answers read and errors named."""
+"""Call GitHub's REST and GraphQL APIs under one identity, and turn failures into our errors."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

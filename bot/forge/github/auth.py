@@ -1,4 +1,4 @@
-"""Who the bot is to GitHub: a token as given, or an App that mints one for each installation."""
+"""Authenticate to GitHub with a given token, or as an App with one for each installation."""
 
 import re
 import threading

@@ -1,4 +1,4 @@
-"""The `onrecord` check on a commit: a check run, or a status where that is not to be had."""
+"""Read and write the `onrecord` check: a check run, or a status where only that is allowed."""
 
 import hashlib
 import json

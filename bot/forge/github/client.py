@@ -1,4 +1,4 @@
-"""One request to GitHub through githubkit, and the addresses that follow from the API root."""
+"""Send one request to GitHub through githubkit, and derive addresses from the API root."""
 
 from collections.abc import Generator, Mapping
 from contextlib import ExitStack, contextmanager

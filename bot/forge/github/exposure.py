@@ -1,4 +1,4 @@
-"""What an audit reads of a GitHub repository beside its branches."""
+"""Read what a GitHub repository would show if it went public."""
 
 import base64
 from collections.abc import Iterator

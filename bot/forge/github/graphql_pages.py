@@ -1,4 +1,4 @@
-"""GraphQL's paged lists. The first page comes with its owner; the rest are fetched on demand."""
+"""Page through GraphQL lists. The first page comes with its owner, and the rest on demand."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Whose name the bot writes under, and where it is installed. Remembered across jobs."""
+"""Look up the bot's own login and its installations, and remember them across jobs."""
 
 import threading
 import time

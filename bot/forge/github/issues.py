@@ -1,4 +1,4 @@
-"""Issues, their labels and their comments."""
+"""Read and write issues on GitHub, with their labels and comments."""
 
 from collections.abc import Collection
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Whether the objects that pins name exist."""
+"""Ask GitHub whether the objects that pins name exist."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""The App as `app-manifest.yml` describes it, and GitHub's flow for creating it from that."""
+"""Read `app-manifest.yml`, and create the GitHub App from it."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Branches, trees and blobs, read through the API."""
+"""Read branches, trees and blobs through GitHub's API."""
 
 import base64
 from collections.abc import Collection

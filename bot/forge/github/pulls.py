@@ -1,4 +1,4 @@
-"""Pull requests on GitHub, and their merge bases."""
+"""Read pull requests on GitHub, and work out their merge bases."""
 
 from itertools import islice
 from urllib.parse import quote

@@ -1,4 +1,4 @@
-"""One GitHub repository, as the jobs see it."""
+"""Assemble one GitHub repository for the jobs, and read its settings and rights."""
 
 from collections.abc import Collection, Mapping
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Finding a source's shape, and reading its entries with the reader for that shape."""
+"""Find a source's shape, and read its entries with the reader for that shape."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""One decision to a file, as in an ADR folder."""
+"""Read a file that holds one decision, as in an ADR folder."""
 
 import re
 from collections.abc import Iterator
@@ -78,7 +78,7 @@ def whole_file(document: Document) -> Entry:
 
 
 def _parts(sections: list[Section]) -> Iterator[Section]:
-    """The sections such as `Context` that stand under no heading but the title."""
+    """List the sections such as `Context` that stand under no heading but the title."""
     top = 6
     for section in sections:
         if section.is_part and section.level <= top:

@@ -1,4 +1,4 @@
-"""Sections such as Decision, Rationale and Details that repeat, as in a memory bank."""
+"""Read repeating sections such as Decision, Rationale and Details, as in a memory bank."""
 
 from collections import Counter
 from dataclasses import replace

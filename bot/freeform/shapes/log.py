@@ -1,4 +1,4 @@
-"""A log: each entry is a section, or an item of a list."""
+"""Read a log, in which each entry is a section or an item of a list."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -178,7 +178,7 @@ def _reason_to_leave_out(document: Document, section: Section, *, is_first: bool
 
 
 def sections_with_items(document: Document) -> list[Section]:
-    """The document's sections, with a section more for each line that starts an entry."""
+    """List the document's sections, with one more for each line that starts an entry."""
     starts = [(it.level, it.heading, it.heading_numbers) for it in document.sections[1:]]
     lists = [it for it in document.sections if it.has_text and it.role not in ("about", "template")]
     lists = [it for it in lists if it.level > 1] or lists
@@ -194,7 +194,7 @@ def sections_with_items(document: Document) -> list[Section]:
 
 
 def dated_line(document: Document, number: int) -> str | None:
-    """The text of a line that starts with a date or an id, as an entry of a list does."""
+    """Give the text of a line that starts with a date or an id, as an entry of a list does."""
     line = document.lines[number]
     item = LIST_ITEM.match(line)
     if number in document.code_numbers or not (item or _SET_APART.match(line)):

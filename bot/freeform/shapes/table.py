@@ -1,4 +1,4 @@
-"""A table with one decision to a row."""
+"""Read a table with one decision to a row."""
 
 import re
 from collections.abc import Iterator

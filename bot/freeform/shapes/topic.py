@@ -1,4 +1,4 @@
-"""A note on one topic, as agents keep them."""
+"""Read a note on one topic, as agents keep them."""
 
 from bot.freeform.document import Document
 from bot.freeform.entries import Entry, Reason

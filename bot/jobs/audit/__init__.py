@@ -1,1 +1,1 @@
-"""Auditing a repository through the forge: what making it public would expose."""
+"""Audit a repository through the forge, to find what making it public would expose."""

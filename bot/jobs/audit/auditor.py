@@ -1,4 +1,4 @@
-"""One audit through the forge, in stages, so that a flip can stop at the first private item."""
+"""Run one audit through the forge, in stages, so that a flip can stop at the first private item."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext

@@ -1,4 +1,4 @@
-"""Auditing a repository's code and its wiki, through clones that the bot keeps."""
+"""Audit a repository's code and its wiki, through clones that the bot keeps."""
 
 import re
 from contextlib import suppress

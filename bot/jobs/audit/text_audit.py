@@ -1,4 +1,4 @@
-"""Auditing what people wrote on the forge, and the files that they attached."""
+"""Audit what people wrote on the forge, and the files that they attached."""
 
 from collections.abc import Iterator
 from dataclasses import replace

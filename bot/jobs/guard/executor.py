@@ -1,4 +1,4 @@
-"""The flip job: it performs each action that the guard decides on, and feeds back the result."""
+"""The flip job performs each action that the guard decides on, and feeds back the result."""
 
 from collections.abc import Callable
 from dataclasses import replace

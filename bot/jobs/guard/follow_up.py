@@ -1,4 +1,4 @@
-"""The audit job, which follows every event and sweep and does the guard's slow work."""
+"""The audit job follows every event and sweep, and does the guard's slow work."""
 
 from contextlib import suppress
 
