@@ -12,6 +12,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from bot.errors import CannotRun
 
 GITHUB_API = "https://api.github.com"
+# This file in the data folder lets the set-up pages go on after a restart.
+SETUP_FILE = "setup.json"
 
 # Settings by their names in `Settings`, as the set-up page keeps them.
 Stored = dict[str, Any]
@@ -98,13 +100,25 @@ def with_stored(settings: Settings, stored: Stored) -> Settings:
     return Settings(_env_file=None, **(stored | given))
 
 
+def ensure_data_dir(settings: Settings) -> None:
+    """Create the data folder if it is missing, so that only its owner can enter it."""
+    if not settings.data_dir.exists():
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # It is often made inside a checkout, and holds clones of private repositories.
+        (settings.data_dir / ".gitignore").write_text("*\n")
+
+
 def store_credentials(settings: Settings, stored: Stored) -> None:
-    """Write the credentials so that others cannot read them, not even for a moment."""
-    path = settings.credentials_file
+    store_privately(settings, settings.credentials_file, stored)
+
+
+def store_privately(settings: Settings, path: Path, values: Stored) -> None:
+    """Write JSON into the data folder so that others cannot read it, not even for a moment."""
+    ensure_data_dir(settings)
     if not (ignored := path.with_name(".gitignore")).exists():
-        ignored.write_text(f".gitignore\n{path.name}\n")
+        ignored.write_text(f".gitignore\n{settings.credentials_file.name}\n{SETUP_FILE}\n")
     with NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        draft.write(json.dumps(stored, indent=2) + "\n")
+        draft.write(json.dumps(values, indent=2) + "\n")
         draft.flush()
         os.fsync(draft.fileno())
     Path(draft.name).replace(path)

@@ -13,7 +13,7 @@ from bot.cli.options import Format, FormatOption, print_json
 from bot.errors import CannotRun
 from bot.forge.connect import connect
 from bot.forge.diagnosis import Diagnosis, inspect, is_the_bots
-from bot.jobs.doctor import credentials, examine_bot, examine_repository
+from bot.jobs.doctor import credentials, examine_bot, examine_repository, installation
 from bot.remote.session import open_session
 from bot.settings import Settings, load_settings
 
@@ -74,6 +74,7 @@ def _examine(
         yield "credentials", (signed_in := credentials(forge))
         if signed_in.state != "ok":
             return
+        yield from installation(forge, inspector, name)
         if name is None:
             yield from examine_bot(settings, forge, inspector)
             return

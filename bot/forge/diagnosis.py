@@ -33,6 +33,9 @@ class Inspector(Protocol):
 
     def webhook(self, repository: Repository | None) -> Diagnosis | None: ...
 
+    def install_url(self) -> str | None:
+        """Give the address at which the App is installed on repositories. A token has none."""
+
     def labels(self, repository: Repository) -> set[str]: ...
 
     def required_check(self, repository: Repository) -> Diagnosis: ...

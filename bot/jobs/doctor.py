@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import code, counted
+from bot.errors import CannotRun
 from bot.forge.diagnosis import Diagnosis, Inspector
 from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone, Untrusted
 from bot.forge.protocol import Forge
-from bot.forge.values import Repository
+from bot.forge.values import FULL_NAME, Repository
 from bot.git import GitFailed
 from bot.jobs.audit.clones import Clones, free_bytes
 from bot.jobs.context import RepoContext
@@ -43,6 +44,24 @@ def credentials(forge: Forge) -> Diagnosis:
         return Diagnosis("error", f"{error}.", _TRUST)
     except ForgeError as error:
         return Diagnosis("unknown", f"Could not tell: {error}.", "Check ONRECORD_FORGE_URL.")
+
+
+def installation(forge: Forge, inspector: Inspector, name: str | None) -> Results:
+    """Say where an App is installed on repositories, also if it cannot see the named one."""
+
+    def look() -> Diagnosis | None:
+        if (url := inspector.install_url()) is None:
+            return None
+        try:
+            if name and FULL_NAME.fullmatch(name):
+                forge.find(name)
+        except (NotFound, RepositoryGone):
+            raise CannotRun(
+                f"{name} does not exist, or the bot may not see it. Install the App at {url}"
+            ) from None
+        return Diagnosis("ok", f"To add repositories, open {url}")
+
+    return _each({"install": look})
 
 
 def examine_bot(settings: Settings, forge: Forge, inspector: Inspector) -> Results:

@@ -52,6 +52,8 @@ class AppState:
         """Say why a webhook could not be stored now. A forge that is down is no such reason."""
         if (runtime := self.runtime) is None:
             return "not connected to a forge"
+        if runtime.store.is_deleted:
+            return "the database was deleted or replaced: start the bot again"
         try:
             runtime.store.check()
         except SQLAlchemyError:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
@@ -14,7 +15,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
 from bot.errors import CannotRun
-from bot.settings import GITHUB_API, Settings
+from bot.settings import GITHUB_API, Settings, ensure_data_dir
 from bot.store.engine import open_engine
 from bot.store.schema import migrate, stored_values
 
@@ -35,10 +36,8 @@ _PUT = {
 
 class Store:
     def __init__(self, settings: Settings) -> None:
-        if not settings.data_dir.exists():
-            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # It is often made inside a checkout, and holds clones of private repositories.
-            (settings.data_dir / ".gitignore").write_text("*\n")
+        ensure_data_dir(settings)
+        self._settings = settings
         self._locks = settings.data_dir / "locks"
         self.forge = f"{settings.forge} {(settings.forge_url or GITHUB_API).rstrip('/')}"
         self.is_shared = settings.database_url is not None
@@ -52,6 +51,7 @@ class Store:
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise CannotRun(f"The database cannot be opened: {cause}") from None
+        self._opened_file = self._file_id()
 
     def of(self, repository: int) -> "RepoStore":
         return RepoStore(self, repository)
@@ -69,6 +69,8 @@ class Store:
     def lock(self, repository: int, name: str) -> Iterator[None]:
         """Wait for a lock and hold it. A process that dies lets go at once."""
         if not self.is_shared:
+            # If the folder was deleted, the lock would create it again for all to read.
+            ensure_data_dir(self._settings)
             with FileLock(self._locks / str(repository) / name, poll_interval=0.005):
                 yield
             return
@@ -89,6 +91,17 @@ class Store:
     def check(self) -> None:
         """Raise unless the database takes a write."""
         self.of(GLOBAL).put("checked", time.time())
+
+    @property
+    def is_deleted(self) -> bool:
+        """Tell whether SQLite's file is gone. Open connections write to it all the same."""
+        return self._file_id() != self._opened_file
+
+    def _file_id(self) -> int | None:
+        try:
+            return None if self.is_shared else Path(self.engine.url.database or "").stat().st_ino
+        except OSError:
+            return None
 
     def close(self) -> None:
         self.engine.dispose()

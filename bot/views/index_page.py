@@ -4,8 +4,6 @@ The page is given each record's searched text, key and scopes as the commands wo
 script only has to read what the user types.
 """
 
-import base64
-import hashlib
 import json
 
 from bot import resource
@@ -18,7 +16,7 @@ from bot.views.index import Entry, Index, scopes_in
 from bot.views.index_formats import GENERATED_NOTE, place_of, topic_of
 from bot.views.query import searched_text
 from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND
-from bot.views.templates import render
+from bot.views.templates import policy_hash, render
 
 _STYLES = ("theme.css", "page/style.css")
 _SCRIPTS = ("page/search.js", "page/cards.js", "page/graph.js", "page/main.js")
@@ -50,7 +48,7 @@ def as_html(index: Index, *, is_file: bool = False) -> str:
         data=_inside_script(json.dumps(data, default=str, separators=(",", ":"))),
         style=style,
         script=script,
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        hashes=(policy_hash(style), policy_hash(script)),
     )
 
 
@@ -103,7 +101,3 @@ def _joined(names: tuple[str, ...]) -> str:
 
 def _inside_script(text: str) -> str:
     return text.replace("<", "\\u003c").replace("onrecord:", "onrecord\\u003a")
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,5 +1,7 @@
 """Render the Jinja templates in `templates/`."""
 
+import base64
+import hashlib
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -25,3 +27,8 @@ def _environment() -> Environment:
 def render(template: str, /, **values: object) -> str:
     """Render a template. HTML is escaped; in Markdown, users' text needs the `code` filter."""
     return _environment().get_template(template).render(values).strip()
+
+
+def policy_hash(source: str) -> str:
+    """Name an inline script or style as a Content-Security-Policy does."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

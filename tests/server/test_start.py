@@ -1,6 +1,9 @@
 """What an operator meets first."""
 
+import shutil
 import socket
+import stat
+from pathlib import Path
 
 import pytest
 from starlette.testclient import TestClient
@@ -10,6 +13,7 @@ from bot.server.app import build_app
 from bot.server.app_state import AppState
 from bot.settings import Settings
 from tests.support.process import signed
+from tests.support.samples import MEMORY, record
 from tests.support.waiting import PATIENCE, eventually
 
 
@@ -90,3 +94,16 @@ def test_new_settings_put_it_to_work_with_no_restart(github):
             assert eventually(lambda pull=pull: pull.check).conclusion == "success"
     finally:
         service.stop()
+
+
+def test_a_deleted_data_folder_makes_it_unready_and_comes_back_private(github, serve):
+    repo, server = github.create_repo(), serve(github)
+    folder = Path(server.environment["ONRECORD_DATA_DIR"])
+    assert server.http.get("/readyz").status_code == 200
+    shutil.rmtree(folder)
+    refusal = server.http.get("/readyz")
+    assert (refusal.status_code, "start the bot again" in refusal.text) == (503, True)
+    repo.push({MEMORY: record()})
+    eventually((folder / ".gitignore").exists, "a job to create the folder again")
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert server.http.get("/readyz").status_code == 503

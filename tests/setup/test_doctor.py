@@ -227,3 +227,13 @@ def test_one_setting_makes_the_api_and_git_trust_a_private_authority(
 
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
         assert "names no readable file" in doctor(forge_url=url)["credentials"]
+
+
+@on_github
+def test_an_app_gives_its_install_address_also_where_it_is_not_installed(world, repo, doctor):
+    url = f"{world.fake.url}/apps/onrecord/installations/new"
+    assert url in doctor()["install"]
+    assert url in doctor(repo.full_name)["install"]
+    world.remove_bot(repo)
+    refused = doctor(repo.full_name, text=True)
+    assert (refused.code, url in refused.err) == (2, True)

@@ -18,6 +18,8 @@ from bot.server.setup import addresses
 from bot.server.setup.flow import Setup
 from bot.server.setup.home import MAX_TEXT_BYTES, MEMORY_PATH, _as_html
 from bot.settings import load_settings, store_credentials
+from tests.support.fake_github.server import Listener
+from tests.support.fake_github.web import Response
 from tests.support.github_world import GitHubWorld
 from tests.support.samples import fake_token, handoff, record
 
@@ -152,7 +154,7 @@ def test_git_ignores_the_stored_credentials(owner, tmp_path):
         ("github", {"webhook": "https://me:pw@bot.example.com"}, "no user or password"),
         ("github", {"organisation": '"><b>'}, "organisation"),
         ("gitea", {"token": "two words"}, "no space"),
-        ("gitea", {"token": "a-token"}, "answered 401. Check the address"),
+        ("gitea", {"token": "a-token"}, "does not know this token"),
     ],
 )
 def test_a_bad_answer_names_its_cause_and_stores_nothing(owner, forge, fields, cause):
@@ -163,8 +165,63 @@ def test_a_bad_answer_names_its_cause_and_stores_nothing(owner, forge, fields, c
     assert owner.setup.is_open
 
 
+@pytest.mark.parametrize(
+    ("status", "headers", "cause"),
+    [
+        (200, {"Content-Type": "text/html"}, "not as Gitea does"),
+        (404, {"Content-Type": "application/json"}, "not as Gitea does"),
+        (403, {"Content-Type": "application/json"}, "refuses the token"),
+        (502, {}, "Is Gitea running?"),
+        (308, {"Location": "/git/api/v1/user"}, "/git. If that is Gitea"),
+    ],
+)
+def test_a_server_that_is_no_working_gitea_is_named_plainly(monkeypatch, status, headers, cause):
+    with closing(Listener(lambda *_: Response(status, b"{}", headers))) as server:
+        monkeypatch.setenv("ONRECORD_FORGE_URL", server.url)
+        assert cause in Owner().post("gitea", token="a-token").text
+
+
 def test_a_gitea_that_is_down_is_told_from_a_wrong_token():
-    assert "No Gitea answered" in Owner().post("gitea", token="a-token").text
+    assert "Check the name and the port" in Owner().post("gitea", token="a-token").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "root", "allowed"),
+    [
+        ("127.0.0.1:3000", "http://127.0.0.1:3000", "loopback"),
+        ("https://localhost/", "https://localhost", "loopback"),
+        ("10.0.0.5:3000", "https://10.0.0.5:3000", "10.0.0.5"),
+        ("git.example.com/api/v1", "https://git.example.com", ""),
+    ],
+)
+def test_only_an_address_on_this_machine_goes_without_tls(typed, root, allowed):
+    assert addresses.gitea_root(typed) == root
+    assert addresses.for_allowed_host_list(urlsplit(root).hostname) == allowed
+
+
+def test_after_a_restart_the_old_browser_only_finishes_and_a_new_link_shuts_it_out(owner):
+    _, query = owner.at_github()
+    restarted = Owner()
+    earlier = restarted.other_browser()
+    earlier.cookies = owner.http.cookies
+    assert earlier.get("/setup").status_code == 403
+    restarted.http.get(restarted.link)
+    assert "delete the App" in earlier.get("/setup/github/created", params=query).text
+    assert "delete the App" in restarted.come_back(query | {"state": "lost"}).text
+    assert "The bot is connected" in restarted.come_back(query).text
+    assert earlier.get("/setup").status_code == 410
+
+
+def test_a_key_that_could_not_be_stored_is_kept_for_the_next_try(owner, monkeypatch):
+    def disk_is_full(*_):
+        raise OSError(28, "No space left on device")
+
+    _, query = owner.at_github()
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.server.setup.flow.store_credentials", disk_is_full)
+        assert "No space left" in owner.come_back(query).text
+    assert owner.come_back(query).status_code == 200
+    assert load_settings().private_key
 
 
 @pytest.mark.parametrize(

@@ -15,14 +15,14 @@ from bot.contract.text import code, listed
 from bot.contract.values import LINKS
 
 _LEADING_ID = re.compile(r"[\W\d]*+([A-Za-z]{1,3}-\d+)[*_`]* ?(?:[:(–—]|- )")
-_UNMISTAKABLE_ID = re.compile(rf"(?!PR|GH)[A-Z]{{1,2}}-\d+|{RANDOM_ID.pattern}")
+UNMISTAKABLE_ID = re.compile(rf"(?!PR|GH)[A-Z]{{1,2}}-\d+|{RANDOM_ID.pattern}")
 _NUMBERED = re.compile(r"[A-Za-z][\w.-]*\d")
 
 
 def ids_in_evidence(subject: HandoffSubject) -> list[str]:
     text = subject.handoff.text(EVIDENCE)
     if subject.memory is None:
-        return [word for word in words_like_ids(text) if _UNMISTAKABLE_ID.fullmatch(word)]
+        return [word for word in words_like_ids(text) if UNMISTAKABLE_ID.fullmatch(word)]
     return [cited.id for cited in subject.memory.cited(text)]
 
 
@@ -37,7 +37,7 @@ def named_decisions(subject: HandoffSubject) -> list[str]:
         for word in words:
             is_known = memory is not None and (memory.get(word) or memory.is_in_a_series(word))
             is_leading = leading is not None and leading[1] == word
-            if is_known or is_leading or is_list or _UNMISTAKABLE_ID.fullmatch(word):
+            if is_known or is_leading or is_list or UNMISTAKABLE_ID.fullmatch(word):
                 named[id_key(word)] = word
     return list(named.values())
 

@@ -85,12 +85,15 @@ class GiteaInspector:
                 "manual",
                 f"One goes to {host_of(hooks[0].url)}. No API shows whether it arrives.",
                 "Press Test Delivery in its settings, and expect 202. For a private address, "
-                "Gitea needs [webhook] ALLOWED_HOST_LIST.",
+                "add it to ALLOWED_HOST_LIST under [webhook] in app.ini, and restart Gitea.",
             )
         message = "The bot sees no active webhook that ends in /webhook"
         if saw_all:
             return Diagnosis("error", f"{message}.", _create(repository))
         return Diagnosis("unknown", f"{message}, but may not list them all.", _create(repository))
+
+    def install_url(self) -> None:
+        return None
 
     def labels(self, repository: Repository) -> set[str]:
         owners = [_path(repository), *_organisation(repository)]

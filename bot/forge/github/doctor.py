@@ -11,6 +11,7 @@ from bot.forge.github.api import Api
 from bot.forge.github.auth import App, credentials_from
 from bot.forge.github.client import Client, error_mentions
 from bot.forge.github.doctor_credentials import AppGrants, TokenGrants
+from bot.forge.github.manifest import AppPage
 from bot.forge.shapes import LabelShape, Many, Shape
 from bot.forge.values import CHECK_NAME, Repository
 from bot.settings import GITHUB_API, Settings
@@ -71,6 +72,10 @@ class GitHubInspector:
 
     def webhook(self, repository: Repository | None) -> Diagnosis | None:
         return self._grants.webhook(repository)
+
+    def install_url(self) -> str | None:
+        is_app = isinstance(self._root.credentials, App)
+        return self._root.get(AppPage, "/app").install_url if is_app else None
 
     def labels(self, repository: Repository) -> set[str]:
         listed = self._api(repository).each(LabelShape, f"/repos/{repository.full_name}/labels")

@@ -34,10 +34,17 @@ class RequiredPermission:
         return self.name.removeprefix("organization_").replace("_", " ").capitalize()
 
 
-class CreatedApp(Shape):
+class AppPage(Shape):
+    html_url: str = Field(pattern=r"^https?://")
+
+    @property
+    def install_url(self) -> str:
+        return f"{self.html_url}/installations/new"
+
+
+class CreatedApp(AppPage):
     id: int
     name: str
-    html_url: str = Field(pattern=r"^https?://")
     pem: str = Field(repr=False)
     webhook_secret: str | None = Field(None, repr=False)
 

@@ -22,6 +22,9 @@ def web_address(typed: str, what: str) -> httpx.URL:
 
 def gitea_root(typed: str) -> str:
     url = web_address(typed, "Gitea's address").copy_with(query=None, fragment=None)
+    # A stock Gitea has no certificate, and on this machine the token crosses no network.
+    if "://" not in typed and is_loopback(url.host):
+        url = url.copy_with(scheme="http")
     return str(url).rstrip("/").removesuffix("/api/v1")
 
 
@@ -41,6 +44,20 @@ def webhook_url(typed: str, api_url: str) -> str:
             f"GitHub cannot reach {url.host}. Give a public address, or leave the field empty."
         )
     return str(url.copy_with(path="/webhook") if url.path == "/" else url)
+
+
+def for_allowed_host_list(host: str) -> str:
+    """Give the entry that lets Gitea send webhooks to this host, or nothing if it needs none."""
+    if is_loopback(host):
+        return "loopback"
+    return "" if is_reachable(host, from_internet=True) else host
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def is_reachable(host: str, *, from_internet: bool) -> bool:
