@@ -162,6 +162,7 @@ def main():
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         url = stack.enter_context(running_postgres()).new_database() if asked.postgres else None
         world = stack.enter_context(closing(GitHubWorld(folder)))
+        world.fake.limits.calls_an_hour = None
         server = stack.enter_context(closing(Server(folder, world.environment, database_url=url)))
         bench = Bench(world, server)
         if asked.only in (None, "ignored"):

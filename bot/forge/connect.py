@@ -1,21 +1,25 @@
 """Build the adapter for the configured forge, and find a repository by name."""
 
+import time
 from importlib import import_module
 
 from bot.errors import CannotRun
 from bot.forge.errors import NotFound, RepositoryGone
 from bot.forge.protocol import Forge, Observer
+from bot.forge.rate_limits import Clock
 from bot.forge.values import FULL_NAME, Repository
 from bot.settings import Settings
 
 
-def connect(settings: Settings, observe: Observer = lambda call: None) -> Forge:
+def connect(
+    settings: Settings, observe: Observer = lambda call: None, clock: Clock = time.monotonic
+) -> Forge:
     """Build the adapter that the settings name. This makes no call."""
     if not settings.has_credentials:
         raise CannotRun(
             "No credentials. Set ONRECORD_TOKEN, or ONRECORD_APP_ID and ONRECORD_PRIVATE_KEY_PATH."
         )
-    forge: Forge = import_module(f"bot.forge.{settings.forge}").connect(settings, observe)
+    forge: Forge = import_module(f"bot.forge.{settings.forge}").connect(settings, observe, clock)
     return forge
 
 

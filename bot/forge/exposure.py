@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, Protocol
 
-from bot.forge.values import User
+from bot.forge.values import Focus, User
 
 TextKind = Literal[
     "issue",
@@ -109,8 +109,11 @@ class Exposure(Protocol):
     def dropped_commits(self, since: datetime | None) -> Iterator[str | Unread]:
         """List the commits that force-pushes and deleted branches may have left on no ref."""
 
-    def texts(self, since: datetime | None) -> Iterator[ForgeText | Unread]:
-        """List the texts. A temporary failure raises, and a lasting one is an `Unread`."""
+    def texts(self, since: datetime | None, focus: Focus = "") -> Iterator[ForgeText | Unread]:
+        """List the texts. A temporary failure raises, and a lasting one is an `Unread`.
+
+        Given a focus, texts of other kinds may be left out.
+        """
 
     def download(self, attachment: Attachment) -> AbstractContextManager[Iterator[bytes]]:
         """Stream a file. The token goes to the forge's own host alone, redirects included."""

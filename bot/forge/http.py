@@ -5,6 +5,7 @@ import ssl
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 import httpx
@@ -28,7 +29,7 @@ def error_for(response: httpx.Response, call: str | None = None) -> ForgeError:
     """Choose the error for an answer that is no success. Its body must have been read."""
     status = response.status_code
     message = f"{call or call_name(response.request)} answered {status}"
-    if _is_rate_limit(response):
+    if is_rate_limit(response):
         return RateLimited(f"{message}: rate limited", retry_after(response.headers))
     if status in (404, 410):
         return NotFound(message)
@@ -71,16 +72,21 @@ def transport_errors(call: str) -> Iterator[None]:
 
 def retry_after(headers: httpx.Headers) -> float:
     """Work out how many seconds to wait after a primary or a secondary rate limit."""
-    wait = _number(headers, "retry-after")
-    reset = _number(headers, "x-ratelimit-reset")
+    wait = number(headers, "retry-after")
     # Every answer names the hourly reset, but it only applies once that allowance is spent.
-    if wait is None and reset is not None and not rate_limit_left(headers):
-        wait = reset - time.time()
+    if wait is None and not rate_limit_left(headers):
+        wait = seconds_to_reset(headers)
     return DEFAULT_WAIT if wait is None else min(max(wait, 1.0), LONGEST_WAIT)
 
 
+def seconds_to_reset(headers: httpx.Headers) -> float | None:
+    """Give the time until the allowance starts again, by the forge's own clock if it tells it."""
+    reset, sent = number(headers, "x-ratelimit-reset"), parsedate_tz(headers.get("date", ""))
+    return None if reset is None else reset - (mktime_tz(sent) if sent else time.time())
+
+
 def rate_limit_left(headers: httpx.Headers) -> int | None:
-    left = _number(headers, "x-ratelimit-remaining")
+    left = number(headers, "x-ratelimit-remaining")
     return None if left is None else int(left)
 
 
@@ -146,7 +152,7 @@ def _web_url(base: httpx.URL, location: str) -> httpx.URL:
     return url
 
 
-def _is_rate_limit(response: httpx.Response) -> bool:
+def is_rate_limit(response: httpx.Response) -> bool:
     if response.status_code != 403:
         return response.status_code == 429
     return (
@@ -157,9 +163,9 @@ def _is_rate_limit(response: httpx.Response) -> bool:
     )
 
 
-def _number(headers: httpx.Headers, name: str) -> float | None:
+def number(headers: httpx.Headers, name: str) -> float | None:
     try:
-        number = float(headers.get(name, ""))
+        value = float(headers.get(name, ""))
     except ValueError:
         return None
-    return number if math.isfinite(number) else None
+    return value if math.isfinite(value) else None

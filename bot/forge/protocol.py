@@ -11,6 +11,7 @@ from typing import Any, Literal, Protocol
 
 from bot.forge.exposure import Exposure
 from bot.forge.values import (
+    Activity,
     CheckResult,
     Comment,
     Comparison,
@@ -161,6 +162,15 @@ class Forge(Protocol):
 
     def public_among(self, repositories: Collection[Repository]) -> set[RepoKey]:
         """Tell which of these repositories are public now, in few calls."""
+
+    def activity(
+        self, repositories: Collection[Repository], audited: Collection[RepoKey]
+    ) -> Mapping[RepoKey, Activity]:
+        """Sum up one installation's repositories in few calls, leaving out any that it cannot.
+
+        A stamp covers settings, pushes, issues and pull requests. For the `audited` ones it also
+        covers the other things that going public would show.
+        """
 
     def find(self, full_name: str) -> Repository: ...
 

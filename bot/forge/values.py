@@ -50,6 +50,15 @@ class Repository:
 
 
 @dataclass(frozen=True, slots=True)
+class Activity:
+    """This sums up a repository's state, so that a sweep can pass over one that is unchanged."""
+
+    stamp: str
+    # This is the time of the latest push, or of the latest change to a text.
+    changed_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
 class RepoStatus:
     """This is what the guard reads of a repository before it reverts."""
 
@@ -178,6 +187,8 @@ EventKind = Literal[
     "repository",  # added, renamed, transferred, unarchived or made private
     "removed",  # deleted, or the bot lost it
 ]
+# The only part that an event can have added to. `code` is a push that dropped no commit.
+Focus = Literal["", "code", "issue", "pull", "comment", "review_comment"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,3 +202,5 @@ class Event:
     before: str = ""
     branch: str = ""
     sender: User | None = None
+    # This only saves calls, so a forge that has no rate limit leaves it out.
+    focus: Focus = field(default="", compare=False)

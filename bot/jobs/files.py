@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from bot import scanner
+from bot.cache import Cache
 from bot.contract.config import Config, read_config
 from bot.contract.limits import MAX_CITED_FILE_BYTES, MAX_CONFIG_BYTES, size
 from bot.contract.memory import Memory
@@ -15,7 +16,6 @@ from bot.contract.text import Unreadable
 from bot.contract.tree import Tree, TreeEntry, load_memory
 from bot.drift.files import Files, Texts
 from bot.forge.protocol import Repo
-from bot.jobs.cache import Cache
 
 # Each may cost a call.
 _MOST_SEARCHED = 100

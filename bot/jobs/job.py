@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.forge.values import Event, RepoKey, User
+from bot.forge.rate_limits import Priority
+from bot.forge.values import Event, Focus, RepoKey, User
 
 JobKind = Literal[
     "handoff", "pull", "commit", "push", "commands", "audit", "flip", "digest", "sweep", "dashboard"
@@ -27,6 +28,17 @@ class Job:
     # For a `flip` that a signed event told of: who made it.
     is_signed: bool = False
     sender: User | None = None
+    # For an `audit`: the only part that its event can have added to.
+    focus: Focus = ""
+    # For a `sweep`: the stamp of the repository's activity, taken just before.
+    activity: str = ""
+
+    @property
+    def priority(self) -> Priority:
+        """Say how much of the forge's allowance this job may use up."""
+        if self.kind == "flip":
+            return "urgent"
+        return "background" if self.kind in ("sweep", "audit", "digest", "dashboard") else "check"
 
 
 class Postponed(Exception):
@@ -39,7 +51,7 @@ class Postponed(Exception):
 
 def jobs_for(event: Event) -> list[Job]:
     key = event.repository
-    audit = Job("audit", key)
+    audit = Job("audit", key, focus=event.focus)
     match event.kind:
         case "issue":
             return [Job("handoff", key, event.number), audit]

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
-from bot.jobs import commands, commits, dashboard, digest, handoff, pull, sweep
+from bot.forge.rate_limits import at_priority
+from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull, sweep
 from bot.jobs.context import Bot, RepoContext
 from bot.jobs.guard import executor, follow_up
 from bot.jobs.guard.poll import postpone_if_flipping
@@ -33,7 +34,11 @@ def lock(bot: Bot, job: Job) -> AbstractContextManager[None]:
 
 
 def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
-    with lock(bot, job):
+    # A command or a workflow reverts nothing, so it has nothing to keep calls back for.
+    priority = job.priority if bot.may_change_visibility else "urgent"
+    with lock(bot, job), at_priority(priority):
+        if last_sweep.still_stands(bot, job):
+            return
         try:
             context = RepoContext(bot, job.repository, is_last_try=is_last_try)
             if job.kind == "dashboard" and job.number:
@@ -48,6 +53,11 @@ def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
             _RECONCILERS[job.kind](context, job)
         except RepositoryGone:
             sweep.forget(bot, job.repository)
+        except BaseException as error:
+            # Should the job be given up, the next sweep must not pass its repository over.
+            if not isinstance(error, Postponed | RateLimited):
+                last_sweep.forget(bot.store.of(job.repository.id))
+            raise
 
 
 def wait_after(error: Exception, failures: int) -> float | None:

@@ -9,6 +9,7 @@ from structlog.contextvars import bound_contextvars, get_contextvars
 
 from bot.forge.errors import RateLimited
 from bot.forge.protocol import Forge
+from bot.forge.rate_limits import Priority
 from bot.jobs import runner
 from bot.jobs.context import Bot
 from bot.jobs.job import Job, Postponed
@@ -29,8 +30,8 @@ class Worker:
         self.bot = Bot(settings, forge, store, self._schedule_from_job)
         self.queue = Queue(store, replica, self._handle)
         self._metrics = metrics
-        # By installation, on the monotonic clock.
-        self._limited_until: dict[int, float] = {}
+        # By installation and priority, on the monotonic clock.
+        self._limited_until: dict[tuple[int, Priority], float] = {}
 
     def schedule(self, jobs: Sequence[Job], delivery: str = "") -> None:
         """Queue these jobs. When this returns they are stored."""
@@ -43,8 +44,8 @@ class Worker:
         self.schedule([job], get_contextvars().get("delivery", ""))
 
     def _held_for(self, job: Job) -> float:
-        """Give the seconds that a job must wait for a rate limit. Only a flip goes ahead."""
-        until = self._limited_until.get(job.repository.installation, 0)
+        """Give the seconds that a job must wait for a rate limit. A flip has its own timer."""
+        until = self._limited_until.get((job.repository.installation, job.priority), 0)
         return 0 if job.kind == "flip" else max(0, until - time.monotonic())
 
     def _handle(self, stored: object) -> str:
@@ -90,7 +91,8 @@ class Worker:
             self._again(replace(queued, failures=queued.failures + 1), wait)
             return "retried"
         if isinstance(error, RateLimited):
-            self._limited_until[queued.job.repository.installation] = time.monotonic() + wait
+            job = queued.job
+            self._limited_until[job.repository.installation, job.priority] = time.monotonic() + wait
         log.info("job postponed", reason=cause, again_in=round(wait, 1))
         self._again(queued, wait)
         return "postponed"

@@ -167,12 +167,15 @@ def test_a_lookup_that_is_refused_is_unchecked_and_spares_the_rest(world, repo, 
     ]
     world.faults.fail("error", "graphql")
     assert set(opened.look_up(lookups).values()) == {"unchecked"}
+
+
+@pytest.mark.parametrize("limit", ["primary_limit", "secondary_limit"])
+def test_a_rate_limit_is_not_taken_for_an_unchecked_lookup(world, opened, limit):
     world.faults.wait_seconds = 300
-    for limit in ("primary_limit", "secondary_limit"):
-        world.faults.fail(limit, "graphql")
-        with pytest.raises(RateLimited) as raised:
-            opened.look_up(lookups)
-        assert 290 < raised.value.retry_after <= 300
+    world.faults.fail(limit, "graphql")
+    with pytest.raises(RateLimited) as raised:
+        opened.look_up([Lookup("number", "1")])
+    assert 290 < raised.value.retry_after <= 300
 
 
 def test_an_edit_within_the_first_second_is_seen(world, repo, opened):

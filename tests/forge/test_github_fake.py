@@ -67,6 +67,7 @@ def tour(tmp_path_factory):
             opened.set_property("publication", "clear")
             opened.blobs([entry.blob for entry in opened.tree(commit).values()])
             opened.look_up([Lookup("number", "1"), Lookup("commit", commit)])
+            assert forge.activity([opened.describe()], [opened.key])
             for since in (None, LONG_AGO):
                 list(opened.exposure.texts(since))
                 list(opened.exposure.dropped_commits(since))

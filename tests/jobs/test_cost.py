@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from benchmarks import allowance
 from benchmarks.calls import CROWDED, SMALL, TARGETS, count_calls
 from tests.support.samples import MEMORY, handoff, record
 
@@ -30,3 +31,16 @@ def test_a_sweep_of_an_unchanged_repository_writes_nothing_and_reads_nothing_aga
     assert [str(call) for call in calls if call.is_write] == []
     again = r"(issues|pulls)/\d|compare|check-runs|git/(trees|blobs)"
     assert [str(call) for call in calls if re.search(again, str(call))] == []
+
+
+@pytest.mark.parametrize("kind", allowance.KINDS)
+def test_an_action_with_all_that_it_causes_meets_its_target(world, bot, kind):
+    paid = allowance.count_actions(world, bot, kind)
+    print(paid)
+    assert {it: calls for it, calls in paid.items() if len(calls) > allowance.TARGETS[it]} == {}
+    assert all(paid.values())
+
+
+@pytest.mark.parametrize("kind", allowance.KINDS)
+def test_a_sweep_of_an_unchanged_repository_costs_one_call_on_average(world, bot, kind):
+    assert 0 < allowance.count_sweeps(world, bot, kind, repositories=8) <= 1

@@ -51,6 +51,8 @@ def _run(folder, seed, events, kills, database_url):
     chance = random.Random(seed)
     fatal = set(chance.sample(range(events), kills or 0))
     with closing(GitHubWorld(folder)) as world:
+        # The run makes many hours' calls in minutes. Its faults include both kinds of limit.
+        world.fake.limits.calls_an_hour = None
         story = Story(world, seed, events)
         world.deliveries()
         settings = {"poll_seconds": 2, "sweep_minutes": 0.25, "database_url": database_url}

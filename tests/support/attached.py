@@ -31,7 +31,7 @@ class AttachedBot(CountsCalls):
     def _start(self):
         settings = self.world.settings
         self.queue = InlineQueue(sleep=self._wait)
-        forge = connect(settings, self.calls.append)
+        forge = connect(settings, self.calls.append, lambda: self.now().timestamp())
         self.core = Bot(settings, forge, Store(settings), self.queue.schedule, self.now)
 
     def _wait(self, seconds):

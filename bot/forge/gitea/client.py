@@ -1,5 +1,6 @@
 """Send requests to one Gitea, with its token, errors, paging and downloads."""
 
+import time
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
@@ -12,6 +13,7 @@ import httpx
 from bot.errors import CannotRun
 from bot.forge import http
 from bot.forge.protocol import Call, Observer
+from bot.forge.rate_limits import Clock, RateLimits
 from bot.forge.shapes import Many, read
 from bot.tls import trusted_context
 
@@ -22,11 +24,15 @@ PAGE_SIZE = 50
 
 
 class Client:
-    def __init__(self, url: str, token: str, observe: Observer) -> None:
+    def __init__(
+        self, url: str, token: str, observe: Observer, clock: Clock = time.monotonic
+    ) -> None:
         self.root = url.rstrip("/").removesuffix(API)
         self.git_authorization = "Basic " + b64encode(f"x-access-token:{token}".encode()).decode()
         self._authorization = f"token {token}"
         self._observe = observe
+        # Gitea has no limits of its own, but a proxy in front of it may.
+        self._limits = RateLimits(clock)
         try:
             self._http = httpx.Client(
                 base_url=self.root,
@@ -44,12 +50,14 @@ class Client:
     ) -> httpx.Response:
         """Send a request and return its answer, whatever the status. `path` starts at the root."""
         headers = {} if anonymous else {"Authorization": self._authorization}
+        self._limits.admit()
         try:
             response = self._http.request(method, path, headers=headers, **options)
         except httpx.RequestError as error:
             self._observe(Call(method, 0))
             raise http.transport_error(error, f"{method} {path}") from None
         self._observe(Call(method, response.status_code))
+        self._limits.note(response)
         return response
 
     def get(self, shape: type[T], path: str, **options: Any) -> T:
@@ -77,6 +85,7 @@ class Client:
                 return
 
     def download(self, url: str) -> AbstractContextManager[Iterator[bytes]]:
+        self._limits.admit()
         return http.download(
             self._http,
             url,

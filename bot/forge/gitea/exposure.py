@@ -13,6 +13,7 @@ from bot.forge.gitea.feed import Feed
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.texts import Texts, changed_issues, or_unread, timeline
 from bot.forge.shapes import Shape, Time
+from bot.forge.values import Focus
 
 COMMIT_ID = re.compile(r"\b[0-9a-f]{40,64}\b")
 ANONYMOUS_PROBES = {"code": "/branches", "issues": "/issues", "wiki": "/wiki/pages"}
@@ -60,7 +61,7 @@ class GiteaExposure:
                 seen.add(found)
                 yield found
 
-    def texts(self, since: datetime | None) -> Iterator[ForgeText | Unread]:
+    def texts(self, since: datetime | None, focus: Focus = "") -> Iterator[ForgeText | Unread]:
         return iter(Texts(self._repo, since))
 
     @contextmanager

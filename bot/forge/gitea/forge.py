@@ -13,7 +13,7 @@ from bot.forge.gitea.repo_cache import RepoCache
 from bot.forge.gitea.shapes import RepositoryShape
 from bot.forge.protocol import Repo
 from bot.forge.shapes import UserShape
-from bot.forge.values import FULL_NAME, Event, RepoKey, Repository, User
+from bot.forge.values import FULL_NAME, Activity, Event, RepoKey, Repository, User
 
 
 class GiteaForge:
@@ -33,6 +33,12 @@ class GiteaForge:
         found = self._search(is_private=False)
         public = {answer.id for answer in found if answer.visibility == "public"}
         return {repository.key for repository in repositories if repository.key.id in public}
+
+    def activity(
+        self, repositories: Collection[Repository], audited: Collection[RepoKey]
+    ) -> Mapping[RepoKey, Activity]:
+        # Gitea has no batched query and no allowance, so every repository is swept.
+        return {}
 
     def find(self, full_name: str) -> Repository:
         if not FULL_NAME.fullmatch(full_name):

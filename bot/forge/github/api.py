@@ -133,7 +133,11 @@ class Api:
         response = self.send("GET", url, params={**params, "per_page": PAGE})
         while True:
             page = body_of(dict[str, Any], response).get(within) if within else _json(response)
-            for entry in read(list[Any], page):
+            entries = read(list[Any], page)
+            if len(entries) == PAGE and "next" not in response.links:
+                # A page can follow this one later while its ETag stays the same.
+                self.client.etags.forget(self.installation, response.url)
+            for entry in entries:
                 yield read(shape, entry)
             if "next" not in response.links:
                 return
@@ -147,6 +151,7 @@ class Api:
         answer = body_of(GraphAnswer, response)
         # GraphQL reports its rate limits with status 200.
         if any(problem.is_rate_limit for problem in answer.errors):
+            self.client.limits.wait(response.headers, self.installation, "graphql")
             raise RateLimited("GraphQL is rate limited", http.retry_after(response.headers))
         return answer
 

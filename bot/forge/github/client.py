@@ -1,5 +1,6 @@
 """Send one request to GitHub through githubkit, and derive addresses from the API root."""
 
+import time
 from collections.abc import Generator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -12,7 +13,9 @@ from githubkit.exception import RequestError, RequestFailed
 from bot.errors import CannotRun
 from bot.forge import http
 from bot.forge.errors import Refused
+from bot.forge.github.etags import ETagCache
 from bot.forge.protocol import Call, Observer
+from bot.forge.rate_limits import Clock, RateLimits
 from bot.tls import trusted_context
 
 API_VERSION = "2026-03-10"
@@ -49,7 +52,7 @@ class _Kit(GitHubCore[UnauthAuthStrategy]):
 
 
 class Client:
-    def __init__(self, api_url: str, observe: Observer) -> None:
+    def __init__(self, api_url: str, observe: Observer, clock: Clock = time.monotonic) -> None:
         self.api_url = api_url.rstrip("/")
         try:
             self.web_url = _web_root(self.api_url)
@@ -60,6 +63,7 @@ class Client:
         self._version = SERVER_API_VERSION if is_server else API_VERSION
         self.observe = observe
         self.kit = _Kit(self.api_url)
+        self.limits, self.etags = RateLimits(clock), ETagCache()
 
     def send(
         self,
@@ -78,10 +82,15 @@ class Client:
         target = httpx.URL(self.api_url + url if url.startswith("/") else url)
         if params:
             target = target.copy_merge_params(params)
+
+        def send_once(conditions: dict[str, str]) -> httpx.Response:
+            return self._send_once(method, target, headers | conditions, json, installation)
+
         for _ in range(http.MAX_REDIRECTS + 1):
             if not self.is_own(target):
                 raise Refused(f"{method} was sent on to another host; check ONRECORD_FORGE_URL")
-            response = self._send_once(method, target, headers, json, installation)
+            is_read = method == "GET"
+            response = self.etags.get(installation, target, send_once) if is_read else send_once({})
             if not response.has_redirect_location:
                 break
             target = target.join(response.headers["location"])
@@ -96,6 +105,8 @@ class Client:
     def _send_once(
         self, method: str, url: httpx.URL, headers: dict[str, str], json: Any, installation: int
     ) -> httpx.Response:
+        resource = "graphql" if url == self.graphql_url else "core"
+        self.limits.admit(installation, resource)
         try:
             response = self.kit.request(method, url, headers=headers, json=json).raw_response
         except RequestFailed as failure:
@@ -105,6 +116,7 @@ class Client:
             self.observe(Call(method, 0, installation))
             cause = error.exc if isinstance(error, RequestError) else error
             raise http.transport_error(cause, f"{method} {url.path}") from None
+        self.limits.note(response, installation, resource)
         left = http.rate_limit_left(response.headers)
         self.observe(Call(method, response.status_code, installation, left))
         return response

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.forge.github.shapes import Identified, Sha
 from bot.forge.shapes import Many, Shape, Text, UserShape, read_payload
-from bot.forge.values import CHECK_NAME, Event, EventKind, RepoKey
+from bot.forge.values import CHECK_NAME, Event, EventKind, Focus, RepoKey
 
 BRANCHES = "refs/heads/"
 COMMIT = r"^[0-9a-f]{40}([0-9a-f]{24})?$"
@@ -24,6 +24,13 @@ REPOSITORY_ACTIONS: dict[str, EventKind] = {
 INSTALLATION_ACTIONS: dict[str, EventKind] = {
     **dict.fromkeys(("created", "unsuspend", "new_permissions_accepted"), "repository"),
     **dict.fromkeys(("deleted", "suspend"), "removed"),
+}
+FOCUSES: dict[str, Focus] = {
+    "issues": "issue",
+    "issue_comment": "comment",
+    "pull_request": "pull",
+    "pull_request_review": "pull",
+    "pull_request_review_comment": "review_comment",
 }
 CONTENT_EVENTS = (
     "commit_comment",
@@ -45,8 +52,12 @@ class _Comment(Shape):
     body: Text
 
 
+class _Head(Sha):
+    repo: Identified | None = None
+
+
 class _Pull(_Thread):
-    head: Sha
+    head: _Head
 
 
 class _Review(Shape):
@@ -77,6 +88,7 @@ class _Push(Shape):
     ref: str
     before: str = Field(pattern=COMMIT)
     after: str = Field(pattern=COMMIT)
+    forced: bool = True
 
 
 class _Envelope(Shape):
@@ -102,7 +114,18 @@ class _Hook:
         if repository is None:
             repository = self.part("repository", Identified).id
         key = RepoKey(repository, installation.id if installation else 0)
-        return Event(kind, key, sender=sender.value() if sender else None, **details)
+        details |= {"sender": sender.value() if sender else None, "focus": self._focus()}
+        return Event(kind, key, **details)
+
+    def _focus(self) -> Focus:
+        if self.name == "push":
+            push = read_payload(_Push, self.payload)
+            return "" if push.forced or not push.after.strip("0") else "code"
+        if self.action == "synchronize":
+            # No event says whether a push to a fork was forced.
+            source = self.part("pull_request", _Pull).head.repo
+            return "pull" if source == self.part("repository", Identified) else ""
+        return "" if self.action in ("deleted", "transferred") else FOCUSES.get(self.name, "")
 
     def for_each(self, key: str, kind: EventKind) -> list[Event]:
         return [self.event(kind, each.id) for each in self.part(key, Many[Identified])]

@@ -1,6 +1,7 @@
 """Read what a GitHub repository would show if it went public."""
 
 import base64
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -10,12 +11,14 @@ from itertools import takewhile
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused
 from bot.forge.exposure import Attachment, ForgeText, Fork, Forks, GitRemote, Unread
+from bot.forge.github.api import Api
 from bot.forge.github.graphql_pages import Connection
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, Oid
 from bot.forge.github.texts import TextReader
 from bot.forge.protocol import Call
 from bot.forge.shapes import Shape, Time, read
+from bot.forge.values import Focus
 
 FORCE_PUSHES = Connection(
     "PullRequest",
@@ -99,8 +102,8 @@ class GitHubExposure:
             except Refused as error:
                 yield Unread(what, str(error))
 
-    def texts(self, since: datetime | None) -> Iterator[ForgeText | Unread]:
-        return iter(TextReader(self._repo, since))
+    def texts(self, since: datetime | None, focus: Focus = "") -> Iterator[ForgeText | Unread]:
+        return iter(TextReader(self._repo, since, focus))
 
     @contextmanager
     def download(self, attachment: Attachment) -> Iterator[Iterator[bytes]]:
@@ -111,6 +114,7 @@ class GitHubExposure:
                 statuses.append(call.status)
                 api.client.observe(replace(call, installation=api.installation))
 
+            api.client.limits.admit(api.installation)
             # Release assets are on the API's host, and attached files on the site's.
             on_site = http.same_origin(attachment.url, api.client.web_url)
             return stack.enter_context(
@@ -157,9 +161,7 @@ class GitHubExposure:
 
     def _probe(self, suffix: str) -> None:
         """Ask for a repository's refs as git would. No API tells whether a wiki has a page."""
-        api = self._repo.api
-        url = f"{self._remote(suffix).url}/info/refs?service=git-upload-pack"
-        http.checked(api.send("GET", url, scheme=_basic))
+        _refs(self._repo.api, self._repo.info().full_name + suffix)
 
     def _activity(self, kind: str, since: datetime | None) -> Iterator[str]:
         path = f"{self._repo.path}/activity"
@@ -174,6 +176,21 @@ class GitHubExposure:
                 push = read(_ForcePush, node)
                 if push.before_commit and (since is None or push.created_at >= since):
                     yield push.before_commit.oid
+
+
+def wiki_refs(api: Api, full_name: str) -> str:
+    """Give a wiki's refs as git lists them, or nothing if it has no page. This costs no call."""
+    try:
+        return _refs(api, f"{full_name}.wiki.git")
+    except NotFound:
+        return ""
+
+
+def _refs(api: Api, path: str) -> str:
+    url = f"{api.client.web_url}/{path}/info/refs?service=git-upload-pack"
+    listing = http.checked(api.send("GET", url, scheme=_basic)).text
+    # The server's capabilities follow a NUL, and may name the session.
+    return re.sub("\0.*", "", listing)
 
 
 def _no_web_page(chunks: Iterator[bytes]) -> Iterator[bytes]:

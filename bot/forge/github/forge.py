@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import Any
 
 from bot.forge.errors import ForgeError, NotFound, PartlyListed, Refused, RepositoryGone
+from bot.forge.github.activity import read_activity
 from bot.forge.github.api import Api
 from bot.forge.github.auth import App, Token
 from bot.forge.github.client import Client
@@ -18,7 +19,7 @@ from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Identified, RepositoryShape
 from bot.forge.protocol import Repo
 from bot.forge.shapes import Shape, Time
-from bot.forge.values import FULL_NAME, Event, RepoKey, Repository, User
+from bot.forge.values import FULL_NAME, Activity, Event, RepoKey, Repository, User
 
 # The bot's own answers to a body that would be just as bad the next time.
 FINAL_ANSWERS = (400, 413)
@@ -60,6 +61,12 @@ class GitHubForge:
             public |= {key for key in asked if key.id in ids}
         return public
 
+    def activity(
+        self, repositories: Collection[Repository], audited: Collection[RepoKey]
+    ) -> Mapping[RepoKey, Activity]:
+        installation = next((each.key.installation for each in repositories), 0)
+        return read_activity(self._root.as_installation(installation), repositories, audited)
+
     def find(self, full_name: str) -> Repository:
         if not FULL_NAME.fullmatch(full_name):
             raise NotFound("A repository is named as OWNER/NAME")
@@ -85,9 +92,18 @@ class GitHubForge:
             if event.kind == "removed":
                 self._identity.forget_installation(event.repository.id)
         if self._app:
-            return events
+            return [event for event in events if not self._is_own_echo(event, payload)]
         # An App's webhook may feed a bot that runs on a token, whose keys have no installation.
         return [replace(event, repository=RepoKey(event.repository.id)) for event in events]
+
+    def _is_own_echo(self, event: Event, payload: Mapping[str, Any]) -> bool:
+        """Tell the App's own labels, comments and edits, after which there is nothing to do.
+
+        An issue that it opens may be a handoff, filed by a command with the App's credentials.
+        """
+        me = self._identity.known_user
+        is_own = me is not None and event.sender is not None and event.sender.id == me.id
+        return is_own and event.kind in ("issue", "content") and payload.get("action") != "opened"
 
     def redeliver_failed(self, since: datetime) -> int:
         if not self._app:

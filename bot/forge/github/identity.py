@@ -32,7 +32,7 @@ class Identity:
     def __init__(self, root: Api) -> None:
         self._root = root
         self._app = root.credentials if isinstance(root.credentials, App) else None
-        self._user: User | None = None
+        self.known_user: User | None = None
         self._asking_for_user = threading.Lock()
         # By repository id: its installation, and when GitHub said so.
         self._installed: dict[int, tuple[int, float]] = {}
@@ -44,9 +44,9 @@ class Identity:
 
     def user(self) -> User:
         with self._asking_for_user:
-            if self._user is None:
-                self._user = self._app_user(self._app) if self._app else self._token_user()
-            return self._user
+            if self.known_user is None:
+                self.known_user = self._app_user(self._app) if self._app else self._token_user()
+            return self.known_user
 
     def installations(self) -> Iterator[int]:
         listed = self._root.each(_Installation, "/app/installations")

@@ -17,8 +17,16 @@ from bot.forge.github.graphql_pages import Connection
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import ACTOR, Actor, Named, Node, Page, RestComment
 from bot.forge.shapes import Author, Shape, Text, Time, read, timestamp
+from bot.forge.values import Focus
 
 NODES_A_QUERY = 100
+FOCUSED: dict[Focus, tuple[str, ...]] = {
+    "code": (),
+    "issue": ("issues",),
+    "pull": ("pull requests and reviews",),
+    "comment": ("comments",),
+    "review_comment": ("review comments",),
+}
 
 WRITTEN = f"id url body createdAt updatedAt lastEditedAt author {ACTOR}"
 THREAD = f"{WRITTEN} number title labels(first: 100) {{ nodes {{ name }} }}"
@@ -105,8 +113,9 @@ class _TextNode:
 
 
 class TextReader:
-    def __init__(self, repo: RepoClient, since: datetime | None) -> None:
+    def __init__(self, repo: RepoClient, since: datetime | None, focus: Focus) -> None:
         self._repo = repo
+        self._focus = focus
         # GitHub's times are whole seconds.
         self._since = since.replace(microsecond=0) if since else None
 
@@ -130,6 +139,8 @@ class TextReader:
             parts["labels"] = partial(self._described, "label")
         if repository.has_discussions:
             parts["discussions"] = self._discussions
+        if self._focus:
+            parts = {what: parts[what] for what in FOCUSED[self._focus]}
         for what, reader in parts.items():
             try:
                 found = reader()

@@ -23,6 +23,7 @@ from bot.contract.secrets import Scan
 from bot.contract.text import content_hash
 from bot.contract.tree import memory_entries
 from bot.forge.errors import ForgeError, RateLimited, Refused, RepositoryGone
+from bot.forge.values import Focus
 from bot.git import GitFailed
 from bot.jobs.audit.audit_cache import AuditCache
 from bot.jobs.audit.cached_verdict import CachedVerdict
@@ -41,8 +42,8 @@ _CODE = "all files and messages in the history of every branch, tag and pull req
 _DROPPED = "force-pushed commits and deleted branches that the forge names"
 _TEXTS = "issues, pull requests, reviews, comments, discussions, releases and their attachments"
 _SETTINGS = "milestones, labels and the repository's description"
-# Some edits and deletions show in no listing of what changed.
-_ALL_TEXTS_EVERY = timedelta(days=1)
+# Some edits and deletions show in no listing of what changed. The daily sweep must find it due.
+_ALL_TEXTS_EVERY = timedelta(hours=23)
 _REFUSED_TEXTS_EVERY = timedelta(minutes=30)
 _REREADS, _REREAD_FOR = 30, timedelta(seconds=30)
 
@@ -102,6 +103,27 @@ class Auditor:
     def has_read_code(self) -> bool:
         return _CODE in self._inspected
 
+    def read_changes(self, focus: Focus = "") -> None:
+        """Read what is new. With a focus, that is git's refs and at most one kind of text."""
+        if (
+            focus
+            and not self._are_all_texts_due
+            and self._texts.can_continue
+            and self._git.is_cloned
+        ):
+            self._attempt("the git history", self._git.read_code, _CODE)
+            self.read_texts(focus=focus)
+        else:
+            self.read_code()
+            self.read_wiki()
+            self.read_texts()
+
+    @property
+    def _are_all_texts_due(self) -> bool:
+        cursor = self.cache.cursor
+        longest = _REFUSED_TEXTS_EVERY if cursor.refused else _ALL_TEXTS_EVERY
+        return not cursor.all_texts_at or self._context.bot.now() - cursor.all_texts_at > longest
+
     def read_code(self) -> None:
         self._attempt("the git history", self._git.read_code, _CODE)
         if self.has_read_code:
@@ -111,13 +133,12 @@ class Auditor:
     def read_wiki(self) -> None:
         self._attempt("the wiki", self._git.read_wiki, "the wiki and its history")
 
-    def read_texts(self, *, everything: bool = False) -> None:
+    def read_texts(self, *, everything: bool = False, focus: Focus = "") -> None:
         if self._texts.has_read_all:
             return
         cursor = self.cache.cursor
-        longest = _REFUSED_TEXTS_EVERY if cursor.refused else _ALL_TEXTS_EVERY
-        is_due = not cursor.all_texts_at or self._context.bot.now() - cursor.all_texts_at > longest
-        read = partial(self._texts.read, everything=everything or is_due)
+        everything = everything or self._are_all_texts_due
+        read = partial(self._texts.read, everything=everything, focus=focus)
         shows_revisions = self._context.api.exposure.shows_revisions
         what = f"{_TEXTS}{', with their edit history' * shows_revisions}; {_SETTINGS}"
         self._attempt("the issues, comments and releases", read, what)
@@ -198,7 +219,7 @@ class Auditor:
         is_used = self.uses_contract
         with CachedVerdict.updating(context.store) as cached:
             cached.verdict = audit.verdict if is_used else None
-            cached.fingerprint = audit.fingerprint
+            cached.fingerprint, cached.was_whole = audit.fingerprint, not self._unread_parts
             cached.basis = self.basis if is_firm else ""
             cached.handoff = 0 if is_firm else next(iter(handoffs), 0)
             if self.config:

@@ -18,6 +18,8 @@ class CachedVerdict(StoredModel):
     mode: Literal["revert", "alert", "off"] = "revert"
     # This hashes all that it was judged from. It is empty if a deletion could change the verdict.
     basis: str = ""
+    # The audit left no part unread.
+    was_whole: bool = False
     # This was the default branch's commit.
     tip: str = ""
     # If only handoffs block, this is the number of one.

@@ -29,6 +29,9 @@ class Clones(ExitStack):
         self.callback(self._remove, temporary)
         return Mirror(temporary, remote.url, remote.authorization, borrows_from=kept)
 
+    def is_kept(self, part: str) -> bool:
+        return (self._folder / f"{part}.git/HEAD").exists()
+
     def _remove(self, clone: Path) -> None:
         shutil.rmtree(clone, ignore_errors=True)
         with suppress(OSError):

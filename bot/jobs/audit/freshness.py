@@ -6,6 +6,7 @@ import structlog
 
 from bot.audit.verdict import AuditVerdict
 from bot.forge.errors import Refused
+from bot.forge.values import Focus
 from bot.jobs.audit.audit_cache import GRAMMAR, Cursor
 from bot.jobs.audit.auditor import auditing
 from bot.jobs.audit.cached_verdict import CachedVerdict
@@ -15,10 +16,10 @@ from bot.jobs.context import RepoContext
 log = structlog.get_logger()
 
 # This is often enough that the audit for a flip's report has little left to read.
-_BLOCKED_READ_EVERY = timedelta(days=1)
+_BLOCKED_READ_EVERY = timedelta(hours=23)
 
 
-def refresh_verdict(context: RepoContext) -> None:
+def refresh_verdict(context: RepoContext, focus: Focus = "") -> None:
     """Bring the cached verdict of a repository that is not public up to date."""
     if not context.uses_contract:
         return
@@ -32,7 +33,9 @@ def refresh_verdict(context: RepoContext) -> None:
         delete_clones(context)
         return
     is_sure = _stays_blocked(context, cached)
-    verdict, failure = ("blocked", None) if is_sure else _updated_verdict(context)
+    # A ruleset goes by the property, so that is only ever set from a look at everything.
+    focus = focus if cached.was_whole and cached.verdict and not guard.property else ""
+    verdict, failure = ("blocked", None) if is_sure else _updated_verdict(context, focus)
     if guard.property:
         _keep_property(context, guard.property, verdict)
     if failure:
@@ -65,17 +68,20 @@ def _stays_blocked(context: RepoContext, cached: CachedVerdict) -> bool:
     return is_recent and context.api.exposure.shows_revisions
 
 
-def _updated_verdict(context: RepoContext) -> tuple[AuditVerdict, Exception | None]:
+def _updated_verdict(
+    context: RepoContext, focus: Focus = ""
+) -> tuple[AuditVerdict, Exception | None]:
     with auditing(context) as auditor:
-        auditor.read_code()
-        auditor.read_wiki()
-        auditor.read_texts()
+        auditor.read_changes(focus)
         cached = CachedVerdict.load(context.store)
         is_same = cached.basis == auditor.basis and not auditor.cache.has_news
         if cached.verdict and is_same:
             auditor.cache.save()
             return cached.verdict, auditor.transient_error
         audit = auditor.result()
+        if focus and audit.verdict == "clear" != cached.verdict:
+            auditor.read_changes()
+            audit = auditor.result()
         auditor.save(audit)
         return audit.verdict, auditor.transient_error
 

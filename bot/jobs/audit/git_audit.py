@@ -54,6 +54,10 @@ class GitAudit:
         # The clone and its default branch, once they have been read.
         self.default: tuple[GitFolder, str] | None = None
 
+    @property
+    def is_cloned(self) -> bool:
+        return self._clones.is_kept("code")
+
     def read_code(self) -> None:
         tip = self._context.default_tip
         mirror = self._clones.open("code", self._exposure.code_remote())

@@ -12,6 +12,7 @@ from bot.audit.records import in_text
 from bot.contract.handoff import EXEMPTING_LABEL
 from bot.forge.errors import Refused
 from bot.forge.exposure import Attachment, ForgeText, Unread
+from bot.forge.values import Focus
 from bot.jobs.audit.audit_cache import AuditCache, TextEntry
 from bot.jobs.audit.outsiders import Outsiders
 from bot.jobs.context import CLOCK_MARGIN, RepoContext
@@ -32,13 +33,19 @@ class TextAudit:
         self._seen: set[str] = set()
         self.has_read_all = False
 
-    def read(self, *, everything: bool, back_to: datetime | None = None) -> None:
+    @property
+    def can_continue(self) -> bool:
+        cursor = self._cache.cursor
+        return cursor.texts_at is not None and cursor.handoff_label == self._label
+
+    def read(self, *, everything: bool, back_to: datetime | None = None, focus: Focus = "") -> None:
         cursor, started = self._cache.cursor, self._context.bot.now()
         since = None
-        if cursor.texts_at and not everything and cursor.handoff_label == self._label:
+        if cursor.texts_at and self.can_continue and not everything:
             since = min(cursor.texts_at - CLOCK_MARGIN, back_to or started)
+        focus = focus if since else ""
         refused, seen = Detections(), set()
-        for text in self._exposure.texts(since):
+        for text in self._exposure.texts(since, focus):
             if isinstance(text, Unread):
                 refused.add([unread(text.what, text.why)])
             else:
@@ -52,7 +59,8 @@ class TextAudit:
             self.has_read_all, cursor.all_texts_at = True, started
         else:
             refused.add(cursor.refused)
-        cursor.texts_at, cursor.handoff_label = started, self._label
+        if not focus:
+            cursor.texts_at, cursor.handoff_label = started, self._label
         cursor.refused = refused.listed()
 
     def confirm(self, hashes: frozenset[str]) -> None:

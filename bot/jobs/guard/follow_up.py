@@ -23,7 +23,7 @@ def reconcile(context: RepoContext, job: Job) -> None:
     if context.info.archived:
         return
     if not context.is_public:
-        refresh_verdict(context)
+        refresh_verdict(context, job.focus)
         is_clear = CachedVerdict.load(context.store).verdict == "clear"
     elif not state.open_flip:
         delete_clones(context)

@@ -96,15 +96,22 @@ class Faults:
                 request.caller.expires = 0
                 return ApiError(401, "Bad credentials").response
             case "secondary_limit":
-                headers = {"Retry-After": str(self.wait_seconds)}
-                message = "You have exceeded a secondary rate limit."
-                if request.path == "/graphql":
-                    # The documentation promises this message, and no type.
-                    return Response(200, {"errors": [{"message": message}]}, headers)
-                return ApiError(429, message, headers).response
-        reset = str(int(time.time()) + self.wait_seconds)
-        headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": reset}
-        if request.path == "/graphql":
-            errors = [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]
-            return Response(200, {"errors": errors}, headers)
-        return ApiError(403, "API rate limit exceeded", headers).response
+                return secondary_limit(request, self.wait_seconds)
+        return primary_limit(request, int(request.now.timestamp()) + self.wait_seconds)
+
+
+def secondary_limit(request, seconds):
+    headers = {"Retry-After": str(seconds)}
+    message = "You have exceeded a secondary rate limit."
+    if request.path == "/graphql":
+        # The documentation promises this message, and no type.
+        return Response(200, {"errors": [{"message": message}]}, headers)
+    return ApiError(429, message, headers).response
+
+
+def primary_limit(request, reset):
+    headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(reset)}
+    if request.path == "/graphql":
+        errors = [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]
+        return Response(200, {"errors": errors}, headers)
+    return ApiError(403, "API rate limit exceeded", headers).response

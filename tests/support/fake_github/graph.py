@@ -36,6 +36,28 @@ def _checked(query):
     return document, graphql.validate(schema(), document)
 
 
+@lru_cache(256)
+def points(query):
+    """A query's cost: a hundredth of the requests that its lists need if all are full, or 1."""
+    definitions = _checked(query)[0].definitions
+    fragments = {
+        each.name.value: each for each in definitions if each.kind == "fragment_definition"
+    }
+
+    def requests(node, parents):
+        if node.kind == "fragment_spread":
+            node = fragments[node.name.value]
+        arguments = getattr(node, "arguments", None) or ()
+        sizes = [
+            int(each.value.value) for each in arguments if each.name.value in ("first", "last")
+        ]
+        inner = node.selection_set.selections if node.selection_set else ()
+        below = sum(requests(each, parents * max(sizes, default=1)) for each in inner)
+        return below + (parents if sizes else 0)
+
+    return max(1, round(requests(definitions[0], 1) / 100))
+
+
 @route("POST", "/graphql")
 def execute(request):
     if request.account is None:
@@ -109,6 +131,11 @@ class Graph:
             "databaseId": repo.id,
             "visibility": lambda _: repo.visibility_as_read(self._caller).upper(),
             "defaultBranchRef": lambda _: self._ref(repo, repo.default_branch),
+            "pushedAt": stamp(repo.pushed_at),
+            "commitComments": self._connection(repo.of_type("CommitComment"), self._text),
+            "releases": self._connection(repo.releases[::-1], self._release),
+            "labels": self._connection(list(repo.labels.values())),
+            "milestones": self._connection(getattr(repo, "milestones", [])),
             "issue": lambda _, number: self._numbered(repo, number, ("Issue",)),
             "object": lambda _, oid=None, expression=None: self._object(repo, oid or expression),
             "issueOrPullRequest": lambda _, number: self._numbered(repo, number),
@@ -116,6 +143,10 @@ class Graph:
             "pullRequests": self._threads(repo, "PullRequest", True),
             "discussions": self._threads(repo, "Discussion", repo.has_discussions),
         }
+
+    def _release(self, release):
+        assets = self._connection(release.assets)
+        return {"updatedAt": stamp(release.updated_at), "releaseAssets": assets}
 
     def _object(self, repo, name):
         self._require(repo, "GitObject")
@@ -133,7 +164,8 @@ class Graph:
         return shown
 
     def _ref(self, repo, branch):
-        target = self._object(repo, f"refs/heads/{branch}")
+        self._require(repo, "GitObject")
+        target = (tip := repo.git.tip(branch)) and self._object(repo, tip)
         return target and {"target": target}
 
     def _numbered(self, repo, number, kinds=("Issue", "PullRequest")):

@@ -30,6 +30,10 @@ EVENT_PERMISSIONS = {
 class Limits:
     """GitHub's, which a test may lower so as to reach them with little data."""
 
+    # For REST, and apart from that for GraphQL. None is Enterprise Server's default: no limit.
+    calls_an_hour: int | None = 5_000
+    # GitHub's is 900. It is off unless asked for, since a test does in seconds what takes hours.
+    points_a_minute: int | None = None
     page: int = 100
     tree_entries: int = 100_000
     blob_text: int = 512_000

@@ -9,7 +9,7 @@ ROLES = ("none", "read", "write", "admin")
 
 
 class Clock:
-    """Dates what people write. Tokens and rate limits follow the real time, as the bot does."""
+    """Dates what people write, and times the rate limits. Tokens follow the real time."""
 
     def __init__(self):
         self._offset = timedelta()
@@ -173,6 +173,7 @@ class Repo:
     wiki: Git | None = None
     parent: "Repo | None" = None
     default_branch: str = "main"
+    pushed_at: datetime | None = None
     archived: bool = False
     has_issues: bool = True
     has_pull_requests: bool = True

@@ -31,6 +31,7 @@ def write_wiki(hub, repo, page, text, by):
 
 def moved(hub, repo, ref, before, after, by):
     _, space, name = ref.split("/", 2)
+    repo.pushed_at = hub.clock.now()
     created, deleted = before == ZERO, after == ZERO
     forced = not (created or deleted) and repo.git.merge_base(before, after) != before
     hub.emit(

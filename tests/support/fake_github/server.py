@@ -7,9 +7,9 @@ import ssl
 import threading
 import time
 import traceback
-from collections import Counter
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from email.utils import format_datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -27,6 +27,7 @@ from tests.support.fake_github import (  # noqa: F401
     rest_settings,
     smart_http,
 )
+from tests.support.fake_github.allowance import Allowances
 from tests.support.fake_github.faults import Faults, HangUp
 from tests.support.fake_github.hub import Hub
 from tests.support.fake_github.web import REPOSITORY, ROUTES, ApiError, Request, Response, not_found
@@ -49,9 +50,20 @@ class Call:
     fault: str | None = None
     # 0 until it is answered, and if it never is.
     status: int = 0
+    # What it took from the allowance.
+    cost: int = 0
+    # Whether it was refused because a limit had really been reached.
+    was_limited: bool = False
 
     def __str__(self):
         return f"{self.method} {self.path}"
+
+    @property
+    def resource(self):
+        """The allowance that it is counted in. Git and the App's own routes use neither."""
+        if ".git/" in self.path or APP_ROUTES.fullmatch(self.path):
+            return None
+        return "graphql" if self.path == "/graphql" else "core"
 
     @property
     def is_mint(self):
@@ -73,7 +85,7 @@ class FakeGitHub(Hub):
         self.calls = []
         # The fake's own failures, which would otherwise pass for a 500 that the bot retried.
         self.crashes = []
-        self._used = Counter()
+        self.allowances = Allowances(self)
         self._prefix = SERVER_ROOT if enterprise_server else ""
         self._listeners = [Listener(self.answer), Listener(self._answer_from_storage)]
         # Downloads are sent on to another origin, which must never see a token.
@@ -111,19 +123,17 @@ class FakeGitHub(Hub):
         )
         with self.lock:
             self.calls.append(call)
-            self._used[installation] += 1
-            left = 4999 - self._used[installation] % 4999
+            response = self.allowances.refusal(request, call)
+            call.was_limited = response is not None
             call.fault = self.faults.next_for(str(call), caller)
-        if not call.fault or call.fault.endswith("_after"):
+        if not call.was_limited and (not call.fault or call.fault.endswith("_after")):
             response = self._handle(request, route, match)
         if call.fault:
             response = self.faults.answer(call.fault, request)
+        with self.lock:
+            response = self.allowances.charge(request, call, response)
         call.status = response.status
-        allowance = {
-            "X-RateLimit-Remaining": str(left),
-            "X-RateLimit-Reset": str(int(time.time()) + 3600),
-        }
-        response.headers = allowance | response.headers
+        response.headers["Date"] = format_datetime(request.now, usegmt=True)
         return response
 
     def _handle(self, request, route, match):
@@ -225,7 +235,7 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         response = self.server.answer(self.command, self.path, headers, self._body(headers))
         content = response.content()
-        self.send_response(response.status)
+        self.send_response_only(response.status)
         for name, value in (
             {"Content-Type": "application/json; charset=utf-8"} | response.headers
         ).items():

@@ -1,0 +1,50 @@
+"""Remember the sweep that found nothing to do, so that the next can pass the repository over."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from bot.jobs.audit.cached_verdict import CachedVerdict
+from bot.jobs.context import Bot, RepoContext
+from bot.jobs.guard.transitions import load_state
+from bot.jobs.job import Job
+from bot.store.key_value import RepoStore
+from bot.views.months import Month
+
+_NAME = "swept"
+_HOURS_A_DAY = 24
+
+
+def remember(context: RepoContext, activity: str) -> None:
+    """Let this sweep stand until the activity changes, the month ends or its hour comes round.
+
+    Some changes show in no stamp, and rules go by the date. The hours differ to spread the load.
+    """
+    now = context.bot.now().astimezone(UTC)
+    hours = (context.key.id - now.hour - 1) % _HOURS_A_DAY + 1
+    until = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=hours)
+    if context.uses_contract:
+        zone = ZoneInfo(context.config.digest.timezone)
+        until = min(until, Month.of(context.today).plus(1).start(zone))
+    context.store.put(_NAME, {"activity": activity, "until": until.isoformat()})
+
+
+def forget(store: RepoStore) -> None:
+    if store.get(_NAME):
+        store.delete(_NAME)
+
+
+def still_stands(bot: Bot, job: Job) -> bool:
+    """Tell whether this job is a sweep that would find what the last one found."""
+    store = bot.store.of(job.repository.id)
+    last = store.get(_NAME) if job.activity else None
+    if not last or last["activity"] != job.activity:
+        return False
+    left = datetime.fromisoformat(last["until"]) - bot.now()
+    return timedelta() < left <= timedelta(days=1) and not _has_guard_work(store)
+
+
+def _has_guard_work(store: RepoStore) -> bool:
+    state, cached = load_state(store), CachedVerdict.load(store)
+    has_unread_parts = state.phase == "closed" and cached.verdict and not cached.was_whole
+    owes_details = any(flip.awaits_audit for flip in state.ended_flips)
+    return bool(state.open_flip or owes_details or has_unread_parts)

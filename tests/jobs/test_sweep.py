@@ -1,0 +1,112 @@
+"""A sweep passes over what is unchanged, and still repairs whatever a lost webhook left."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from benchmarks.allowance import advance, paying, settle
+from tests.support.publication import PUBLIC, verdict
+from tests.support.samples import MEMORY, handoff, record
+
+SECRET = record("D-90")
+
+
+@pytest.fixture
+def world(github):
+    github.allow_unread_comments()
+    return github
+
+
+@pytest.fixture
+def repo(world, bot):
+    """Its hour for the daily sweep has just begun, so no test here meets that by chance."""
+    bot.polls = False
+    repo = world.create_repo(files=PUBLIC)
+    start = datetime(datetime.now(UTC).year + 1, 3, 10, repo.id % 24, tzinfo=UTC)
+    world.clock.set(start)
+    bot.set_clock(start)
+    repo.issue, repo.pull = repo.open_issue("A bug"), repo.open_pull({"a.py": "pass\n"})
+    settle(world, bot)
+    assert is_passed_over(world, bot)
+    return repo
+
+
+def is_passed_over(world, bot):
+    advance(world, bot, minutes=10)
+    with paying(world) as paid:
+        bot.sweep()
+    return paid == ["GET /installation/repositories", "POST /graphql"]
+
+
+LOST = {
+    "push": lambda repo: repo.push({"notes.md": SECRET}, "topic"),
+    "issue": lambda repo: repo.issue.edit(SECRET),
+    "comment": lambda repo: repo.pull.comment(SECRET),
+    "review": lambda repo: repo.pull.review(SECRET),
+    "wiki": lambda repo: repo.write_wiki("Notes", SECRET),
+    "release": lambda repo: repo.release(assets={"notes.md": SECRET}),
+    "commit comment": lambda repo: repo.world.api(
+        "POST", f"{repo.path}/commits/{repo.tip()}/comments", json={"body": SECRET}
+    ),
+}
+
+
+@pytest.mark.parametrize("change", LOST)
+def test_the_next_sweep_finds_what_a_lost_webhook_told_of(world, bot, repo, change):
+    with bot.down():
+        LOST[change](repo)
+    assert verdict(bot, repo) == "clear"
+    assert not is_passed_over(world, bot)
+    assert verdict(bot, repo) == "blocked"
+
+
+@pytest.mark.parametrize("change", LOST)
+def test_an_audit_of_only_what_an_event_names_finds_it(bot, repo, change):
+    LOST[change](repo)
+    assert verdict(bot, repo) == "blocked"
+
+
+def test_such_an_audit_does_not_hide_a_lost_event_from_the_sweep(world, bot, repo):
+    with bot.down():
+        repo.issue.comment(SECRET)
+    advance(world, bot, minutes=10)
+    repo.open_issue("Another bug")
+    assert not is_passed_over(world, bot)
+    assert verdict(bot, repo) == "blocked"
+
+
+def test_lost_handoffs_and_pull_requests_are_checked(world, bot, repo):
+    with bot.down():
+        repo.issue.edit(handoff(uncertainty=None))
+        repo.pull.push({MEMORY: record(statement="Rewritten.")})
+    assert not is_passed_over(world, bot)
+    assert "Open uncertainty" in repo.issue.bot_comment
+    assert repo.pull.check.conclusion == "failure"
+
+
+def test_a_second_change_within_the_same_second_is_found(world, bot, repo):
+    world.clock.freeze()
+    repo.issue.edit("More detail.")
+    bot.sweep()
+    with bot.down():
+        repo.issue.edit(SECRET)
+    assert not is_passed_over(world, bot)
+    assert verdict(bot, repo) == "blocked"
+
+
+def test_an_audit_that_was_given_up_is_done_by_the_next_sweep(world, bot, repo):
+    with bot.down():
+        repo.issue.comment(SECRET)
+    world.faults.fail("forbidden", "GET ~$", skip=1)
+    assert not is_passed_over(world, bot)
+    assert [failure.job.kind for failure in bot.given_up()] == ["audit"]
+    assert not is_passed_over(world, bot)
+    assert verdict(bot, repo) == "blocked"
+
+
+def test_all_is_swept_if_the_query_fails_and_once_a_day(world, bot, repo):
+    world.faults.fail("error", "graphql")
+    assert not is_passed_over(world, bot)
+    assert is_passed_over(world, bot)
+    advance(world, bot, days=1)
+    assert not is_passed_over(world, bot)
