@@ -32,6 +32,8 @@ class Bot:
     schedule: Callable[[Job], None]
     now: Callable[[], datetime] = lambda: datetime.now(UTC)
     may_change_visibility: bool = True
+    # A workflow has no database, so each check that it writes says what it was judged from.
+    stamps_checks: bool = False
     file_caches: FileCaches = field(default_factory=FileCaches)
 
 
@@ -144,12 +146,16 @@ class RepoContext:
             self.store.put("uses_contract", True)
         self.uses_contract = True
 
+    @property
+    def is_known_to_use_contract(self) -> bool:
+        """Tell from earlier jobs and from the files, without listing the issues."""
+        return bool(self.store.get("uses_contract")) or uses_contract(
+            self.files.tree(self.default_tip), self.config.memory
+        )
+
     @cached_property
     def uses_contract(self) -> bool:
-        is_noted = self.store.get("uses_contract")
-        if is_noted or uses_contract(
-            self.files.tree(self.default_tip), self.config.memory, self._unread_issues()
-        ):
+        if self.is_known_to_use_contract or uses_contract({}, (), self._unread_issues()):
             self.note_use_of_contract()
             return True
         return False

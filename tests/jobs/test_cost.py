@@ -36,7 +36,6 @@ def test_a_sweep_of_an_unchanged_repository_writes_nothing_and_reads_nothing_aga
 @pytest.mark.parametrize("kind", allowance.KINDS)
 def test_an_action_with_all_that_it_causes_meets_its_target(world, bot, kind):
     paid = allowance.count_actions(world, bot, kind)
-    print(paid)
     assert {it: calls for it, calls in paid.items() if len(calls) > allowance.TARGETS[it]} == {}
     assert all(paid.values())
 

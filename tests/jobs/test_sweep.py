@@ -61,8 +61,9 @@ def test_the_next_sweep_finds_what_a_lost_webhook_told_of(world, bot, repo, chan
 
 
 @pytest.mark.parametrize("change", LOST)
-def test_an_audit_of_only_what_an_event_names_finds_it(bot, repo, change):
-    LOST[change](repo)
+def test_an_audit_of_only_what_an_event_names_finds_it(world, bot, repo, change):
+    with world.paused():
+        LOST[change](repo)
     assert verdict(bot, repo) == "blocked"
 
 

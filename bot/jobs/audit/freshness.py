@@ -21,7 +21,8 @@ _BLOCKED_READ_EVERY = timedelta(hours=23)
 
 def refresh_verdict(context: RepoContext, focus: Focus = "") -> None:
     """Bring the cached verdict of a repository that is not public up to date."""
-    if not context.uses_contract:
+    may_be_a_handoff = focus in ("", "issue")
+    if not ((may_be_a_handoff or context.is_known_to_use_contract) and context.uses_contract):
         return
     # The mode is stored before the audit, which may take long.
     guard = context.config.guard
