@@ -3,9 +3,20 @@
 Each action starts with a new token, so no earlier answer can be revalidated for free.
 """
 
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from benchmarks.measure import report
+from bot.forge.connect import connect
+from bot.jobs.action import ActionRun
+from bot.jobs.context import Bot, RepoContext
+from bot.jobs.inline_queue import InlineQueue
+from bot.logs import configure_logs
+from bot.store.key_value import Store
+from tests.support.attached import AttachedBot
+from tests.support.github_world import GitHubWorld
 from tests.support.samples import MEMORY, handoff, record
 
 KINDS = {
@@ -74,3 +85,60 @@ def count_sweeps(world, bot, kind, repositories):
             bot.sweep()
         total += len(paid)
     return total / 24 / repositories
+
+
+def count_action_runs(world, pulls):
+    """Maps runs of the Action to their calls, with so many other pull requests that add records."""
+    repo, paid = world.create_repo(files={MEMORY: record()}), {}
+    world.use_workflow_token(repo)
+
+    def adding(number):
+        return repo.open_pull({MEMORY: record() + record(f"D-{100 + number}")})
+
+    def run(event):
+        payloads = [each.payload for each in world.deliveries() if each.event == event]
+        with paying(world) as calls, TemporaryDirectory() as data:
+            settings = world.settings.model_copy(update={"data_dir": Path(data)})
+            with closing(connect(settings)) as forge, closing(Store(settings)) as store:
+                queue = InlineQueue()
+                bot = Bot(settings, forge, store, queue.schedule, may_change_visibility=False)
+                action = ActionRun(RepoContext(bot, forge.find(repo.full_name).key), queue)
+                action.answer(event, payloads[-1] if payloads else {})
+        assert not action.failures, action.failures
+        return calls
+
+    for number in range(pulls):
+        adding(number)
+    run("schedule")
+    pull = adding(pulls)
+    paid["a pull request that adds a record"] = run("pull_request")
+    repo.push({"a.py": "pass\n"})
+    paid["a push of code"] = run("push")
+    paid["the daily run"] = run("schedule")
+    world.enqueue(pull)
+    paid["a merge group"] = run("merge_group")
+    return paid
+
+
+def _in_a_new_world(count, *arguments, has_bot=True):
+    with TemporaryDirectory() as folder, closing(GitHubWorld(Path(folder))) as world:
+        if not has_bot:
+            return count(world, *arguments)
+        with closing(AttachedBot(world)) as bot:
+            return count(world, bot, *arguments)
+
+
+if __name__ == "__main__":
+    configure_logs(level=30)
+    for kind in KINDS:
+        mean = _in_a_new_world(count_sweeps, kind, 25)
+        report(f"{kind}, a sweep", f"{mean:.2f} calls", "at most 1", mean <= 1)
+        for what, calls in _in_a_new_world(count_actions, kind).items():
+            most = TARGETS[what]
+            report(
+                f"{kind}, a {what}", f"{len(calls)} calls", f"at most {most}", len(calls) <= most
+            )
+    few, many = (_in_a_new_world(count_action_runs, n, has_bot=False) for n in (1, 20))
+    for what in few:
+        figure = f"{len(few[what])} calls with 2 open pull requests, {len(many[what])} with 21"
+        report(f"the Action, {what}", figure, "no growth", len(many[what]) <= len(few[what]))

@@ -22,6 +22,7 @@ from bot.forge.values import (
     LookupResult,
     Permission,
     PullRequest,
+    PullSurvey,
     RepoKey,
     Repository,
     RepoStatus,
@@ -136,6 +137,9 @@ class Repo(Protocol):
     def pull(self, number: int) -> PullRequest: ...
 
     def open_pulls(self) -> list[PullRequest]: ...
+
+    def survey_pulls(self, is_wanted: Callable[[str], bool]) -> Mapping[int, PullSurvey]:
+        """Look over the open pull requests in few calls, leaving out any that it cannot."""
 
     def reviews(self, number: int) -> list[Review]:
         """List a pull request's reviews that approve or ask for changes, oldest first."""

@@ -1,5 +1,6 @@
 """Define what the jobs know of a forge, the same for each. Times are timezone-aware."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -131,6 +132,17 @@ class Review:
 
 
 @dataclass(frozen=True, slots=True)
+class PullSurvey:
+    """This is what one listing tells of an open pull request. None is what it could not tell."""
+
+    # This is the `stamp` of the check on its head, if there is one.
+    check_stamp: str = ""
+    # These are the wanted ones among the files that it changes, as its head has them.
+    files: Mapping[str, bytes] | None = field(default=None, repr=False)
+    comments: tuple[str, ...] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Comparison:
     merge_base: str
     # The commits that the head has and the base lacks. The forge may cap them.
@@ -154,6 +166,8 @@ class CheckResult:
     summary: str
     annotations: tuple[Annotation, ...] = ()
     url: str | None = None
+    # A hash of what it was judged from, which a check run keeps out of sight.
+    stamp: str = ""
 
 
 @dataclass(frozen=True, slots=True)

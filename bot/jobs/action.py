@@ -5,18 +5,16 @@ which commands are done. Here those are worked out from the forge before the job
 """
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
-from bot.contract.commands import read_commands
-from bot.forge.errors import Refused
-from bot.forge.values import Event, PullRequest
-from bot.jobs import commands, id_collisions, pull
+from bot.forge.values import Event
+from bot.jobs import commands
 from bot.jobs.context import RepoContext
 from bot.jobs.guard.transitions import load_state
 from bot.jobs.id_collisions import OpenPullIds
 from bot.jobs.inline_queue import Failure, InlineQueue
 from bot.jobs.job import Job, jobs_for
+from bot.jobs.open_pulls import OpenPulls
 
 SWEEPING = ("schedule", "workflow_dispatch")
 PULL_EVENTS = ("pull_request", "pull_request_target", "pull_request_review")
@@ -27,13 +25,16 @@ _LEFT_OUT = ("audit", "commands")
 class ActionRun:
     def __init__(self, context: RepoContext, queue: InlineQueue) -> None:
         self._context, self._queue = context, queue
-        self._knows_added_ids = False
+        self._pulls = OpenPulls(context)
+        self._trusts_checks = True
         self.failures: list[Failure] = []
-        context.bot.schedule = self._schedule
+        context.bot.schedule, context.bot.stamps_checks = self._schedule, True
 
     def answer(self, name: str, payload: Mapping[str, Any]) -> None:
         """Run the jobs for an event. Raises `ValueError` if its payload lacks something."""
         if name in SWEEPING:
+            # Whoever starts a run by hand wants everything looked at.
+            self._trusts_checks = name == "schedule"
             self._run(Job("sweep", self._context.key))
             return
         if name in PULL_EVENTS:
@@ -67,16 +68,9 @@ class ActionRun:
                 self._run(Job("sweep", context.key))
         else:
             if event.kind == "merge_group":
-                accepted = filter(self._has_an_acceptance, context.api.open_pulls())
-                self._run(
-                    *(Job("pull", context.key, it.number, is_indirect=True) for it in accepted)
-                )
+                accepted = self._pulls.with_an_acceptance()
+                self._run(*(Job("pull", context.key, it, is_indirect=True) for it in accepted))
             self._run(*jobs_for(event))
-
-    def _has_an_acceptance(self, candidate: PullRequest) -> bool:
-        """Tell whether anyone commented `accept`. The pull request's job checks who it was."""
-        comments = self._context.api.comments(candidate.number)
-        return any(each.name == "accept" for c in comments for each in read_commands(c.body))
 
     def _run(self, *jobs: Job) -> None:
         for job in jobs:
@@ -89,21 +83,8 @@ class ActionRun:
         if job.kind == "dashboard":
             # No database says which issues are on it.
             job = Job("dashboard", job.repository)
-        if job.kind == "pull" and not self._knows_added_ids and self._declare(job.number):
-            for other in self._context.api.open_pulls():
-                self._declare(other.number, other)
-            self._knows_added_ids = True
+        if job.kind == "pull":
+            if job.is_indirect and self._trusts_checks and self._pulls.is_checked(job.number):
+                return
+            self._pulls.learn_ids_for(job.number)
         self._queue.schedule(job)
-
-    def _declare(self, number: int, listed: PullRequest | None = None) -> bool:
-        """Store the ids that a pull request adds, and say whether it adds any.
-
-        A pull request that cannot be read is left for its own job to report.
-        """
-        context = self._context
-        with suppress(Refused):
-            found = listed or context.pull(number)
-            change = pull.change_check_of(context, found).change if found.is_open else None
-            id_collisions.declare(context, number, change)
-            return bool(change and change.added)
-        return False

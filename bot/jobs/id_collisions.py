@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from bot.contract.change import Change, statement_hash
+from bot.contract.change import statement_hash
+from bot.contract.records import Record
 from bot.jobs.context import RepoContext
 
 _ADDS = "adds/"
@@ -11,12 +12,12 @@ _ADDS = "adds/"
 Taken = dict[str, list[int]]
 
 
-def declare(context: RepoContext, number: int, change: Change | None) -> None:
+def declare(context: RepoContext, number: int, added: Iterable[Record] = ()) -> None:
     """Store the ids that a pull request adds.
 
     Call it before reading the others', so that of two jobs that run at once one sees the other.
     """
-    adds = {record.key: statement_hash(record) for record in change.added} if change else {}
+    adds = {record.key: statement_hash(record) for record in added}
     if adds:
         context.store.put(f"{_ADDS}{number}", adds)
     elif context.store.get(f"{_ADDS}{number}"):

@@ -1,6 +1,7 @@
 """The pull-request job keeps one pull request's check and comment true."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import structlog
@@ -44,7 +45,7 @@ def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
         # Until it is done, a sweep must take it up again.
         context.store.delete(name)
         check = change_check_of(context, pull)
-        id_collisions.declare(context, pull.number, check.change)
+        id_collisions.declare(context, pull.number, check.change.added)
         others = OpenPullIds(context)
         people = PullSigners(context, pull)
         found = check.report(others.taken_from(pull.number), people.signers())
@@ -54,13 +55,15 @@ def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
         comment = _comment(context, job, pull, check, report, comments)
         url = comment.url if comment and report.problems else None
         result = check.result(report, url, offers_code=True)
-    context.api.set_check(pull.head, result, again=job.again)
     # These depend on more than the stamp knows.
     is_provisional = (
         check.pins.had_transient_failure
         or check.publishing_settings is not None
         or people.was_asked
     )
+    if context.bot.stamps_checks and not is_provisional:
+        result = replace(result, stamp=check_stamp(context, pull, others))
+    context.api.set_check(pull.head, result, again=job.again)
     checked = {
         "stamp": "" if is_provisional else _stamp(context, pull),
         "base": content_hash(pull.base_branch),
@@ -112,8 +115,14 @@ def _stamp(context: RepoContext, pull: PullRequest) -> str:
     return content_hash(context.config_stamp, pull.head, pull.base_branch, base_memory, *waived)
 
 
+def check_stamp(context: RepoContext, pull: PullRequest, others: OpenPullIds) -> str:
+    return content_hash(
+        _stamp(context, pull), str(sorted(others.collisions_of(pull.number).items()))
+    )
+
+
 def _drop(context: RepoContext, number: int) -> None:
-    id_collisions.declare(context, number, None)
+    id_collisions.declare(context, number)
     context.store.delete(f"{_CHECKED}{number}")
 
 

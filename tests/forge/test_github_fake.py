@@ -4,6 +4,7 @@ import hmac
 import json
 from contextlib import closing, suppress
 from datetime import UTC, datetime
+from itertools import count
 
 import graphql
 import pytest
@@ -68,6 +69,7 @@ def tour(tmp_path_factory):
             opened.blobs([entry.blob for entry in opened.tree(commit).values()])
             opened.look_up([Lookup("number", "1"), Lookup("commit", commit)])
             assert forge.activity([opened.describe()], [opened.key])
+            assert opened.survey_pulls(lambda path: True)
             for since in (None, LONG_AGO):
                 list(opened.exposure.texts(since))
                 list(opened.exposure.dropped_commits(since))
@@ -124,7 +126,10 @@ def test_the_fakes_schema_is_a_part_of_githubs(published):
     assert set(outline(graph.schema(), names)) - set(outline(published, names)) == set()
 
 
-def test_random_faults_repeat_with_their_seed_and_strike_before_or_after(world, repo, opened):
+def test_random_faults_repeat_with_their_seed_and_strike_before_or_after(world, repo):
+    # On this clock every wait is over by the next call.
+    forge = connect(world.settings, clock=count(step=100).__next__)
+    opened = forge.open(forge.find(repo.full_name).key)
     issue = repo.open_issue("A title")
     runs = []
     for _ in range(2):
@@ -136,6 +141,7 @@ def test_random_faults_repeat_with_their_seed_and_strike_before_or_after(world, 
                 with suppress(ForgeError):
                     opened.create_comment(issue.number, str(n))
         runs.append(calls)
+    forge.close()
 
     assert [call.fault for call in runs[0]] == [call.fault for call in runs[1]]
     assert {call.fault for call in runs[0]} == {None, *KINDS}

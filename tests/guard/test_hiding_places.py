@@ -258,6 +258,9 @@ def test_a_released_failure_hides_nothing_that_comes_later(bot, repo, failing_fe
 @on_github
 def test_a_refused_listing_is_unknown(world, bot, repo):
     world.faults.fail("forbidden", "GET ~/releases", times=None)
+    repo.release()
+    assert verdict(bot, repo) == "unknown"
+    # An audit of the push alone would not meet the refusal.
     repo.push({"a.txt": "a"})
     assert verdict(bot, repo) == "unknown"
 

@@ -43,3 +43,8 @@ def test_an_action_with_all_that_it_causes_meets_its_target(world, bot, kind):
 @pytest.mark.parametrize("kind", allowance.KINDS)
 def test_a_sweep_of_an_unchanged_repository_costs_one_call_on_average(world, bot, kind):
     assert 0 < allowance.count_sweeps(world, bot, kind, repositories=8) <= 1
+
+
+def test_the_actions_cost_does_not_grow_with_other_pull_requests(world):
+    few, many = (allowance.count_action_runs(world, pulls) for pulls in (1, 5))
+    assert list(map(len, few.values())) == list(map(len, many.values()))

@@ -135,3 +135,14 @@ def test_drift_reviews_and_the_dashboard_need_no_database(github, repo, runner):
     [dashboard] = repo.issues("Memory dashboard")
     assert "`src/a.py:1` changed" in dashboard.body
     assert runner.writes("schedule", {}) == []
+
+
+def test_the_daily_run_checks_what_a_lost_run_left_unchecked(repo, runner):
+    pull = repo.open_pull({MEMORY: record() + record("D-32")})
+    assert runner.writes("pull_request") == ["POST ~/check-runs"]
+    pull.push(REWRITTEN)
+    runner.writes("schedule", {})
+    assert pull.check.conclusion == "failure"
+    pull.comment(re.search(r"/onrecord accept \w+", pull.check.summary)[0] + " it was a typo")
+    runner.writes("schedule", {})
+    assert pull.check.conclusion == "success"

@@ -1,11 +1,13 @@
 """Read pull requests on Gitea, and work out their merge bases."""
 
+from collections.abc import Callable, Mapping
+
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.gitea.objects import Objects
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import BRIEF, Commit, GiteaPull
 from bot.forge.shapes import Many, ReviewShape, Shape, verdicts
-from bot.forge.values import Comparison, PullRequest, Review
+from bot.forge.values import Comparison, PullRequest, PullSurvey, Review
 
 
 class Compared(Shape):
@@ -34,6 +36,9 @@ class Pulls(Objects):
                 raise
             return []
         return [answer.value() for answer in found]
+
+    def survey_pulls(self, is_wanted: Callable[[str], bool]) -> Mapping[int, PullSurvey]:
+        return {}
 
     def reviews(self, number: int) -> list[Review]:
         return verdicts(self._repo.pages(ReviewShape, f"/pulls/{number}/reviews"))

@@ -22,7 +22,7 @@ _CHECKED = f"""databaseId pushedAt defaultBranchRef {{ target {{ oid }} }}
 issues{_LATEST} pullRequests{_LATEST}"""
 _AUDITED = """commitComments(last: 20) { totalCount nodes { updatedAt } }
 releases(first: 10, orderBy: {field: CREATED_AT, direction: DESC}) {
-  totalCount nodes { updatedAt releaseAssets { totalCount } }
+  totalCount nodes { updatedAt releaseAssets(last: 1) { totalCount nodes { updatedAt } } }
 }
 labels(first: 100) { totalCount nodes { name description } }
 milestones(last: 20) { totalCount nodes { title description } }"""

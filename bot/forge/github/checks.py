@@ -49,7 +49,9 @@ class _Status(Shape):
 
 def set_check_run(repo: RepoClient, commit: str, result: CheckResult, again: bool) -> None:
     """Write the result as a check run. A new result is a new run: annotations only append."""
-    hashed = hashlib.sha256(json.dumps(asdict(result)).encode()).hexdigest()[:32]
+    shown = {name: value for name, value in asdict(result).items() if name != "stamp"}
+    hashed = hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:32]
+    hashed += f"_{result.stamp}" if result.stamp else ""
     total = len(result.annotations)
     runs = f"{repo.path}/check-runs"
 
@@ -78,6 +80,12 @@ def set_check_run(repo: RepoClient, commit: str, result: CheckResult, again: boo
         sent = ANNOTATIONS_A_REQUEST
     for start in range(sent, total, ANNOTATIONS_A_REQUEST):
         repo.api.write("PATCH", f"{runs}/{run_id}", batch(start))
+
+
+def stamp_in(external_id: str) -> str:
+    """Give the `stamp` of the result that a run shows."""
+    match = STAMP.fullmatch(external_id)
+    return match["digest"].partition("_")[2] if match else ""
 
 
 def set_status(repo: RepoClient, commit: str, result: CheckResult, again: bool) -> None:

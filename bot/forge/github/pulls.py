@@ -1,14 +1,16 @@
 """Read pull requests on GitHub, and work out their merge bases."""
 
+from collections.abc import Callable, Mapping
 from itertools import islice
 from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Unavailable
 from bot.forge.github.api import PAGE, body_of
+from bot.forge.github.pull_survey import survey_pulls
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Sha
 from bot.forge.shapes import PullShape, ReviewShape, Shape, verdicts
-from bot.forge.values import Comparison, PullRequest, Review
+from bot.forge.values import Comparison, PullRequest, PullSurvey, Review
 
 # GitHub answers these when a comparison's diff is too large for it.
 _DIFF_TOO_LARGE = (422, 500, 503, 504)
@@ -41,6 +43,9 @@ class Pulls:
             if self._repo.has_pull_requests:
                 raise
             return []
+
+    def survey_pulls(self, is_wanted: Callable[[str], bool]) -> Mapping[int, PullSurvey]:
+        return survey_pulls(self._repo, is_wanted)
 
     def reviews(self, number: int) -> list[Review]:
         return verdicts(

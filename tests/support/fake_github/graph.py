@@ -10,6 +10,7 @@ from tests.support.fake_github.web import route, stamp
 
 NEEDS = {
     "Issue": ["issues:read"],
+    "CheckRun": ["checks:read"],
     "IssueComment": ["issues:read", "pull_requests:read"],
     **dict.fromkeys(
         ("PullRequest", "PullRequestReview", "PullRequestReviewComment"), ("pull_requests:read",)
@@ -145,7 +146,7 @@ class Graph:
         }
 
     def _release(self, release):
-        assets = self._connection(release.assets)
+        assets = self._connection(release.assets, lambda it: {"updatedAt": stamp(it.created_at)})
         return {"updatedAt": stamp(release.updated_at), "releaseAssets": assets}
 
     def _object(self, repo, name):
@@ -182,8 +183,9 @@ class Graph:
         def resolve(info, **arguments):
             self._require(repo, kind)
             order = arguments.pop("orderBy", {"field": "CREATED_AT", "direction": "ASC"})
+            states = arguments.pop("states", ("OPEN", "CLOSED"))
             threads = sorted(
-                repo.of_type(kind) if is_on else (),
+                (it for it in repo.of_type(kind) if is_on and it.state.upper() in states),
                 key=lambda thread: (getattr(thread, order["field"].lower()), thread.number),
                 reverse=order["direction"] == "DESC",
             )
@@ -270,7 +272,29 @@ class Graph:
             "reviews": self._connection(thread.under("PullRequestReview"), self._text),
             "mergeCommit": thread.merge_commit and {"oid": thread.merge_commit},
             "timelineItems": timeline,
-        }
+        } | (self._pull(thread) if thread.is_pull else {})
+
+    def _pull(self, pull):
+        repo = pull.repo
+
+        def files(info, **arguments):
+            span = f"{repo.git.tip(pull.base)}...{pull.head}"
+            paths = repo.git.text("diff", "--name-only", "-z", span).split("\0")[:-1]
+            return self._connection([{"path": path} for path in paths])(info, **arguments)
+
+        def runs(info, **arguments):
+            self._require(repo, "CheckRun")
+            wanted = (pull.head, arguments["filterBy"]["checkName"])
+            shown = [
+                {"startedAt": stamp(run.started_at), "externalId": run.fields.get("external_id")}
+                for run in repo.check_runs
+                if (run.fields["head_sha"], run.fields["name"]) == wanted
+            ]
+            return self._connection(shown)(info, **arguments)
+
+        head = {"checkSuites": self._connection([{"checkRuns": runs}])}
+        commits = self._connection([{"commit": head}])
+        return {"headRefOid": pull.head, "files": files, "commits": commits}
 
 
 def _actor(account):

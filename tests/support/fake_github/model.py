@@ -130,6 +130,7 @@ class CheckRun:
     app_id: int
     fields: dict
     annotations: list = field(default_factory=list)
+    started_at: datetime | None = None
 
 
 @dataclass(eq=False)

@@ -42,7 +42,9 @@ def _apply(request, run):
 @route("POST", "~/check-runs", "checks:write", "write", "ReposOwnerRepoCheckRunsPostBodyOneof0")
 def create_run(request):
     _commit(request, request.json["head_sha"])
-    run = CheckRun(request.hub.new_id(), request.caller.app_id, {"status": "queued"})
+    run = CheckRun(
+        request.hub.new_id(), request.caller.app_id, {"status": "queued"}, [], request.now
+    )
     shown = _apply(request, run)
     request.repo.check_runs.append(run)
     for action in ("created", "completed") if shown["conclusion"] else ("created",):
