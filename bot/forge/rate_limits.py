@@ -19,8 +19,10 @@ Priority = Literal["background", "check", "urgent"]
 
 # Work stops when only this share of an hourly allowance is left.
 RESERVES: dict[Priority, float] = {"background": 0.25, "check": 0.1}
-# At 900 calls in a minute GitHub makes every caller wait, also a revert.
-BACKGROUND_CALLS_A_MINUTE = 500
+# GitHub makes every caller wait, also a revert, after 900 points in a minute, where a write counts
+# as five, and after 80 writes in a minute or 500 in an hour. Background work takes about half.
+BACKGROUND_CALLS_A_MINUTE = 400
+BACKGROUND_WRITES_A_MINUTE, BACKGROUND_WRITES_AN_HOUR = 40, 250
 
 
 @dataclass
@@ -55,6 +57,19 @@ class _Installation:
     # By resource, or under "" for all of them.
     told_to_wait_until: dict[str, float] = field(default_factory=dict)
     sent_at: deque[float] = field(default_factory=lambda: deque(maxlen=BACKGROUND_CALLS_A_MINUTE))
+    # These are the writes of background work alone, so that a busy hour does not stop the audits.
+    written_at: deque[float] = field(
+        default_factory=lambda: deque(maxlen=BACKGROUND_WRITES_AN_HOUR)
+    )
+
+    def paced_until(self) -> Iterator[float]:
+        for times, most, seconds in (
+            (self.sent_at, BACKGROUND_CALLS_A_MINUTE, 60),
+            (self.written_at, BACKGROUND_WRITES_A_MINUTE, 60),
+            (self.written_at, BACKGROUND_WRITES_AN_HOUR, 3600),
+        ):
+            if len(times) >= most:
+                yield times[-most] + seconds
 
 
 class RateLimits:
@@ -65,7 +80,7 @@ class RateLimits:
         self._installations: defaultdict[int, _Installation] = defaultdict(_Installation)
         self._lock = threading.Lock()
 
-    def admit(self, installation: int = 0, resource: str = "core") -> None:
+    def admit(self, installation: int = 0, resource: str = "core", is_write: bool = False) -> None:
         """Raise `RateLimited` unless a call may be sent now."""
         work, now = _work.get() or _Work("urgent"), self._clock()
         with self._lock:
@@ -80,14 +95,17 @@ class RateLimits:
                 if work.priority in RESERVES and each.share_left <= RESERVES[work.priority]
             ]
             # Work that has started goes on, or a long audit would start again for ever.
-            is_paced = work.priority == "background" and not work.has_started and known.allowances
-            if is_paced and len(known.sent_at) == BACKGROUND_CALLS_A_MINUTE:
-                waits.append((known.sent_at[0] + 60, "Enough calls were made this minute"))
+            if work.priority == "background" and not work.has_started and known.allowances:
+                waits += [
+                    (until, "Background work is being paced") for until in known.paced_until()
+                ]
             until, reason = max(waits)
             if until > now:
                 raise RateLimited(reason, max(until - now, 1))
             work.has_started = True
             known.sent_at.append(now)
+            if is_write and work.priority == "background":
+                known.written_at.append(now)
 
     def note(self, response: httpx.Response, installation: int = 0, resource: str = "core") -> None:
         """Take in what an answer says of the allowance, and of waiting."""

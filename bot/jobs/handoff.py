@@ -148,4 +148,6 @@ def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None
         else:
             is_outdated = stamp is not None or _is_incomplete(issue)
         if is_outdated:
-            context.bot.schedule(Job("handoff", context.key, issue.number))
+            context.bot.schedule(
+                Job("handoff", context.key, issue.number, is_indirect=not everything)
+            )

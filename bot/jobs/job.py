@@ -23,7 +23,7 @@ class Job:
     branch: str = ""
     # Somebody asked for it, so the result is written even if it is the same.
     again: bool = False
-    # Nothing happened to the pull request itself: a sweep, its base or another one led here.
+    # Nothing happened to the issue or pull request itself: a sweep or another change led here.
     is_indirect: bool = False
     # For a `flip` that a signed event told of: who made it.
     is_signed: bool = False
@@ -38,7 +38,8 @@ class Job:
         """Say how much of the forge's allowance this job may use up."""
         if self.kind == "flip":
             return "urgent"
-        return "background" if self.kind in ("sweep", "audit", "digest", "dashboard") else "check"
+        can_wait = self.is_indirect or self.kind in ("sweep", "audit", "digest", "dashboard")
+        return "background" if can_wait else "check"
 
 
 class Postponed(Exception):

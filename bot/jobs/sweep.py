@@ -31,12 +31,13 @@ def reconcile(context: RepoContext, job: Job) -> None:
 
     context.bot = replace(bot, schedule=schedule)
     _schedule_outdated(context, job)
+    # This comes first, since a sweep that is run again after a crash may find itself remembered.
+    bot.schedule(Job("audit", context.key))
     # Only the next sweep can tell whether those jobs have left all in order.
     if found:
         last_sweep.forget(context.store)
     elif job.activity:
         last_sweep.remember(context, job.activity)
-    bot.schedule(Job("audit", context.key))
 
 
 def _schedule_outdated(context: RepoContext, job: Job) -> None:

@@ -8,7 +8,7 @@ import pytest
 from bot.forge.connect import connect
 from bot.forge.errors import RateLimited, RepositoryGone
 from bot.forge.github.etags import ETagCache
-from bot.forge.rate_limits import BACKGROUND_CALLS_A_MINUTE, at_priority
+from bot.forge.rate_limits import BACKGROUND_CALLS_A_MINUTE, BACKGROUND_WRITES_AN_HOUR, at_priority
 from bot.forge.values import RepoKey
 from tests.support.fake_github import graph
 from tests.support.fake_github.bot_side import opened, world  # noqa: F401
@@ -116,6 +116,23 @@ def test_background_work_does_not_start_in_a_busy_minute(world, opened):
     assert is_sent(world, opened.describe, "check")
     world.clock.advance(seconds=60)
     assert is_sent(world, opened.describe, "background")
+
+
+def test_background_writes_stop_short_of_the_limits_on_writing(world, repo, opened):
+    issue = repo.open_issue("A title")
+    world.fake.limits.has_secondary_limits = True
+    with world.counting() as calls:
+        for _ in range(10):
+            while is_sent(world, lambda: opened.create_comment(issue.number, "A"), "background"):
+                pass
+            assert is_sent(world, lambda: opened.set_visibility("private"))
+            world.clock.advance(minutes=1)
+    assert sum(call.method == "POST" for call in calls) == BACKGROUND_WRITES_AN_HOUR
+    assert not any(call.was_limited for call in calls)
+    with pytest.raises(RateLimited):
+        for _ in range(81):
+            opened.create_comment(issue.number, "A")
+    world.allow_unread_comments()
 
 
 def test_the_fake_refuses_a_spent_allowance_and_prices_a_query_by_its_lists(world, opened):

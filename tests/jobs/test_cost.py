@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import allowance
 from benchmarks.calls import CROWDED, SMALL, TARGETS, count_calls
+from bot.forge.errors import RateLimited
 from tests.support.samples import MEMORY, handoff, record
 
 
@@ -43,6 +44,28 @@ def test_an_action_with_all_that_it_causes_meets_its_target(world, bot, kind):
 @pytest.mark.parametrize("kind", allowance.KINDS)
 def test_a_sweep_of_an_unchanged_repository_costs_one_call_on_average(world, bot, kind):
     assert 0 < allowance.count_sweeps(world, bot, kind, repositories=8) <= 1
+
+
+def test_as_calls_run_out_sweeps_stop_then_checks_and_a_flip_is_still_reverted(world, bot):
+    def held_back():
+        return {failure.job.kind for failure in bot.given_up()}
+
+    repo = world.create_repo(files={MEMORY: record()})
+    world.fake.allowances.spend(world.installation, "core", 4_000)
+    assert repo.open_pull({"a.py": "pass\n"}).check.conclusion == "success"
+    assert held_back() == {"audit"}
+    with pytest.raises(RateLimited):
+        bot.sweep()
+
+    world.fake.allowances.spend(world.installation, "core", 600)
+    assert repo.open_pull({"b.py": "pass\n"}).check is None
+    assert {"audit", "pull"} <= held_back()
+    with bot.down():
+        repo.make_public()
+    # Only the poll can tell of it.
+    world.settle()
+    assert repo.visibility == "private"
+    assert "flip" not in held_back()
 
 
 def test_the_actions_cost_does_not_grow_with_other_pull_requests(world):

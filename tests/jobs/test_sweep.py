@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.allowance import advance, paying, settle
 from tests.support.publication import PUBLIC, verdict
-from tests.support.samples import MEMORY, handoff, record
+from tests.support.samples import MEMORY, handoff, record, rules_in
 
 SECRET = record("D-90")
 
@@ -83,6 +83,29 @@ def test_lost_handoffs_and_pull_requests_are_checked(world, bot, repo):
     assert not is_passed_over(world, bot)
     assert "Open uncertainty" in repo.issue.bot_comment
     assert repo.pull.check.conclusion == "failure"
+
+
+def test_a_handoff_that_was_closed_unheard_leaves_the_dashboard(world, bot, repo):
+    issue = repo.open_issue("Handoff: refunds", handoff(visibility="public"))
+    settle(world, bot)
+    assert "refunds" in repo.issues("Memory dashboard")[0].body
+    with bot.down():
+        issue.close()
+    assert not is_passed_over(world, bot)
+    assert "refunds" not in repo.issues("Memory dashboard")[0].body
+
+
+def test_a_check_that_rests_on_a_persons_rights_is_made_again_at_each_sweep(world, bot, repo):
+    disputed = record("D-17") + record("Q-1", kind="open-question", disputes="D-17")
+    repo.push({MEMORY: disputed})
+    withdrawn = record("D-17", status="withdrawn", reason="It never held.")
+    pull = repo.open_pull({MEMORY: disputed.replace(record("D-17"), withdrawn)})
+    settle(world, bot)
+    assert rules_in(pull.bot_comment) == ["needs-owner"]
+    # No event tells of this, and no stamp shows it.
+    world.grant(repo.full_name, world.writer, "admin")
+    assert not is_passed_over(world, bot)
+    assert rules_in(pull.bot_comment) == []
 
 
 def test_a_second_change_within_the_same_second_is_found(world, bot, repo):

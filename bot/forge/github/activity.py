@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import astuple
 from datetime import datetime
 from functools import partial
 from itertools import groupby
@@ -47,7 +48,7 @@ def read_activity(
                     has_wiki = repository.has_wiki and repository.key in audited
                     wiki = wiki_refs(api, repository.full_name) if has_wiki else ""
                     times = map(datetime.fromisoformat, _TIME.findall(answer))
-                    stamp = content_hash(repr(repository), answer, wiki)
+                    stamp = content_hash(str(astuple(repository)), answer, wiki)
                     found[repository.key] = Activity(stamp, max(times, default=None))
             except RateLimited:
                 raise

@@ -134,8 +134,9 @@ class Api:
         while True:
             page = body_of(dict[str, Any], response).get(within) if within else _json(response)
             entries = read(list[Any], page)
-            if len(entries) == PAGE and "next" not in response.links:
-                # A page can follow this one later while its ETag stays the same.
+            if len(entries) == PAGE and "next" not in response.links and not within:
+                # A page can follow this one later while its ETag stays the same. A wrapped list
+                # is spared that, since it holds the total count.
                 self.client.etags.forget(self.installation, response.url)
             for entry in entries:
                 yield read(shape, entry)

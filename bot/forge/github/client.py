@@ -106,7 +106,7 @@ class Client:
         self, method: str, url: httpx.URL, headers: dict[str, str], json: Any, installation: int
     ) -> httpx.Response:
         resource = "graphql" if url == self.graphql_url else "core"
-        self.limits.admit(installation, resource)
+        self.limits.admit(installation, resource, is_write=resource == "core" and method != "GET")
         try:
             response = self.kit.request(method, url, headers=headers, json=json).raw_response
         except RequestFailed as failure:

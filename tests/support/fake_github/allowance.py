@@ -15,11 +15,28 @@ class Window:
     used: int = 0
 
 
+@dataclass(frozen=True)
+class SecondaryLimit:
+    most: int
+    seconds: int
+    for_a_read: int
+    for_a_write: int
+
+
+# Where GitHub's words leave room, this takes the stricter reading: a 304 and a query count as
+# reads, all routes share one limit, and every write creates content.
+SECONDARY_LIMITS = (
+    SecondaryLimit(900, 60, 1, 5),
+    SecondaryLimit(80, 60, 0, 1),
+    SecondaryLimit(500, 3600, 0, 1),
+)
+
+
 class Allowances:
     def __init__(self, hub):
         self._hub = hub
         self._windows = defaultdict(Window)
-        self._last_minute = defaultdict(deque)
+        self._recent = defaultdict(deque)
 
     def spend(self, installation, resource, points):
         """Uses up a part of an installation's hour, as other work would."""
@@ -32,14 +49,16 @@ class Allowances:
         limit, window = self._limit(request), self._window(_payer(request), call.resource)
         if limit and window.used >= limit:
             return primary_limit(request, window.ends)
-        if most := self._hub.limits.points_a_minute:
-            now, recent = request.now.timestamp(), self._last_minute[_payer(request)]
-            while recent and recent[0] <= now - 60:
-                recent.popleft()
-            # A 304 counts here, and a write counts five times.
-            recent.extend([now] * (5 if call.is_write else 1))
-            if len(recent) > most:
-                return secondary_limit(request, 60)
+        if self._hub.limits.has_secondary_limits:
+            now = request.now.timestamp()
+            for rule in SECONDARY_LIMITS:
+                recent = self._recent[_payer(request), rule]
+                while recent and recent[0] <= now - rule.seconds:
+                    recent.popleft()
+                points = rule.for_a_write if call.is_write else rule.for_a_read
+                recent.extend([now] * points)
+                if points and len(recent) > rule.most:
+                    return secondary_limit(request, int(recent[0] + rule.seconds - now))
         return None
 
     def charge(self, request, call, response):

@@ -32,8 +32,8 @@ class Limits:
 
     # For REST, and apart from that for GraphQL. None is Enterprise Server's default: no limit.
     calls_an_hour: int | None = 5_000
-    # GitHub's is 900. It is off unless asked for, since a test does in seconds what takes hours.
-    points_a_minute: int | None = None
+    # These are off unless asked for, since a test does in seconds what takes hours.
+    has_secondary_limits: bool = False
     page: int = 100
     tree_entries: int = 100_000
     blob_text: int = 512_000
