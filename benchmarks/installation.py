@@ -64,7 +64,6 @@ class Day:
             if self.swept_at is None:
                 self._flip_if_this_minute_is_the_worst()
                 self.swept_at = None if self.progress.waiting else self.now
-            print("DBG", self.now, len(self.calls), self.progress, time.perf_counter(), flush=True) 
             due = int(self.progress.due - self._start.timestamp() + 0.999)
             next_minute = self.now + MINUTE - self.now % MINUTE
             self.now = min(due, next_minute, changes[0][0] if changes else DAY)

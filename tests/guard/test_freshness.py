@@ -35,17 +35,21 @@ def test_no_clone_for_a_public_or_an_unrelated_repository(world, bot):
 def test_only_what_is_new_is_read(world, bot, monkeypatch):
     records = [record(f"D-{number}") for number in range(1, 51)]
     repo = world.create_repo(files={MEMORY: "".join(records[:-1])})
-    with world.counting() as calls, world.paused():
+    with bot.down():
         repo.release(assets={"a.zip": zipped({"a.txt": "a"})})
         repo.push({"a.txt": "a"})
+    with world.counting() as calls:
+        bot.sweep()
     assert [call for call in calls if "assets/" in call.path and call.method == "GET"]
     parsed, parse = [], markdown_versions.in_memory
     monkeypatch.setattr(
         markdown_versions, "in_memory", lambda text: parsed.append(text) or parse(text)
     )
-    with world.counting() as calls, world.paused():
-        repo.release()
+    with bot.down():
         repo.push({MEMORY: "".join(records)})
+    with world.counting() as calls:
+        bot.sweep()
+    assert "GET ~/releases" in map(str, calls)
     assert parsed == records[-1:]
     assert not [call for call in calls if "assets" in call.path or call.is_write]
 

@@ -112,20 +112,27 @@ def test_public_arrives_late_after_a_stranger_s_handoff(world, bot):
 
 
 @on_github
-def test_a_flip_in_the_middle_of_an_audit_does_not_spoil_the_verdict(world, bot, monkeypatch):
+@pytest.mark.parametrize("reads_all", [True, False])
+def test_a_flip_in_the_middle_of_an_audit_does_not_spoil_the_verdict(
+    world, bot, monkeypatch, reads_all
+):
     from bot.jobs.audit.auditor import Auditor
 
     repo = world.create_repo(files=PUBLIC)
-    read_wiki = Auditor.read_wiki
+    read_texts = Auditor.read_texts
 
-    def flip_first(auditor):
-        monkeypatch.setattr(Auditor, "read_wiki", read_wiki)
+    def flip_first(auditor, **options):
+        monkeypatch.setattr(Auditor, "read_texts", read_texts)
         world.change_visibility(repo, "public", None)
         issue = {"title": "Handoff: gotcha", "body": handoff()}
         world.api("POST", f"{repo.path}/issues", by=world.stranger, json=issue)
+        read_texts(auditor, **options)
 
-    monkeypatch.setattr(Auditor, "read_wiki", flip_first)
-    repo.push({"a.txt": "a"})
+    monkeypatch.setattr(Auditor, "read_texts", flip_first)
+    if reads_all:
+        bot.sweep()
+    else:
+        repo.open_issue("A bug")
     assert repo.visibility == "public"
     assert verdict(bot, repo) == "clear"
     assert rules_by_issue(repo) == {"Handoff: gotcha": ["private-in-public"]}

@@ -101,8 +101,9 @@ def test_a_writer_or_an_edited_comment_releases_nothing(world, bot, repo):
     assert verdict(bot, repo) == "blocked"
     repo.make_public()
     assert repo.visibility == "private"
-    _, refusal, report = posts(repo)
+    _, refusal, edited, report = posts(repo)
     assert "it takes a person who is an admin" in refusal
+    assert "its comment was edited" in edited
     assert "**private again**" in report
 
 

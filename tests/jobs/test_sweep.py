@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.allowance import advance, paying, settle
 from tests.support.publication import PUBLIC, verdict
-from tests.support.samples import MEMORY, handoff, record, rules_in
+from tests.support.samples import CONFIG, MEMORY, handoff, record, rules_in
 
 SECRET = record("D-90")
 
@@ -45,6 +45,10 @@ LOST = {
     "review": lambda repo: repo.pull.review(SECRET),
     "wiki": lambda repo: repo.write_wiki("Notes", SECRET),
     "release": lambda repo: repo.release(assets={"notes.md": SECRET}),
+    "milestone": lambda repo: repo.world.api(
+        "POST", f"{repo.path}/milestones", json={"title": "Next", "description": SECRET}
+    ),
+    "description": lambda repo: repo.world.api("PATCH", repo.path, json={"description": SECRET}),
     "commit comment": lambda repo: repo.world.api(
         "POST", f"{repo.path}/commits/{repo.tip()}/comments", json={"body": SECRET}
     ),
@@ -60,7 +64,7 @@ def test_the_next_sweep_finds_what_a_lost_webhook_told_of(world, bot, repo, chan
     assert verdict(bot, repo) == "blocked"
 
 
-@pytest.mark.parametrize("change", LOST)
+@pytest.mark.parametrize("change", [it for it in LOST if it not in ("milestone", "description")])
 def test_an_audit_of_only_what_an_event_names_finds_it(world, bot, repo, change):
     with world.paused():
         LOST[change](repo)
@@ -86,6 +90,7 @@ def test_lost_handoffs_and_pull_requests_are_checked(world, bot, repo):
 
 
 def test_a_handoff_that_was_closed_unheard_leaves_the_dashboard(world, bot, repo):
+    repo.push({CONFIG: "dashboard: {enabled: true}\n"})
     issue = repo.open_issue("Handoff: refunds", handoff(visibility="public"))
     settle(world, bot)
     assert "refunds" in repo.issues("Memory dashboard")[0].body

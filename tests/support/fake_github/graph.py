@@ -136,7 +136,7 @@ class Graph:
             "commitComments": self._connection(repo.of_type("CommitComment"), self._text),
             "releases": self._connection(repo.releases[::-1], self._release),
             "labels": self._connection(list(repo.labels.values())),
-            "milestones": self._connection(getattr(repo, "milestones", [])),
+            "milestones": self._connection(repo.milestones),
             "issue": lambda _, number: self._numbered(repo, number, ("Issue",)),
             "object": lambda _, oid=None, expression=None: self._object(repo, oid or expression),
             "issueOrPullRequest": lambda _, number: self._numbered(repo, number),
