@@ -98,7 +98,7 @@ def test_request_bodies_suit_githubs_description(tour):
         sent = json.loads(call.body)
         assert_nothing_ignored(sent, getattr(models, call.route.model).model_validate(sent))
     unused = {route.model for route in ROUTES} - {call.route.model for call in writes}
-    assert unused == {None, "ReposOwnerRepoLabelsPostBody"}
+    assert unused == {None, "ReposOwnerRepoLabelsPostBody", "ReposOwnerRepoMilestonesPostBody"}
 
 
 def test_queries_suit_githubs_schema(tour, published):

@@ -6,6 +6,8 @@ import pytest
 from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
+from bot.jobs.audit.auditor import Auditor
+from bot.jobs.guard.transitions import load_state
 from tests.support.publication import (
     PRIVATE,
     PUBLIC,
@@ -116,8 +118,6 @@ def test_public_arrives_late_after_a_stranger_s_handoff(world, bot):
 def test_a_flip_in_the_middle_of_an_audit_does_not_spoil_the_verdict(
     world, bot, monkeypatch, reads_all
 ):
-    from bot.jobs.audit.auditor import Auditor
-
     repo = world.create_repo(files=PUBLIC)
     read_texts = Auditor.read_texts
 
@@ -134,7 +134,7 @@ def test_a_flip_in_the_middle_of_an_audit_does_not_spoil_the_verdict(
     else:
         repo.open_issue("A bug")
     assert repo.visibility == "public"
-    assert verdict(bot, repo) == "clear"
+    assert load_state(bot.core.store.of(repo.id)).flip.outcome == "clear"
     assert rules_by_issue(repo) == {"Handoff: gotcha": ["private-in-public"]}
 
 
