@@ -2,7 +2,8 @@
 
 python -m benchmarks.server [--only ignored|bursts|revert] [--bursts 10] [--postgres]
 
-The jobs are real, and the fake GitHub answers them at once, so the workers never rest.
+The jobs are real, and the fake GitHub answers them at once, so the workers never rest. Only for
+the revert does each call take 100 ms.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from tests.support.waiting import equals, eventually
 
 BURST, CONNECTIONS, QUEUED, FLIPS = 2000, 16, 5000, 50
 BUSY_REPOSITORIES = 20
-GITEA_LIMIT_MS = 5000
+GITEA_LIMIT_MS, CALL_MS = 5000, 100
 
 
 def show(what, figure, against, baseline, unit, *, most=None, least=None):
@@ -113,20 +114,17 @@ class Bench:
         print(f"Handoffs checked: {median(rates):.0f} /s, with {calls:.1f} forge calls each")
 
     def revert(self):
-        idle = []
-        for delivery in self.handoffs(21):
-            idle += self.deliver([delivery]).seconds
-            self.settle()
         backlog, delays = self.handoffs(QUEUED + 1000), []
+        self.world.fake.faults.latency_seconds = CALL_MS / 1000
         for repo in self.guarded:
             while self.server.metric("queue_depth", state="ready") < QUEUED + 100:
                 self.deliver(backlog, CONNECTIONS)
             delays.append(self._time_revert(repo))
         assert self.server.metric("queue_depth", state="ready") >= QUEUED
-        what, baseline = f"revert request, {QUEUED:,} jobs queued", median(idle) * 1000
-        against = "an idle webhook's answer"
-        show(f"Median {what}", median(delays) * 1000, against, baseline, "ms", most=5)
-        show(f"Worst of {FLIPS}", max(delays) * 1000, against, baseline, "ms", most=50)
+        # One call comes before the revert, so a second would take the median past twice that.
+        what, against = f"revert request, {QUEUED:,} jobs queued", "one call"
+        show(f"Median {what}", median(delays) * 1000, against, CALL_MS, "ms", most=2)
+        show(f"Worst of {FLIPS}", max(delays) * 1000, against, CALL_MS, "ms", most=10)
 
     def _time_revert(self, repo):
         repo.make_public()

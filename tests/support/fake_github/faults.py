@@ -39,6 +39,8 @@ class Faults:
         # What a rate limit tells the bot to wait, and how long a time-out holds the line.
         self.wait_seconds = 1
         self.stall_seconds = 0
+        # Every answer is sent so much later, as over a network.
+        self.latency_seconds = 0
         self.clear()
 
     def clear(self):

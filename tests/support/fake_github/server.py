@@ -132,6 +132,7 @@ class FakeGitHub(Hub):
             response = self.faults.answer(call.fault, request)
         with self.lock:
             response = self.allowances.charge(request, call, response)
+        time.sleep(self.faults.latency_seconds)
         call.status = response.status
         response.headers["Date"] = format_datetime(request.now, usegmt=True)
         return response
