@@ -159,6 +159,10 @@ def test_a_rate_limit_says_how_long_to_wait(
         opened.issue(1)
 
     assert raised.value.retry_after == wait
+    sent_so_far = len(respx_mock.calls)
+    with pytest.raises(RateLimited, match="said to wait"):
+        opened.describe()
+    assert len(respx_mock.calls) == sent_so_far
 
 
 @pytest.mark.parametrize(

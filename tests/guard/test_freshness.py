@@ -117,6 +117,21 @@ def test_a_damaged_clone_is_made_again(world, bot, damage):
 
 
 @on_github
+@pytest.mark.parametrize("fault", ["forbidden", "not_found", "expired_token", "error", "timeout"])
+def test_a_clone_is_kept_while_the_forge_refuses_git(world, bot, fault):
+    repo = world.create_repo(files=PUBLIC)
+    [clone] = clones(bot)
+    (witness := clone / "code.git/witness").touch()
+    world.faults.fail(fault, r"\.git/", times=None)
+    repo.push({".oss-oo/memory/other.md": record("D-1")})
+    assert verdict(bot, repo) != "clear"
+    bot.given_up()
+    world.faults.clear()
+    bot.sweep()
+    assert (verdict(bot, repo), witness.exists()) == ("blocked", True)
+
+
+@on_github
 def test_the_database_holds_no_text(world, bot):
     repo = world.create_repo(files={MEMORY: PRIVATE[MEMORY] + record(fake_token(), fake_token(2))})
     issue = repo.open_issue("Handoff: quokka", handoff(state="The quokka is leaving."))

@@ -146,3 +146,12 @@ def test_the_daily_run_checks_what_a_lost_run_left_unchecked(repo, runner):
     pull.comment(re.search(r"/onrecord accept \w+", pull.check.summary)[0] + " it was a typo")
     runner.writes("schedule", {})
     assert pull.check.conclusion == "success"
+
+
+def test_the_daily_run_checks_a_pull_request_with_a_merge_conflict(repo, runner):
+    # GitHub starts no `pull_request` workflow for it.
+    pull = repo.open_pull(REWRITTEN | {"a.py": "one\n"})
+    repo.push({"a.py": "two\n"})
+    assert not pull.merge()
+    runner.writes("schedule", {})
+    assert (pull.check.conclusion, "record-rewritten" in pull.check.summary) == ("failure", True)
