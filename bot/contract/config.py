@@ -20,6 +20,9 @@ from bot.contract.rules import RULES, Rule
 from bot.contract.text import Unreadable, code, nearest
 from bot.contract.yaml_text import read_yaml
 
+# In an owner's file, these speak of the `.github` repository or of the file itself.
+NOT_INHERITED = ("public", "locked")
+
 
 def _word(value: object) -> object:
     # YAML reads a bare `off` as false.
@@ -56,6 +59,22 @@ def _repository(full_name: str) -> str:
     if not FULL_NAME.fullmatch(name := full_name.strip().removesuffix(".git")):
         raise ValueError("should be a repository on the same forge, written as OWNER/NAME")
     return name
+
+
+def _lockable(key: str) -> str:
+    keys = [
+        *(name for name in Config.model_fields if name not in NOT_INHERITED),
+        *(f"rules.{name}" for name in RULES),
+        *(
+            f"{name}.{inner}"
+            for name, field in Config.model_fields.items()
+            if isinstance(field.default, _Section)
+            for inner in type(field.default).model_fields
+        ),
+    ]
+    if key not in keys and not re.fullmatch(r"(?:shared|identities)\..+", key):
+        raise ValueError(f"lists {code(key)}, which cannot be locked{nearest(key, keys)}")
+    return key
 
 
 def _zone(name: str) -> str:
@@ -162,9 +181,11 @@ class Config(_Section):
         Annotated[str, AfterValidator(_repository)],
     ] = Field(
         {},
-        max_length=10,
         description="Other repositories' memories to read, as in `team: acme/handbook`.",
     )
+    locked: Annotated[
+        tuple[Annotated[str, AfterValidator(_lockable)], ...], BeforeValidator(_as_list)
+    ] = Field((), description="Only in an owner's config: the keys that no repository may change.")
 
     def level(self, rule: Rule) -> Level | Literal["off"]:
         default = "error" if self.strict and rule.is_gap else rule.level
@@ -201,7 +222,7 @@ def _explained(error: Any) -> str:
         return f"has the unknown key {key}{nearest(place[-1], section.model_fields)}"
     if error["type"] == "missing":
         return f"lacks {key}"
-    if error["type"] == "model_type":
+    if error["type"] in ("model_type", "dict_type"):
         return f"has a wrong {key}: it should be a mapping of keys to values"
     reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
     return f"has a wrong {key}: it {reason[0].lower()}{reason[1:]}".replace("it string", "it")

@@ -56,18 +56,20 @@ class ChangeCheck:
     @cached_property
     def _reading(self) -> tuple[Config, str | None]:
         """Give the config to go by, and what is wrong with the one that the merge would leave."""
-        in_force = self.context.files.config_at(self.config_commit)
-        is_changed = self.touches_config
-        resulting = self.context.files.config_at(self.head) if is_changed else in_force
+        context, files, is_changed = self.context, self.context.files, self.touches_config
+        config, own = context.config_at(self.config_commit), files.config_at(self.config_commit)
+        resulting = files.config_at(self.head) if is_changed else own
         if isinstance(resulting, str):
-            problem = resulting if is_changed else f"on the default branch {resulting}"
-            return Config() if isinstance(in_force, str) else in_force, problem
-        # A first or a mended config says where the memory is, and nothing else yet.
-        if isinstance(in_force, str) or CONFIG_PATH not in self.context.files.tree(
-            self.config_commit
-        ):
-            return Config().with_memory_of(resulting), None
-        return in_force, None
+            return config, resulting if is_changed else f"on the default branch {resulting}"
+        is_new = isinstance(own, str) or CONFIG_PATH not in files.tree(self.config_commit)
+        # With no config of its own, a first record at the owner's patterns makes those count.
+        if is_changed or (is_new and CONFIG_PATH not in files.tree(self.head)):
+            proposed = context.config_at(self.head)
+            # A first or a mended config says where the memory is, and nothing else yet.
+            config = (config.with_memory_of(proposed) if is_new else config).with_shared_of(
+                proposed
+            )
+        return config, None
 
     @cached_property
     def touches_memory(self) -> bool:

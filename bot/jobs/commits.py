@@ -1,7 +1,7 @@
 """Check the commits that belong to no one pull request: merge groups, pushes and re-runs."""
 
 from bot.forge.errors import NotFound, Unavailable
-from bot.jobs import acceptance, dashboard, handoff, pull
+from bot.jobs import acceptance, dashboard, handoff, owner_changes, pull, shared_pins
 from bot.jobs.change_check import ChangeCheck, fail_check_on_error
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Job
@@ -45,6 +45,7 @@ def reconcile_push(context: RepoContext, job: Job) -> None:
     is_default = job.branch == context.info.default_branch
     if not (job.commit.strip("0") and (is_default or pull.is_a_base(context, job.branch))):
         return
+    owner_changes.look_if_owners(context)
     before = job.before if job.before.strip("0") else None
     check = ChangeCheck(context, before, job.commit, before, before)
     try:
@@ -57,6 +58,7 @@ def reconcile_push(context: RepoContext, job: Job) -> None:
         pull.schedule_outdated(context)
     if matters and is_default:
         handoff.schedule_outdated(context)
+        shared_pins.schedule_waiting(context)
         # Its sources and its warnings were for the review; only a breach is worth a mark now.
         if acceptance.carry_over(context, check.report({})).at("error"):
             _check(context, job.commit, before, before)

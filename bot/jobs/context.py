@@ -7,8 +7,9 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from bot.contract.adoption import uses_contract
-from bot.contract.config import Config
+from bot.contract.config import Config, GuardConfig
 from bot.contract.handoff import Handoff, is_handoff, read_handoff
+from bot.contract.inheritance import inherited, is_owners_repository
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
 from bot.contract.tree import Tree, memory_entries
@@ -16,6 +17,7 @@ from bot.forge.protocol import Forge, Repo
 from bot.forge.values import Issue, PullRequest, RepoKey, Repository, User
 from bot.jobs.files import FileCaches, RepoFiles
 from bot.jobs.job import Job
+from bot.jobs.owner_config import OwnerConfig, OwnerConfigs
 from bot.settings import Settings
 from bot.store.key_value import Store
 from bot.views.post_markers import marker_of
@@ -36,6 +38,10 @@ class Bot:
     stamps_checks: bool = False
     file_caches: FileCaches = field(default_factory=FileCaches)
 
+    @property
+    def owner_configs(self) -> OwnerConfigs:
+        return OwnerConfigs(self.forge, self.store, self.file_caches)
+
 
 class RepoContext:
     """A job sees its repository through this. Each fact is asked of the forge at most once."""
@@ -50,6 +56,13 @@ class RepoContext:
         self._tips: dict[str, str | None] = {}
         self._pulls: dict[int, PullRequest] = {}
         self.files = RepoFiles(self.api, bot.file_caches)
+
+    @classmethod
+    def of_described(cls, bot: Bot, repository: Repository) -> "RepoContext":
+        """Open a repository that the forge has just described, without asking again."""
+        context = cls(bot, repository.key)
+        context.info = repository
+        return context
 
     @cached_property
     def info(self) -> Repository:
@@ -99,16 +112,36 @@ class RepoContext:
 
     @cached_property
     def config(self) -> Config:
-        """Give the default branch's config, or the defaults if it is broken."""
-        reading = self.files.config_at(self.default_tip)
-        return Config() if isinstance(reading, str) else reading
+        return self.config_at(self.default_tip)
+
+    @cached_property
+    def owners(self) -> OwnerConfig:
+        return self.bot.owner_configs.of(self.info.owner)
+
+    def config_at(self, commit: str | None) -> Config:
+        return inherited(*self.configs_at(commit))
+
+    def configs_at(self, commit: str | None) -> tuple[Config, Config]:
+        """Give the repository's own config at a commit, and what applies of its owner's."""
+        own, owners = self.files.config_at(commit), self.owners.config
+        if isinstance(own, str):
+            # It may have said `revert`, so the owner's default must not switch the guard off.
+            return Config(guard=GuardConfig(mode="revert")), owners
+        if "memory" in owners.model_fields_set and CONFIG_PATH not in self.files.tree(commit):
+            # Any Markdown at the owner's patterns would otherwise count as private memory.
+            found = self.files.memory(self.memory_entries(commit, owners))
+            if not found.records:
+                given = {k: v for k, v in self.owners.given.items() if k != "memory"}
+                return own, Config.model_validate(given)
+        return own, owners
 
     @property
     def config_stamp(self) -> str:
         """Give a text that changes with the config or visibility, which every result depends on."""
         tree = self.files.tree(self.default_tip)
         entry = tree.get(CONFIG_PATH) or tree.get(MISNAMED_CONFIG_PATH)
-        return f"{self.is_public} {entry.blob if entry else ''} {CONFIG_PATH in tree}"
+        own = f"{self.is_public} {entry.blob if entry else ''} {CONFIG_PATH in tree}"
+        return own + self.owners.stamp
 
     @cached_property
     def today(self) -> date:
@@ -117,7 +150,7 @@ class RepoContext:
     @cached_property
     def memory(self) -> Memory:
         """Read the default branch's memory."""
-        return self.files.memory(self.memory_entries(self.default_tip))
+        return self.files.memory(self.memory_entries(self.default_tip)).sharing(self.config.shared)
 
     @cached_property
     def open_issues(self) -> list[Issue]:
@@ -149,9 +182,16 @@ class RepoContext:
     @property
     def is_known_to_use_contract(self) -> bool:
         """Tell from earlier jobs and from the files, without listing the issues."""
-        return bool(self.store.get("uses_contract")) or uses_contract(
-            self.files.tree(self.default_tip), self.config.memory
-        )
+        if self.store.get("uses_contract"):
+            return True
+        if self.holds_owners_config:
+            return bool(self.memory_entries(self.default_tip))
+        return uses_contract(self.files.tree(self.default_tip), self.config.memory)
+
+    @property
+    def holds_owners_config(self) -> bool:
+        """Tell whether its config is its owner's, and so no sign that it uses the contract."""
+        return is_owners_repository(self.info.full_name)
 
     @cached_property
     def uses_contract(self) -> bool:

@@ -36,7 +36,7 @@ def _own_issue(context: RepoContext) -> OwnIssue:
 
 
 def _is_wanted(context: RepoContext) -> bool:
-    return context.config.dashboard.enabled and context.info.has_issues
+    return context.config.dashboard.enabled and context.info.has_issues and context.uses_contract
 
 
 def reconcile(context: RepoContext, job: Job) -> None:

@@ -65,6 +65,7 @@ def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
     report = check_handoff(
         handoff, _memory_for(context, handoff, pins), context.config, facts, pins
     )
+    pins.shared.run_again_at_news(Job("handoff", context.key, issue.number))
     needs_comments = report.problems or issue.comment_count or _is_incomplete(issue)
     comments = context.api.comments(issue.number) if needs_comments else []
     # A lookup that failed must not make a finding seem mended.

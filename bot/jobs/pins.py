@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.paths import PathIndex
@@ -10,6 +11,7 @@ from bot.drift.pin_states import symbol_status
 from bot.forge.errors import Unavailable
 from bot.forge.values import Lookup, LookupResult, ResolvedObject
 from bot.jobs.context import RepoContext
+from bot.jobs.shared_pins import SharedPins
 
 # Trees of other commits that one check reads, to find paths in them.
 _MAX_TREES = 3
@@ -33,7 +35,13 @@ class ForgePins:
         local = {pin: as_local_pin(pin, repository.full_name, repository.url) for pin in pins}
         wanted = list(dict.fromkeys(filter(None, map(_lookup, local.values()))))[:MAX_LOOKUPS]
         self._look_up(wanted)
-        return {pin: self._status(own) for pin, own in local.items() if own.kind != "elsewhere"}
+        found = {pin: self._status(own) for pin, own in local.items() if own.kind != "elsewhere"}
+        self.had_transient_failure |= self.shared.had_transient_failure
+        return {pin: status for pin, status in found.items() if status}
+
+    @cached_property
+    def shared(self) -> SharedPins:
+        return SharedPins(self.context)
 
     def open_pulls_among(self, numbers: Sequence[str]) -> list[int]:
         wanted = [Lookup("number", number) for number in numbers[:MAX_LOOKUPS]]
@@ -55,7 +63,9 @@ class ForgePins:
         if self.had_transient_failure and not self.context.is_last_try:
             raise Unavailable("A source could not be looked up.")
 
-    def _status(self, pin: Pin) -> PinStatus:
+    def _status(self, pin: Pin) -> PinStatus | None:
+        if pin.kind == "shared":
+            return self.shared.status(pin)
         lookup = _lookup(pin)
         if lookup is None:
             return self._path_anywhere(pin)

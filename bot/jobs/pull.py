@@ -71,6 +71,7 @@ def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
         "code": found.acceptance_code,
     }
     context.store.put(name, checked)
+    check.pins.shared.run_again_at_news(job)
     check.pins.raise_if_transient()
 
 

@@ -9,7 +9,7 @@ import structlog
 from bot.forge.errors import ForgeError, PartlyListed, RateLimited, Refused, RepositoryGone
 from bot.forge.rate_limits import at_priority
 from bot.forge.values import RepoKey, Repository
-from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull
+from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, owner_changes, pull
 from bot.jobs.audit import clones
 from bot.jobs.context import CLOCK_MARGIN, Bot, RepoContext
 from bot.jobs.job import Job
@@ -23,6 +23,7 @@ _KEPT = timedelta(days=3)
 
 
 def reconcile(context: RepoContext, job: Job) -> None:
+    owner_changes.look_if_owners(context)
     bot, found = context.bot, list[Job]()
 
     def schedule(outdated: Job) -> None:
@@ -59,6 +60,7 @@ def sweep_all(bot: Bot) -> None:
     except PartlyListed as error:
         log.warning("sweep incomplete", error=str(error))
         served, failures = error.listed, error.failures
+    owner_changes.look_at_all(bot, served)
     installations = {repository.key.installation for repository in served}
     for installation in installations:
         try:

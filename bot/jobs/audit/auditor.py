@@ -16,7 +16,6 @@ from bot.audit.history import Progress
 from bot.audit.memory_paths import records_at
 from bot.audit.records import in_memory_file
 from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys, skipped_files
-from bot.contract.adoption import uses_contract
 from bot.contract.config import Config
 from bot.contract.records import Record
 from bot.contract.secrets import Scan
@@ -90,7 +89,7 @@ class Auditor:
         git, entries = self.cache.git, self.cache.entries.values()
         in_texts = (detection for entry in entries for detection in entry.all_detections)
         return (
-            self.cache.cursor.code.uses_contract
+            (self.cache.cursor.code.uses_contract and not self._context.holds_owners_config)
             or self._has_contract_files
             or any(entry.has_the_form for entry in entries)
             or any(
@@ -240,8 +239,7 @@ class Auditor:
         context = self._context
         if context.store.get("uses_contract"):
             return True
-        tip = context.default_tip if self.config else None
-        return bool(tip and uses_contract(context.files.tree(tip), context.config.memory))
+        return bool(self.config and context.is_known_to_use_contract)
 
     def _text_detections(self) -> list[Detection]:
         detections = (

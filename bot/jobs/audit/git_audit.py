@@ -12,6 +12,7 @@ from bot.audit.git_objects import GitFolder
 from bot.audit.history import HistoryAudit, HistoryProgress, Progress
 from bot.audit.mirror import Mirror
 from bot.contract.secrets import Scan
+from bot.forge.errors import Unavailable
 from bot.forge.exposure import Unread
 from bot.forge.values import Lookup
 from bot.git import GitFailed
@@ -141,6 +142,9 @@ class GitAudit:
             patterns=list(cursor.code.patterns),
             source_files=list(cursor.code.source_files),
         )
+        if added := sorted(self._inherited_patterns() - set(history.patterns)):
+            # Files that were judged as any other may be memory files by these.
+            history.patterns, history.tips = [*history.patterns, *added], []
         audit = HistoryAudit(
             mirror.git,
             history,
@@ -155,6 +159,15 @@ class GitAudit:
             if tip := self._refs.get(self._branch):
                 note_merges(mirror.git, self._branch, tip, self._cache.git.code, new)
         cursor.code = history
+
+    def _inherited_patterns(self) -> set[str]:
+        """Give the memory's patterns if the owner may have set them. Git has all others."""
+        context = self._context
+        # Git must be read even so. The audit tells of the config that it could not read.
+        with suppress(Unavailable):
+            if "memory" in context.owners.given:
+                return set(context.config.memory)
+        return set()
 
     def _without_outsiders(self, refs: dict[str, str], outsiders: Outsiders) -> dict[str, str]:
         known = set(self._cache.cursor.code.tips)
