@@ -101,6 +101,10 @@ def _configuration() -> Iterator[str]:
         "request that changes it is validated, and judged by the old one. For an editor there is "
         "[a JSON Schema](onrecord.schema.json). It leaves time zones and paths to `onrecord check`."
     )
+    yield (
+        "For the bot, a key that is left out comes from "
+        "[the owner's config](organisations.md#one-config-for-all), if that has it."
+    )
     yield _table(("Key", "Default", "Meaning"), _keys(Config))
     yield "## The bot's settings"
     yield (

@@ -84,11 +84,10 @@ def _through_forge(name: str, progress: Progress | None) -> Audit:
     from bot.jobs.audit.waivers import rebuild
     from bot.remote.session import open_session
     from bot.settings import load_settings
+    from bot.store.engine import has_database
 
     # The bot's database knows of earlier revisions that Gitea no longer shows.
-    settings = load_settings()
-    has_database = settings.database_url is not None or (settings.data_dir / "onrecord.db").exists()
-    with open_session(name, keeps_data=has_database) as session:
+    with open_session(name, keeps_data=has_database(load_settings())) as session:
         # The audit meets the same refusal, and reports it.
         with suppress(Refused):
             rebuild(session.context)

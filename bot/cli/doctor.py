@@ -1,29 +1,32 @@
 """Define `onrecord doctor`."""
 
+import json
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from bot.cli.options import Format, FormatOption, print_json
+from bot.contract.inheritance import Setting
 from bot.errors import CannotRun
-from bot.forge.connect import connect
-from bot.forge.diagnosis import Diagnosis, inspect, is_the_bots
-from bot.jobs.doctor import credentials, examine_bot, examine_repository, installation
-from bot.remote.session import open_session
+from bot.forge.diagnosis import Diagnosis, is_the_bots
+from bot.jobs.overview import Overview
+from bot.remote.examination import Examination, is_owner
 from bot.settings import Settings, load_settings
+from bot.views.tables import Table
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red", "manual": "cyan", "unknown": "red"}
-_CONNECT = "Run this where the bot runs, with its settings. onrecord serve prints a set-up link."
 
 
 def doctor(
     name: Annotated[
-        str | None, typer.Argument(metavar="[OWNER/NAME]", help="Examine this repository too.")
+        str | None,
+        typer.Argument(
+            metavar="[OWNER[/NAME]]", help="Examine this repository, or list this owner's."
+        ),
     ] = None,
     create_webhook: Annotated[
         str | None,
@@ -34,25 +37,60 @@ def doctor(
     """Tell what works, what does not, and how to mend it."""
     settings = load_settings()
     hook = None if create_webhook is None else _checked_webhook(create_webhook, name, settings)
-    results = dict(_examine(settings, name, hook))
+    found = Examination(settings, hook, partial(print, file=sys.stderr))
+    found.run(name)
     if format == Format.JSON:
-        checks = [{"check": check, **asdict(found)} for check, found in results.items()]
-        print_json(repository=name, checks=checks)
+        owner = name if name and is_owner(name) else None
+        print_json(
+            repository=None if owner else name,
+            owner=owner,
+            checks=[{"check": check, **asdict(it)} for check, it in found.checks.items()],
+            config=list(map(asdict, found.config)),
+            repositories=list(map(asdict, found.repositories)),
+        )
     else:
-        for check, found in results.items():
-            state = typer.style(f"{found.state:8}", fg=_COLOURS[found.state], bold=True)
-            typer.echo(f"{state} {check:15} {found.message}")
-            if found.remedy:
-                print(f"{'':24} Remedy: {found.remedy}")
+        _print_checks(found.checks)
+        _print_table(("key", "from", "value"), list(map(_setting, found.config)))
+        columns = ("repository", "visibility", "contract", "verdict", "required", "guard", "remark")
+        _print_table(columns, list(map(_row, found.repositories)))
         if not name:
             print("\nonrecord doctor OWNER/NAME also examines a repository, and its guard.")
-    states = {found.state for found in results.values()}
+            print("onrecord doctor OWNER gives a row for each of an owner's repositories.")
+    states = {it.state for it in found.checks.values()} | {it.state for it in found.repositories}
     raise typer.Exit(1 if "error" in states else 2 if "unknown" in states else 0)
+
+
+def _print_checks(checks: dict[str, Diagnosis]) -> None:
+    for check, found in checks.items():
+        state = typer.style(f"{found.state:8}", fg=_COLOURS[found.state], bold=True)
+        typer.echo(f"{state} {check:15} {found.message}")
+        if found.remedy:
+            print(f"{'':24} Remedy: {found.remedy}")
+
+
+def _print_table(columns: tuple[str, ...], rows: list[list[str]]) -> None:
+    if rows:
+        print(f"\n{Table(columns, rows, quoted=0, footer='', mark='').text()}")
+
+
+def _setting(setting: Setting) -> list[str]:
+    value = setting.value
+    shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return [setting.key, setting.origin, "-" if value is None else shown]
+
+
+def _row(row: Overview) -> list[str]:
+    words = {True: "yes", False: "no", None: "?" if row.state == "unknown" else "-"}
+    answers = (row.uses_contract, row.verdict, row.check_required, row.guard)
+    cells = (each if isinstance(each, str) else words[each] for each in answers)
+    return [row.repository, row.visibility, *cells, row.remark]
 
 
 def _checked_webhook(url: str, name: str | None, settings: Settings) -> tuple[str, str]:
     if not name:
-        raise CannotRun("--create-webhook needs a repository. Name it as OWNER/NAME.")
+        raise CannotRun(
+            "--create-webhook needs a repository or an organisation: OWNER/NAME or OWNER."
+        )
     if not settings.webhook_secret:
         raise CannotRun("--create-webhook needs ONRECORD_WEBHOOK_SECRET, as the bot has it.")
     if re.fullmatch(r"https?://[^/\s]+/?", url):
@@ -60,26 +98,3 @@ def _checked_webhook(url: str, name: str | None, settings: Settings) -> tuple[st
     if not (re.fullmatch(r"https?://[^/\s]+/\S+", url) and is_the_bots(url)):
         raise CannotRun("--create-webhook takes the bot's address, as https://HOST/webhook.")
     return url, settings.webhook_secret.get_secret_value()
-
-
-def _examine(
-    settings: Settings, name: str | None, hook: tuple[str, str] | None
-) -> Iterator[tuple[str, Diagnosis]]:
-    try:
-        forge = connect(settings)
-    except CannotRun as error:
-        yield "credentials", Diagnosis("error", str(error), _CONNECT)
-        return
-    with closing(forge), closing(inspect(settings)) as inspector:
-        yield "credentials", (signed_in := credentials(forge))
-        if signed_in.state != "ok":
-            return
-        yield from installation(forge, inspector, name)
-        if name is None:
-            yield from examine_bot(settings, forge, inspector)
-            return
-        with open_session(name, keeps_data=False) as session:
-            if hook:
-                inspector.create_webhook(session.context.info, *hook)
-                print("Created the webhook.", file=sys.stderr)
-            yield from examine_repository(settings, session.context, inspector)

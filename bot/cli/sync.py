@@ -35,7 +35,6 @@ def sync(
         keeps_data=not dry_run,
         wrap=lambda f: with_write_log(f, writes.append, dry_run=dry_run),
     ) as session:
-        session.context.bot.owner_configs.renew(session.context.info.owner)
         session.queue.schedule(Job("sweep", session.context.key, again=True))
         failures = session.queue.drain(session.context.bot)
     # A pull request is checked again when a rival turns up, and the last check counts.

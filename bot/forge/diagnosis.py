@@ -46,8 +46,8 @@ class Inspector(Protocol):
     def revert(self, repository: Repository) -> Diagnosis:
         """Diagnose whether the forge would let the bot make the repository private again."""
 
-    def create_webhook(self, repository: Repository, url: str, secret: str) -> None:
-        """Create a webhook, replacing any that goes to this URL already."""
+    def create_webhook(self, place: Repository | str, url: str, secret: str) -> None:
+        """Give a repository, or the organisation of this name, its one webhook to this URL."""
 
     def close(self) -> None: ...
 

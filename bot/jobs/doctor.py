@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from bot.contract.inheritance import OWNERS_REPOSITORY, is_locked, overridden
 from bot.contract.paths import CONFIG_PATH
-from bot.contract.text import code, counted
+from bot.contract.text import code, counted, listed
 from bot.errors import CannotRun
 from bot.forge.diagnosis import Diagnosis, Inspector
 from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone, Untrusted
 from bot.forge.protocol import Forge
-from bot.forge.values import FULL_NAME, Repository
+from bot.forge.values import FULL_NAME, Repository, User
 from bot.git import GitFailed
 from bot.jobs.audit.clones import Clones, free_bytes
-from bot.jobs.context import RepoContext
+from bot.jobs.context import Bot, RepoContext
 from bot.settings import Settings
 from bot.tls import CA_VARIABLE
 
@@ -24,7 +25,7 @@ _INIT = "Run onrecord init in a clone, and push what it adds."
 _TRUST = f"Add its certificate authority to the system's, or name its PEM file in {CA_VARIABLE}."
 
 
-def _each(looks: Mapping[str, Callable[[], Diagnosis | None]]) -> Results:
+def diagnose(looks: Mapping[str, Callable[[], Diagnosis | None]]) -> Results:
     for name, look in looks.items():
         try:
             diagnosis = look()
@@ -61,7 +62,7 @@ def installation(forge: Forge, inspector: Inspector, name: str | None) -> Result
             ) from None
         return Diagnosis("ok", f"To add repositories, open {url}")
 
-    return _each({"install": look})
+    return diagnose({"install": look})
 
 
 def examine_bot(settings: Settings, forge: Forge, inspector: Inspector) -> Results:
@@ -71,7 +72,7 @@ def examine_bot(settings: Settings, forge: Forge, inspector: Inspector) -> Resul
         remedy = "Install the App, or give the token's account write access to a repository."
         return Diagnosis("error", "It serves no repository.", remedy)
 
-    yield from _each({"repositories": served, "disk": lambda: _disk(settings)})
+    yield from diagnose({"repositories": served, "disk": lambda: _disk(settings)})
     yield from _connection(settings, inspector, None)
 
 
@@ -92,7 +93,7 @@ def _connection(settings: Settings, inspector: Inspector, repository: Repository
         message = "ONRECORD_WEBHOOK_SECRET is not set here, so the bot would refuse every webhook."
         return Diagnosis("error", message, "Set it, and give the webhook the same secret.")
 
-    return _each(
+    return diagnose(
         {
             "permissions": lambda: inspector.permissions(repository),
             "events": lambda: inspector.events(repository),
@@ -101,11 +102,36 @@ def _connection(settings: Settings, inspector: Inspector, repository: Repository
     )
 
 
+def examine_owner(bot: Bot, owner: User) -> Results:
+    def look() -> Diagnosis:
+        found = bot.owner_configs.renew(owner)
+        holder = f"{owner.login}/{OWNERS_REPOSITORY}"
+        place = f"{CONFIG_PATH} in {holder}"
+        if not found.is_served and found.problem:
+            remedy = f"Let the bot serve {holder} again. An empty one drops those keys."
+            return Diagnosis("error", f"{place} {found.problem}.", remedy)
+        if found.problem:
+            remedy = "Mend it. Until then the last readable version counts, or else guards revert."
+            return Diagnosis("error", f"{place} {found.problem}.", remedy)
+        if not found.given:
+            lack = f"{holder} sets none" if found.is_served else f"the bot serves no {holder}"
+            return Diagnosis("ok", f"The owner gives no defaults: {lack}.")
+        locks = f" It locks {', '.join(found.config.locked)}." * bool(found.config.locked)
+        return Diagnosis("ok", f"{place} gives the defaults.{locks}")
+
+    return diagnose({"owner-config": look})
+
+
+def can_revert(context: RepoContext, inspector: Inspector) -> Diagnosis:
+    return _Doctor(context, inspector).revert()
+
+
 def examine_repository(settings: Settings, context: RepoContext, inspector: Inspector) -> Results:
     doctor, repository = _Doctor(context, inspector), context.info
-    yield from _each({"repository": doctor.repository})
+    yield from examine_owner(context.bot, repository.owner)
+    yield from diagnose({"repository": doctor.repository})
     yield from _connection(settings, inspector, repository)
-    yield from _each(
+    yield from diagnose(
         {
             "git": doctor.git,
             "config": doctor.config,
@@ -159,6 +185,13 @@ class _Doctor:
             message = "There is no config, memory file or handoff, so the bot leaves it alone."
             return Diagnosis("warning", message, _INIT)
         files = counted(len(context.memory_entries(context.default_tip)), "memory file")
+        own, owners = context.configs_at(context.default_tip)
+        if own.locked and not context.holds_owners_config:
+            remedy = f"Move it to {context.info.owner.login}/{OWNERS_REPOSITORY}."
+            return Diagnosis("warning", "`locked` counts only in the owner's config.", remedy)
+        if keys := list(map(code, overridden(own, owners))):
+            message = f"The owner's config locks {listed(keys)}, so the value here does not count."
+            return Diagnosis("warning", message, f"Remove it from {CONFIG_PATH}.")
         has_config = CONFIG_PATH in context.files.tree(context.default_tip)
         return Diagnosis("ok", f"The {'config finds' if has_config else 'defaults find'} {files}.")
 
@@ -180,7 +213,7 @@ class _Doctor:
 
     def revert(self) -> Diagnosis:
         if (mode := self.context.config.guard.mode) != "revert":
-            remedy = f"Set it to revert in {CONFIG_PATH}."
+            remedy = f"Set it to revert in {self._where_mode_is_set}."
             return Diagnosis("warning", f"guard.mode is {mode}, so nothing is reverted.", remedy)
         if not self.context.uses_contract:
             return Diagnosis(
@@ -193,7 +226,8 @@ class _Doctor:
         remedy = "Set ONRECORD_REPORT_REPO to a private repository with issues that the bot serves."
         if context.config.guard.mode == "off":
             message = "guard.mode is off, so nothing is reported."
-            return Diagnosis("warning", message, f"Set it to revert or alert in {CONFIG_PATH}.")
+            remedy = f"Set it to revert or alert in {self._where_mode_is_set}."
+            return Diagnosis("warning", message, remedy)
         if name and not self._takes_alerts(name):
             return Diagnosis("error", f"{name} cannot take alerts.", remedy)
         if name:
@@ -203,6 +237,11 @@ class _Doctor:
                 "ok", "Reports go to an issue here, with no detail while it is public."
             )
         return Diagnosis("warning", "Issues are switched off, so only the log would tell.", remedy)
+
+    @property
+    def _where_mode_is_set(self) -> str:
+        is_fixed = is_locked("guard.mode", self.context.owners.config)
+        return "the owner's config, which locks it" if is_fixed else CONFIG_PATH
 
     def _takes_alerts(self, name: str) -> bool:
         try:

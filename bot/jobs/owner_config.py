@@ -10,7 +10,7 @@ import structlog
 from pydantic import BaseModel
 
 from bot.contract.config import Config
-from bot.contract.inheritance import OWNERS_REPOSITORY, given_in, is_locked, is_owners_repository
+from bot.contract.inheritance import OWNERS_REPOSITORY, given_in, is_owners_repository
 from bot.contract.text import content_hash
 from bot.forge.errors import NotFound, Refused, RepositoryGone
 from bot.forge.protocol import Forge
@@ -20,7 +20,7 @@ from bot.store.key_value import GLOBAL, Store
 
 log = structlog.get_logger()
 
-PREFIX = "owner/"
+_PREFIX = "owner/"
 
 
 class OwnerConfig(BaseModel):
@@ -50,7 +50,7 @@ class OwnerConfigs:
         self._forge, self._store, self._caches = forge, store.of(GLOBAL), caches
 
     def stored(self, owner: User) -> OwnerConfig | None:
-        found = self._store.get(f"{PREFIX}{owner.id}")
+        found = self._store.get(f"{_PREFIX}{owner.id}")
         return None if found is None else OwnerConfig.model_validate(found)
 
     def of(self, owner: User) -> OwnerConfig:
@@ -73,13 +73,18 @@ class OwnerConfigs:
                 log.warning("owner's config not usable", owner=owner.id)
             return now if now == last else self._save(owner, now)
 
+    def copy_from(self, other: Store) -> None:
+        """Start from what another database knows, such as the last version that was not broken."""
+        for owner_id, found in other.of(GLOBAL).all(_PREFIX).items():
+            self._store.put(f"{_PREFIX}{owner_id}", found)
+
     def note_applied(self, owner: User, given: dict[str, Any]) -> None:
         with self._store.lock(f"owner-{owner.id}"):
             if found := self.stored(owner):
                 self._save(owner, found.model_copy(update={"applied": given}))
 
     def _save(self, owner: User, found: OwnerConfig) -> OwnerConfig:
-        self._store.put(f"{PREFIX}{owner.id}", found.model_dump(exclude_defaults=True))
+        self._store.put(f"{_PREFIX}{owner.id}", found.model_dump(exclude_defaults=True))
         return found
 
     def _read(
@@ -95,9 +100,9 @@ class OwnerConfigs:
             reading = RepoFiles(api, self._caches).config_at(tip)
         except RepositoryGone:
             # The forge answers alike for a deleted repository and for one that is now hidden.
-            lock = _guard_lock(last.config) if last else {}
-            problem = "is gone or hidden, so its lock on `guard.mode` stands" if lock else ""
-            return OwnerConfig(given=lock, problem=problem, applied=applied)
+            kept = _guarding(last) if last else {}
+            problem = "is gone or hidden, and its keys for the guard still count" if kept else ""
+            return OwnerConfig(given=kept, problem=problem, applied=applied)
         except Refused as error:
             tip, reading = None, f"cannot be read: {error}"
         if isinstance(reading, Config):
@@ -120,7 +125,9 @@ class OwnerConfigs:
         return found
 
 
-def _guard_lock(config: Config) -> dict[str, Any]:
-    if not is_locked("guard.mode", config) or config.guard.mode == "off":
-        return {}
-    return {"guard": {"mode": config.guard.mode}, "locked": ["guard.mode"]}
+def _guarding(last: OwnerConfig) -> dict[str, Any]:
+    """Give the keys and locks without which a guard would miss something, or not act."""
+    names = {"memory", "handoff"} | (set() if last.config.guard.mode == "off" else {"guard"})
+    kept = {name: value for name, value in last.given.items() if name in names}
+    locks = [key for key in last.config.locked if key.partition(".")[0] in names]
+    return kept | {"locked": locks} if locks else kept

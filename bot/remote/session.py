@@ -22,18 +22,28 @@ class Session:
 
 
 @contextmanager
-def open_session(
-    full_name: str, *, keeps_data: bool, wrap: Callable[[Forge], Forge] = lambda forge: forge
-) -> Iterator[Session]:
-    """Open a repository on the forge. Unless it `keeps_data`, its database is temporary."""
+def open_bot(
+    *, keeps_data: bool, wrap: Callable[[Forge], Forge] = lambda forge: forge
+) -> Iterator[tuple[Bot, InlineQueue]]:
+    """Connect to the forge. Unless the bot `keeps_data`, its database is temporary."""
     settings = load_settings()
     configure_logs()
     with ExitStack() as stack:
         forge = stack.enter_context(closing(connect(settings)))
-        repository = find_repository(forge, full_name)
         if not keeps_data:
             scratch = Path(stack.enter_context(TemporaryDirectory(prefix="onrecord-")))
             settings = settings.model_copy(update={"data_dir": scratch, "database_url": None})
         store, queue = stack.enter_context(closing(Store(settings))), InlineQueue()
-        bot = Bot(settings, wrap(forge), store, queue.schedule, may_change_visibility=False)
+        yield Bot(settings, wrap(forge), store, queue.schedule, may_change_visibility=False), queue
+
+
+@contextmanager
+def open_session(
+    full_name: str, *, keeps_data: bool, wrap: Callable[[Forge], Forge] = lambda forge: forge
+) -> Iterator[Session]:
+    with open_bot(keeps_data=keeps_data, wrap=wrap) as (bot, queue):
+        repository = find_repository(bot.forge, full_name)
+        # No server may be running that keeps the stored one up to date.
+        if bot.owner_configs.stored(repository.owner):
+            bot.owner_configs.renew(repository.owner)
         yield Session(RepoContext(bot, repository.key), queue)

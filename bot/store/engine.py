@@ -18,13 +18,18 @@ _CLIENT = {
     "keepalives_count": 3,
     "tcp_user_timeout": 25_000,
 }
+_SQLITE_FILE = "onrecord.db"
 _SERVER = "SET tcp_keepalives_idle=10; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
 _PRAGMAS = ("journal_mode=WAL", "foreign_keys=ON", "cache_size=-500", "journal_size_limit=8388608")
 
 
+def has_database(settings: Settings) -> bool:
+    return settings.database_url is not None or (settings.data_dir / _SQLITE_FILE).exists()
+
+
 def database_url(settings: Settings) -> URL:
     if settings.database_url is None:
-        return URL.create("sqlite", database=str(settings.data_dir.absolute() / "onrecord.db"))
+        return URL.create("sqlite", database=str(settings.data_dir.absolute() / _SQLITE_FILE))
     try:
         url = make_url(settings.database_url.get_secret_value())
         if url.get_backend_name() in ("postgresql", "postgres"):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks import allowance
 from tests.support.publication import PRIVATE, on_github, posts, verdict
 from tests.support.samples import CONFIG, MEMORY, record, rules_in
 
@@ -58,7 +59,12 @@ def test_a_lock_reaches_the_guard_through_the_stored_verdict(world, bot):
 @on_github
 @pytest.mark.parametrize(
     ("own", "before", "after", "reverts"),
-    [("guard: {mode: alert}", "", LOCK, True), ("", "", "guard: {mode: alert}", False)],
+    [
+        ("guard: {mode: alert}", "", LOCK, True),
+        ("", "", "guard: {mode: alert}", False),
+        ("guard: {mode: alert}", LOCK, "", False),
+        ("guard: {mode: revert}", "", LOCK.replace("revert", "off"), False),
+    ],
 )
 def test_a_new_mode_counts_before_the_repositories_are_swept(
     world, bot, own, before, after, reverts
@@ -83,6 +89,22 @@ def test_a_lock_outlasts_a_file_that_can_no_longer_be_read(world, bot, how):
     bot.restart(lose_data=how == "broken")
     bot.sweep()
     assert is_reverted(repo)
+
+
+@on_github
+def test_the_owners_memory_patterns_outlast_a_hidden_file(world, bot):
+    defaults, empty = owners(world, "memory: notes\nstrict: true"), world.create_repo()
+    defaults.remove_bot()
+    bot.sweep()
+    files = {
+        "notes/a.md": record(visibility="public"),
+        "notes/b.md": "## Pay\n\nMira earns more.\n",
+    }
+    assert is_reverted(world.create_repo(files=files))
+    # Its other keys go, since the forge answers alike for a deleted repository.
+    world.allow_unread_comments()
+    pull = empty.open_pull({"notes/a.md": record(uncertainty=None)})
+    assert pull.check.conclusion == "neutral"
 
 
 @on_github
@@ -129,3 +151,12 @@ def test_it_is_read_once_for_all_repositories(world, bot):
         for repo in repos:
             repo.open_pull({"a.py": "pass\n"})
     assert len([call for call in calls if call.path.endswith("/installation")]) == 1
+
+
+@on_github
+def test_the_call_targets_hold_under_an_owners_config(world, bot):
+    world.allow_unread_comments()
+    owners(world, f"{LOCK}unexamined_after_days: 30")
+    paid = allowance.count_actions(world, bot, "private records")
+    assert {it: calls for it, calls in paid.items() if len(calls) > allowance.TARGETS[it]} == {}
+    assert not [call for calls in paid.values() for call in calls if ".github" in call]

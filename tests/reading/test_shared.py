@@ -15,6 +15,7 @@ from bot.contract.file_tags import tagged_private
 from tests.agents.conftest import _own_machine as _own_machine
 from tests.agents.conftest import pipe as pipe
 from tests.cli.conftest import Folder
+from tests.support.publication import on_github, posts
 from tests.support.samples import CONFIG, MEMORY, handoff, record
 
 SHARED = "shared:\n  team: acme/handbook\n"
@@ -118,6 +119,17 @@ def test_a_committed_index_that_quotes_a_private_shared_record_blocks_the_audit(
     audit = onrecord("audit")
     # Our own D-1 is public, and must not vouch for the team's.
     assert audit.code == 1 and "team:D-1" in audit.out
+
+
+@on_github
+def test_the_guard_reverts_for_a_committed_index_of_private_shared_records(
+    handbook, folder, onrecord, world, bot
+):
+    own = {name: (folder.root / name).read_text() for name in (CONFIG, MEMORY)}
+    for options, visibility in ((["--public"], "public"), ([], "private")):
+        repo = world.create_repo(files=own | {"INDEX.md": onrecord("index", *options).out})
+        repo.make_public()
+        assert (repo.visibility, "team:D-1" in "".join(posts(repo))) == (visibility, not options)
 
 
 def test_a_pin_to_a_shared_record_is_verified(handbook, folder, onrecord):

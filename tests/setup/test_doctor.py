@@ -237,3 +237,64 @@ def test_an_app_gives_its_install_address_also_where_it_is_not_installed(world, 
     world.remove_bot(repo)
     refused = doctor(repo.full_name, text=True)
     assert (refused.code, url in refused.err) == (2, True)
+
+
+def test_it_tells_where_each_key_came_from(world, doctor):
+    owners = "strict: true\nids: random\nguard: {mode: alert}\nlocked: [guard.mode]"
+    defaults = world.create_repo(name=".github", files={CONFIG: owners})
+    repo = world.create_repo(files={CONFIG: "strict: false\nguard: {mode: off}"})
+    outcome = doctor(repo.full_name, text=True)
+    rows = [line.split() for line in outcome.out.splitlines()]
+    for row in ("strict repository false", "ids owner random", "guard.mode locked alert"):
+        assert row.split() in rows
+    assert ["layout", "default", "shared-file"] in rows
+    assert "locks `guard.mode`, so the value here does not count" in outcome.out
+
+    defaults.push({CONFIG: "strikt: true"})
+    report = doctor(repo.full_name)
+    assert (report.code, "unknown key `strikt`" in report["owner-config"]) == (1, True)
+    defaults.remove_bot()
+    assert f"serves no {defaults.full_name}" in doctor(repo.full_name)["owner-config"]
+
+
+def test_it_gives_a_row_for_each_of_an_owners_repositories(world, repo, doctor):
+    repo.require_check()
+    world.create_repo("public", {CONFIG: "public: true"}, name="site")
+    world.create_repo(name="idle")
+    world.create_repo(name="quiet", files={CONFIG: "guard: {mode: alert}"})
+    outcome = doctor(world.organisation.upper(), text=True)
+    rows = [line.split("/", 1)[1].split()[:6] for line in outcome.out.splitlines()[-4:]]
+    assert (outcome.code, list(map(" ".join, rows))) == (0, [
+        "idle private no - - -",
+        "quiet private yes clear no alert",
+        "repo1 private yes blocked yes revert",
+        "site public yes - no -",
+    ])  # fmt: skip
+    assert "serves no repository of nobody" in doctor("nobody", text=True).err
+
+
+@on_github
+def test_the_rows_take_what_the_running_bot_knows_and_pass_no_failure(world, bot, repo, doctor):
+    world.create_repo(name="idle")
+    bot.sweep()
+    with world.counting() as calls:
+        _, row = doctor(world.organisation, "--format=json", text=True).json["repositories"]
+    assert (row["verdict"], row["check_required"], row["guard"]) == ("blocked", False, "revert")
+    assert [call for call in calls if "idle" in call.path or "graphql" in call.path] == []
+
+    world.faults.fail("error", "/branches/", times=None)
+    outcome = doctor(world.organisation, text=True)
+    assert (outcome.code, outcome.out.splitlines()[-1].split()[3:6]) == (2, ["?"] * 3)
+
+
+@on_gitea
+def test_it_creates_one_webhook_for_an_organisation(world, doctor, dead_url):
+    url, hooks = f"{dead_url}/webhook", f"/orgs/{world.organisation}/hooks"
+    arguments = (world.organisation, "--create-webhook", url)
+    assert "write:organization" in doctor(*arguments, text=True).err
+    for _ in range(2):
+        assert doctor(*arguments, token=world.owner.token).code == 0
+    [made] = [hook for hook in world.api("GET", hooks) if hook["config"]["url"] == url]
+    assert {"push", "pull_request_sync", "repository"} <= set(made["events"])
+    person = doctor(world.owner.login, *arguments[1:], text=True, token=world.owner.token)
+    assert "is no organisation" in person.err

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -30,6 +31,11 @@ def test_it_adds_the_defaults_at_the_root_once(root, onrecord):
     assert written.keys() == {CONFIG, FORM_PATH, "AGENTS.md"}
     assert b"`onrecord index`" in written["AGENTS.md"]
     assert read_config(written[CONFIG]) == Config(dashboard={"enabled": True})
+    # Any other key would hide the owner's default for it.
+    assert read_config(written[CONFIG]).model_fields_set == {"memory", "dashboard"}
+    uncommented = re.sub(rb"(?m)^# (?= *\w+:( \S+)?$)", b"", written[CONFIG])
+    assert read_config(uncommented) == read_config(written[CONFIG])
+    assert {"strict", "guard", "digest"} < read_config(uncommented).model_fields_set
     assert yaml.safe_load(written[FORM_PATH]) == yaml.safe_load(resource(FORM_PATH).read_bytes())
     assert onrecord("init").out.count("Kept") == 3
     assert contents(root) == written

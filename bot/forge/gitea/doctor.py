@@ -19,6 +19,10 @@ EVENTS = {
     *("issues", "issue_comment", "issue_label"),
     *("pull_request", "pull_request_comment", "pull_request_sync"),
 }
+_AS_OWNER = (
+    "For this one command, set ONRECORD_TOKEN to a token of one of the organisation's owners, "
+    "with the scopes write:organization, read:user and read:repository."
+)
 _MAKE_ADMIN = "Under Settings, Collaborators, make the bot's account an administrator."
 
 
@@ -128,10 +132,19 @@ class GiteaInspector:
             return Diagnosis("warning", message, f"{_MAKE_ADMIN} It needs write:repository.")
         return Diagnosis("ok", "The bot may make the repository private again.")
 
-    def create_webhook(self, repository: Repository, url: str, secret: str) -> None:
-        if not self._access(repository).permissions.admin:
-            raise Refused(f"Only an administrator may create a webhook. {_MAKE_ADMIN}")
-        path = f"{_path(repository)}/hooks"
+    def create_webhook(self, place: Repository | str, url: str, secret: str) -> None:
+        if isinstance(place, Repository):
+            if not self._access(place).permissions.admin:
+                raise Refused(f"Only an administrator may create a webhook. {_MAKE_ADMIN}")
+            return self._replace_hook(f"{_path(place)}/hooks", url, secret)
+        try:
+            return self._replace_hook(f"/orgs/{place}/hooks", url, secret)
+        except NotFound:
+            raise Refused(f"{place} is no organisation. Name a repository as OWNER/NAME.") from None
+        except Refused as error:
+            raise Refused(f"{error}. {_AS_OWNER}") from None
+
+    def _replace_hook(self, path: str, url: str, secret: str) -> None:
         # Gitea's API cannot change a webhook's secret, so the old one makes way.
         old = [hook for hook in self._client.pages(_Hook, path) if hook.url == url]
         config = {"url": url, "content_type": "json", "secret": secret}

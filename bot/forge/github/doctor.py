@@ -138,7 +138,7 @@ class GitHubInspector:
         message = "Only the organisation's owners may change visibility, so a revert can fail."
         return Diagnosis("warning", message, remedy)
 
-    def create_webhook(self, repository: Repository, url: str, secret: str) -> None:
+    def create_webhook(self, place: Repository | str, url: str, secret: str) -> None:
         raise Refused("--create-webhook is for Gitea. On GitHub it is set in the App's settings.")
 
     def close(self) -> None:
