@@ -1,4 +1,4 @@
-"""Forge calls for each job, with warm caches, in a small repository and in a crowded one."""
+"""One job's calls on both forges must not grow with the memory or the open pull requests."""
 
 from contextlib import closing
 from datetime import UTC, datetime
@@ -64,28 +64,11 @@ def count_calls(world, bot, files, records, pulls):
     return counts, len(swept)
 
 
-def count_upkeep(world, bot, visibility):
-    """Keeping the verdict fresh after an event; and a whole sweep, with its audit."""
-    repo = world.create_repo(files={MEMORY: record(visibility=visibility)})
-    bot.sweep()
-    key = bot.core.forge.find(repo.full_name).key
-    counts = []
-    for kind in ("audit", "sweep"):
-        with bot.counting() as calls:
-            bot.run(Job(kind, key))
-        counts.append(len(calls))
-    return counts
-
-
 def measure(name, world):
     with closing(world), closing(AttachedBot(world)) as bot:
         (few, few_swept), (many, many_swept) = (
             count_calls(world, bot, *size) for size in (SMALL, CROWDED)
         )
-        for visibility in ("private", "public"):
-            audit, sweep = count_upkeep(world, bot, visibility)
-            what = f"{name}, a private repository with a {visibility} record"
-            print(f"     {what}: {audit} calls for the verdict after an event, {sweep} a sweep")
     for (what, most), small, crowded in zip(TARGETS.items(), few, many, strict=True):
         figure = f"{small} calls; {crowded} with 1,000 records and 10 other pull requests"
         report(f"{name}, {what}", figure, f"at most {most}, no growth", crowded <= small <= most)

@@ -41,6 +41,8 @@ class Call:
     status: int
     installation: int = 0
     rate_limit_left: int | None = None
+    # The allowance that `rate_limit_left` is of. GitHub counts `graphql` apart.
+    resource: str = "core"
 
 
 Observer = Callable[[Call], None]

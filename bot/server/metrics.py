@@ -58,7 +58,7 @@ class Metrics:
             REVERTS.labels(result)
         for outcome in get_args(Outcome):
             FLIPS.labels(outcome)
-        self._left: TTLCache[int, int] = TTLCache(100_000, _RATE_LIMIT_SECONDS)
+        self._left: TTLCache[tuple[int, str], int] = TTLCache(100_000, _RATE_LIMIT_SECONDS)
         self._lock = threading.Lock()
         Gauge(
             "onrecord_rate_limit_left",
@@ -70,7 +70,7 @@ class Metrics:
         self._calls.labels(call.method, call.status).inc()
         if call.rate_limit_left is not None:
             with self._lock:
-                self._left[call.installation] = call.rate_limit_left
+                self._left[call.installation, call.resource] = call.rate_limit_left
 
     def collect(self) -> Iterable[Metric]:
         return self._stored()

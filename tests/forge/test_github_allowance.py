@@ -10,6 +10,7 @@ from bot.forge.errors import RateLimited, RepositoryGone
 from bot.forge.github.etags import ETagCache
 from bot.forge.rate_limits import BACKGROUND_CALLS_A_MINUTE, BACKGROUND_WRITES_AN_HOUR, at_priority
 from bot.forge.values import RepoKey
+from bot.server.metrics import Metrics
 from tests.support.fake_github import graph
 from tests.support.fake_github.bot_side import opened, world  # noqa: F401
 
@@ -133,6 +134,15 @@ def test_background_writes_stop_short_of_the_limits_on_writing(world, repo, open
         for _ in range(81):
             opened.create_comment(issue.number, "A")
     world.allow_unread_comments()
+
+
+def test_the_gauge_shows_the_allowance_that_has_least_left(world, repo):
+    metrics = Metrics(list)
+    world.fake.allowances.spend(world.installation, "core", 4_600)
+    with closing(connect(world.settings, metrics.observe)) as forge:
+        opened = forge.open(forge.find(repo.full_name).key)
+        assert statuses(world, opened.status) == [(200, 1)]
+    assert b"\nonrecord_rate_limit_left 399.0\n" in metrics.text()
 
 
 def test_the_fake_refuses_a_spent_allowance_and_prices_a_query_by_its_lists(world, opened):

@@ -118,7 +118,7 @@ class Client:
             raise http.transport_error(cause, f"{method} {url.path}") from None
         self.limits.note(response, installation, resource)
         left = http.rate_limit_left(response.headers)
-        self.observe(Call(method, response.status_code, installation, left))
+        self.observe(Call(method, response.status_code, installation, left, resource))
         return response
 
 
