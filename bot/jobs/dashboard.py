@@ -1,19 +1,19 @@
 """The dashboard job keeps one issue that lists what is open, and what would clear it."""
 
 from contextlib import suppress
-from functools import cache
 
 from bot.contract.evidence import PinDrift
-from bot.contract.pickups import Pickup, holder_of, is_pickup
+from bot.contract.pickups import Pickup
 from bot.contract.secrets import Redactor
 from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
 from bot.forge.errors import NotFound
-from bot.forge.values import MAX_BODY_BYTES, Issue, User
+from bot.forge.values import MAX_BODY_BYTES, Issue
 from bot.jobs.context import RepoContext
 from bot.jobs.history import drift_at
 from bot.jobs.job import Job
 from bot.jobs.own_issue import OwnIssue
+from bot.jobs.strangers import Strangers, holder_among
 from bot.local.drift import citing
 from bot.scanner import scan
 from bot.store.model import StoredModel
@@ -114,22 +114,18 @@ def _version(issue: Issue) -> str:
 
 
 def _gather(context: RepoContext) -> Dashboard:
-    @cache
-    def is_stranger(user: User) -> bool:
-        return context.is_public and not user.is_bot and not context.api.is_member(user)
+    strangers = Strangers(context.api, is_public=context.is_public)
 
     def holder(issue: Issue) -> Pickup | None:
         key, holders = (context.key.id, _version(issue)), context.bot.file_caches.holders
         if issue.comment_count and holders.get(key) is None:
-            pickups = (c for c in context.api.comments(issue.number) if is_pickup(c.body))
-            kept = ((c.id, c.author.login, c.body) for c in pickups if not is_stranger(c.author))
-            holders.put(key, [holder_of(kept)])
+            holders.put(key, [holder_among(context.api.comments(issue.number), strangers)])
         return (holders.get(key) or [None])[0]
 
     handoffs = [
         OpenHandoff(issue.number, issue.url, issue.title, handoff.is_public, holder(issue))
         for issue in context.open_issues
-        if (handoff := context.handoff_in(issue)) and not is_stranger(issue.author)
+        if (handoff := context.handoff_in(issue)) and issue.author not in strangers
     ]
     quoted = "\n".join(f"{h.title}\n{h.holder.session if h.holder else ''}" for h in handoffs)
     tip = context.default_tip or ""

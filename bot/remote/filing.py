@@ -126,7 +126,7 @@ def _twin(handoffs: Handoffs, title: str, body: str) -> Issue | None:
     said = (title, unwrap(body))
     issues = handoffs.api.issues(state="open")
     alike = (it for it in issues if (unwrap(it.title), unwrap(normalise(it.body))) == said)
-    return next((issue for issue in alike if not handoffs.is_stranger(issue.author)), None)
+    return next((issue for issue in alike if issue.author not in handoffs.strangers), None)
 
 
 def _create(handoffs: Handoffs, title: str, body: str, label: str) -> Issue:

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cache
 
 from bot.contract.adoption import uses_contract
 from bot.contract.handoff import NEXT_STEPS, STATE, UNCERTAINTY, Handoff, is_handoff, read_handoff
 from bot.contract.paths import CONFIG_PATH
-from bot.contract.pickups import Pickup, holder_of, is_pickup
+from bot.contract.pickups import is_pickup
 from bot.contract.secrets import Redactor, Scan
 from bot.contract.text import normalise, unwrap
 from bot.errors import CannotRun
 from bot.forge.connect import connect
 from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone, Unavailable
 from bot.forge.protocol import Forge
-from bot.forge.values import FULL_NAME, Comment, Issue, Repository, User
+from bot.forge.values import FULL_NAME, Comment, Issue, Repository
+from bot.jobs.strangers import Strangers, holder_among
 from bot.local.checkout import Checkout
 from bot.remote.credentials import user_settings
 from bot.remote.evidence import EvidenceChanges
@@ -37,14 +37,9 @@ class Handoffs:
         self.repository = repository
         self.api = forge.open(repository.key, repository.full_name)
         self.me = forge.me
+        self.strangers = Strangers(self.api, is_public=repository.visibility == "public")
         self._checkout, self._scan = checkout, scan
-        self._is_member = cache(self.api.is_member)
         self._changes = EvidenceChanges(self.api, repository)
-
-    def is_stranger(self, user: User) -> bool:
-        """Tell whether anyone at all could be this author. An App writes only where installed."""
-        is_public = self.repository.visibility == "public"
-        return is_public and not user.is_bot and not self._is_member(user)
 
     def open_issues(self) -> list[Issue]:
         """List the open issues that are handoffs, whoever wrote them, the latest first."""
@@ -58,14 +53,14 @@ class Handoffs:
             raise CannotRun(f"{self.repository.full_name} has no issue #{number}.") from None
         if not self._among([issue]):
             raise CannotRun(f"#{number} is not a handoff.")
-        if self.is_stranger(issue.author):
+        if issue.author in self.strangers:
             raise CannotRun(f"A stranger to this public repository wrote #{number}: {issue.url}")
         return issue
 
     def readings(self) -> Iterator[HandoffList]:
         """Yield the open handoffs ever more fully: bare, with comments, and with what changed."""
         every = self.open_issues()
-        issues = [issue for issue in every if not self.is_stranger(issue.author)]
+        issues = [issue for issue in every if issue.author not in self.strangers]
         views = list(map(self._bare, issues))
         yield HandoffList(list(views), len(every) - len(issues))
         for complete in (self._with_comments, self._with_changes):
@@ -80,10 +75,6 @@ class Handoffs:
     def read(self, number: int) -> HandoffView:
         issue = self.issue(number)
         return self._with_changes(self._with_comments(self._bare(issue), issue), issue)
-
-    def holder_among(self, comments: list[Comment]) -> Pickup | None:
-        pickups = (c for c in comments if is_pickup(c.body) and not self.is_stranger(c.author))
-        return holder_of((c.id, c.author.login, c.body) for c in pickups)
 
     def _among(self, issues: list[Issue]) -> list[Issue]:
         read: list[tuple[Issue, Handoff]] = [
@@ -135,13 +126,13 @@ class Handoffs:
     def _with_comments(self, view: HandoffView, issue: Issue) -> HandoffView:
         every = self.api.comments(issue.number) if issue.comment_count else []
         said = [comment for comment in every if not self._is_bots(comment)]
-        kept = [comment for comment in said if not self.is_stranger(comment.author)]
+        kept = [comment for comment in said if comment.author not in self.strangers]
         comments = [
             HandoffComment(c.author.login, c.created_at.date(), c.url, self._safe(c.body))
             for c in kept
             if not is_pickup(c.body)
         ]
-        holder, left_out = self.holder_among(kept), len(said) - len(kept)
+        holder, left_out = holder_among(said, self.strangers), len(said) - len(kept)
         return replace(view, comments=comments, holder=holder, strangers_comments=left_out)
 
     def _with_changes(self, view: HandoffView, issue: Issue) -> HandoffView:

@@ -7,6 +7,7 @@ from bot.contract.pickups import Pickup, pickup_comment
 from bot.contract.text import code
 from bot.errors import CannotRun, Refusal
 from bot.forge.errors import ForgeError
+from bot.jobs.strangers import holder_among
 from bot.remote.handoffs import Handoffs
 from bot.scanner import scan
 
@@ -20,14 +21,14 @@ def pick_up(handoffs: Handoffs, number: int, session: str, *, force: bool) -> Pi
     if not handoffs.issue(number).is_open:
         raise Refusal(f"#{number} is closed. `onrecord handoff list` gives the open ones.")
     api = handoffs.api
-    holder = handoffs.holder_among(api.comments(number))
+    holder = holder_among(api.comments(number), handoffs.strangers)
     if holder and holder.session == session and holder.login == handoffs.me().login:
         return holder
     if holder and not force:
         raise _taken(number, holder)
     own = api.create_comment(number, pickup_comment(session, holder))
     time.sleep(_SETTLE_SECONDS)
-    holder = handoffs.holder_among([*api.comments(number), own])
+    holder = holder_among([*api.comments(number), own], handoffs.strangers)
     if holder and holder.comment_id == own.id:
         return holder
     # A comment that lost counts for nothing, but it would mislead a person.
