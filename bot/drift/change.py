@@ -1,7 +1,7 @@
 """Work out what one change does to the code that records cite and govern."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bot.contract.change import Change
@@ -50,6 +50,8 @@ class ChangedCode:
     tip: Files
     texts: Texts
     past: Past
+    # Many records share a scope, and following one reads files.
+    _moved_scopes: dict[str, str | None] = field(default_factory=dict, init=False)
 
     def effects(self) -> CodeChange:
         added = {record.key for record in self.change.added}
@@ -134,10 +136,6 @@ class ChangedCode:
             {state.pin: state.now for state in states if state.now and not state.pin.commit},
             {scope: found for scope, found in scopes.items() if found},
         )
-
-    @cached_property
-    def _moved_scopes(self) -> dict[str, str | None]:
-        return {}
 
     def _moved_scope(self, scope: str, step: Versions) -> str | None:
         if scope not in self._moved_scopes:

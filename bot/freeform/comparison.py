@@ -61,8 +61,7 @@ def lines_not_in_records(
         for match in find_dates(line):
             with suppress(Unreadable):
                 line = line.replace(match[0], "|") if read_first_date(match[0]) in days else line
-        pieces = _PIECE_END.split(_LINK_FOLDERS.sub(r"\1", line))
-        return all(text.has(it) or _is_label_or_id(it, text) for it in pieces)
+        return _has_each_piece(text, line)
 
     return [number for number in numbers if not is_held(lines[number])]
 
@@ -71,15 +70,16 @@ def records_say_more(lines: Iterable[str], records: Sequence[Record]) -> bool:
     """True if a record has a line that these lines of its source no longer have."""
     text = _Text(lines)
     return not all(
-        text.has(line) or all(text.has(it) or _is_label_or_id(it, text) for it in _pieces(line))
+        text.has(line) or _has_each_piece(text, line)
         for record in records
         for line in record.statement.split("\n")
     )
 
 
-def _pieces(line: str) -> list[str]:
+def _has_each_piece(text: _Text, line: str) -> bool:
     """A record repeats a column's name before each cell, and joins a list with commas."""
-    return _PIECE_END.split(_LINK_FOLDERS.sub(r"\1", line))
+    pieces = _PIECE_END.split(_LINK_FOLDERS.sub(r"\1", line))
+    return all(text.has(it) or _is_label_or_id(it, text) for it in pieces)
 
 
 def _is_label_or_id(piece: str, text: _Text) -> bool:

@@ -1,7 +1,7 @@
 """Compare what records cite with their baselines, in a checkout or in a bare clone."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from difflib import unified_diff
@@ -117,26 +117,14 @@ class Drift:
                 # The bot's own clone is whole, so there the failure is one to try again.
                 if self._is_bare:
                     raise
-                return self._all_unknown(cited, error)
+                reason = f"has a history that cannot be read ({error})"
+                return _by_record((each, self._unknown(it, reason)) for each, it in cited)
         self._cache.save()
-        states: dict[str, list[PinDrift]] = {}
-        for record, pin in cited:
-            if state := found[record, pin]:
-                states.setdefault(record.key, []).append(state)
-        return states
+        return _by_record((record, found[record, pin]) for record, pin in cited)
 
     def _pins(self, record: Record) -> list[Pin]:
         # A memory file changes with every record that it gains.
         return [pin for pin in path_pins(record) if not is_memory_path(pin.name, self._patterns)]
-
-    def _all_unknown(
-        self, cited: list[tuple[Record, Pin]], error: GitFailed
-    ) -> dict[str, list[PinDrift]]:
-        states: dict[str, list[PinDrift]] = {}
-        for record, pin in cited:
-            if state := self._unknown(pin, f"has a history that cannot be read ({error})"):
-                states.setdefault(record.key, []).append(state)
-        return states
 
     def _unknown(self, pin: Pin, reason: str) -> PinDrift | None:
         is_a_path = not pin.is_doubtful or self._blob_now(pin) != ""
@@ -236,6 +224,14 @@ class Drift:
         except Incomparable as error:
             return f"The file {error}."
         return "\n".join(list(unified_diff(old, new, lineterm=""))[2:])
+
+
+def _by_record(states: Iterable[tuple[Record, PinDrift | None]]) -> dict[str, list[PinDrift]]:
+    grouped: dict[str, list[PinDrift]] = {}
+    for record, state in states:
+        if state:
+            grouped.setdefault(record.key, []).append(state)
+    return grouped
 
 
 def citing(memory: Memory) -> list[Record]:

@@ -147,6 +147,8 @@ _on_pins(
     "alters",
 )
 
+_MOVED = {"code": CodeChange(moves={_KEY: Moves({_FILE: _RENAMED})})}
+
 path_moved = Rule(
     "path-moved",
     "warning",
@@ -156,7 +158,7 @@ path_moved = Rule(
         record(sources=str(_FILE)),
         record(sources=str(_FILE)),
         given="The change renames `numbers.py` to `sequence.py`.",
-        facts=(_MOVED := {"code": CodeChange(moves={_KEY: Moves({_FILE: _RENAMED})})}),
+        facts=_MOVED,
     ),
     good=Example(record(sources=str(_RENAMED)), record(sources=str(_FILE)), facts=_MOVED),
 )
