@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -26,6 +27,11 @@ from bot.views.snapshot import Snapshot
 # From the command's start. The rest of its five seconds is for drawing, on a busy machine too.
 FORGE_SECONDS = 3.3
 _SHARED_READING_SECONDS = 0.5
+# This is enough with a warm cache, even if the forge has used up the time.
+_LEAST_DRIFT_SECONDS = 0.5
+_NOT_COMPARED = (
+    "Cited code was not compared in time, so any record may have drifted. Run `onrecord drift`."
+)
 
 
 class _ForgeReading(threading.Thread):
@@ -59,6 +65,22 @@ class _ForgeReading(threading.Thread):
         return latest, [f"Open handoffs {how}. {failure}"] if failure else []
 
 
+def _compared_in_time(snapshots: list[Snapshot], deadline: float) -> bool:
+    """Compare the cited code, which a cold cache can make slow. If it is, it is left behind."""
+    done = threading.Event()
+
+    def compare() -> None:
+        with suppress(CannotRun, OSError):
+            for snapshot in snapshots:
+                snapshot.drift()
+            done.set()
+
+    comparing = threading.Thread(target=compare, daemon=True)
+    comparing.start()
+    comparing.join(max(deadline - time.monotonic(), _LEAST_DRIFT_SECONDS))
+    return done.is_set()
+
+
 def session_start(
     here: Path,
     today: date,
@@ -77,7 +99,12 @@ def session_start(
     deadline = started + FORGE_SECONDS - _SHARED_READING_SECONDS
     shared = shared_snapshots(checkout, today, older_than=0, deadline=deadline) if names else []
     handoffs, forge_problems = forge.result()
-    index = build_index([*shared, snapshot], handoffs, code_paths(checkout, paths, here))
+    # This comes after the handoffs, which matter more and would be slowed by it.
+    snapshots = [*shared, snapshot]
+    if not _compared_in_time(snapshots, started + FORGE_SECONDS):
+        snapshots = [replace(each, drift=dict) for each in snapshots]
+        problems.append(_NOT_COMPARED)
+    index = build_index(snapshots, handoffs, code_paths(checkout, paths, here))
     index = replace(index, start=Start(branch, [*problems, *forge_problems]))
     text = fit_to_budget(index, budget, as_markdown, size=lambda text: len(text) + 1)
     if len(text) < budget:

@@ -1,4 +1,5 @@
 import socket
+import threading
 
 import pytest
 
@@ -62,6 +63,20 @@ def test_a_forge_that_is_down_or_silent_is_a_line(folder, onrecord, monkeypatch)
     for primed, cause in ((down, "is out of reach"), (silent, "did not answer in time")):
         assert f"Open handoffs were not read. The forge {cause}" in primed.out
         assert primed.code == 0 and "· D-1 ·" in primed.out and "## Open handoffs" not in primed.out
+
+
+def test_a_slow_comparison_of_cited_code_is_a_line(folder, onrecord, monkeypatch):
+    folder.commit({MEMORY: record("D-1", sources="app.py#run"), "app.py": "def run(): return 1\n"})
+    folder.commit({"app.py": "def run(): return 2\n"})
+    assert "DRIFTED" in onrecord("prime").out
+
+    may_finish = threading.Event()
+    monkeypatch.setattr("bot.local.drift.Drift.states", lambda _: may_finish.wait() and {})
+    monkeypatch.setattr("bot.agents.prime.FORGE_SECONDS", 0)
+    primed = onrecord("prime")
+    may_finish.set()
+    assert "Cited code was not compared in time" in primed.out
+    assert primed.code == 0 and "· D-1 ·" in primed.out
 
 
 def test_comments_that_were_not_read_do_not_pass_for_none(github, work_on, onrecord):
