@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.contract.findings import Finding
@@ -11,6 +12,7 @@ from bot.contract.text import code
 from bot.errors import Refusal
 from bot.freeform.shapes import Source
 from bot.freeform.statuses import StatusReader
+from bot.local.checkout import Checkout
 from bot.migration.drafting import draft_of
 from bot.migration.items import Item, Options, hold_back_unclear, link_items, new_item
 from bot.migration.origins import find_origins
@@ -18,7 +20,7 @@ from bot.migration.paths import paths_named
 from bot.migration.sources import find_matches, imported_beside
 from bot.scanner import scan
 from bot.writing.memory_edit import MemoryEdit
-from bot.writing.naming import file_named, new_file
+from bot.writing.naming import file_named, gets_own_file, new_file, own_file
 from bot.writing.status_updates import mark_superseded, refuse_future, refuse_non_text
 
 
@@ -39,9 +41,7 @@ def plan_import(edit: MemoryEdit, sources: list[Source], options: Options) -> Pl
     new = sorted((item for item in _oldest_first(items) if item.is_new), key=lambda i: str(i.day))
     _give_ids(edit, items, new)
     untouchable = {source.path for source in sources if source.entries}
-    targets = _targets(edit, sources, {item.entry.path for item in new}, options.file)
-    for item in new:
-        path = targets[item.entry.path]
+    for item, path in _targets(edit.checkout, sources, new, options.file).items():
         if path in untouchable:
             raise Refusal(
                 f"{code(path)} is being imported, and stays as it is. Give another --file."
@@ -107,17 +107,35 @@ def _give_ids(edit: MemoryEdit, items: list[Item], new: list[Item]) -> None:
 
 
 def _targets(
-    edit: MemoryEdit, sources: list[Source], wanted: set[str], given: str | None
-) -> dict[str, str]:
-    """Choose the memory file for each source. A folder of one-entry files goes to one file."""
-    if given:
-        return dict.fromkeys(wanted, file_named(edit.checkout, given))
+    checkout: Checkout, sources: list[Source], new: list[Item], given: str | None
+) -> dict[Item, str]:
+    """Choose the memory file for each new record."""
+    has_own_files = gets_own_file(checkout, given)
+    if given and not has_own_files:
+        return dict.fromkeys(new, file_named(checkout, given))
+    names = _topic_names(sources)
+
+    def target(item: Item) -> str:
+        name = names[item.entry.path]
+        if not has_own_files:
+            return new_file(checkout, f"imported/{name}.md", f"{name}-imported.md")
+        if not given:
+            # The config's patterns may allow no folders.
+            with suppress(Refusal):
+                return own_file(checkout, item.id, item.entry.title.text, f"imported/{name}")
+        return own_file(checkout, item.id, item.entry.title.text, given)
+
+    return {item: target(item) for item in new}
+
+
+def _topic_names(sources: list[Source]) -> dict[str, str]:
+    """Name each source's topic. A folder of one-entry files is one topic."""
     sizes = Counter(posixpath.dirname(source.path) for source in sources if source.is_one_entry)
-    targets = {}
-    for source in (source for source in sources if source.path in wanted):
+    names = {}
+    for source in sources:
         folder, stem = posixpath.dirname(source.path), source.document.stem
-        if source.is_one_entry and (sizes[folder] > 1 or source.entries[0].title.id):
+        if source.is_one_entry and (sizes[folder] > 1 or any(e.title.id for e in source.entries)):
             stem = posixpath.basename(folder) or (stem if sizes[folder] == 1 else "")
-        stem = stem.strip(".") if stem.strip(".").lower() not in ("", "readme") else "notes"
-        targets[source.path] = new_file(edit.checkout, f"imported/{stem}.md", f"{stem}-imported.md")
-    return targets
+        is_usable = stem.strip(".").lower() not in ("", "readme")
+        names[source.path] = stem.strip(".") if is_usable else "notes"
+    return names

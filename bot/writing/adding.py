@@ -17,7 +17,7 @@ from bot.git import GitFailed, git_line
 from bot.local.checkout import Checkout
 from bot.views.record_text import Draft
 from bot.writing.memory_edit import MemoryEdit
-from bot.writing.naming import file_named, own_file, usual_file
+from bot.writing.naming import file_named, gets_own_file, own_file, usual_file
 from bot.writing.status_updates import (
     active_records,
     mark_superseded,
@@ -81,7 +81,7 @@ def add(write: MemoryEdit, request: Request) -> None:
 
 def _file_for(write: MemoryEdit, draft: Draft, given: str | None, related: list[Record]) -> str:
     checkout = write.checkout
-    if checkout.config.layout == "file-per-record" and not (given and Path(given).suffix):
+    if gets_own_file(checkout, given):
         beside = Path(related[0].path).parent.as_posix() if related else None
         words = draft.fields.get("descriptor") or draft.given_statement
         return own_file(checkout, draft.id, words, given or beside)

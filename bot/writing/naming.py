@@ -126,6 +126,11 @@ def usual_file(checkout: Checkout, memory: Memory) -> str:
     return with_records[0] if len(with_records) == 1 else new_file(checkout, "records.md")
 
 
+def gets_own_file(checkout: Checkout, given: str | None) -> bool:
+    """Tell whether a new record gets a file of its own. `--file` may still name one for it."""
+    return checkout.config.layout == "file-per-record" and not (given and Path(given).suffix)
+
+
 def own_file(checkout: Checkout, record_id: str, words: str, topic: str | None) -> str:
     """Name a file for one record, in the topic's folder or else at the top of the memory."""
     # A refusal names the file, and must not repeat a secret.

@@ -282,3 +282,24 @@ def test_coverage_follows_a_memory_file_to_its_retirement(folder, onrecord):
     assert states() == (["differs", "covered"], False)
     folder.write({MEMORY: log + record("F-1", kind="fact")})
     assert states() == (["covered", "covered"], False)
+
+
+@pytest.mark.parametrize(
+    ("config", "flags", "place"),
+    [
+        ("", [], ".oss-oo/memory/imported/log"),
+        ("", ["--file", "billing"], ".oss-oo/memory/billing"),
+        ("memory: [notes/*.md]", [], "notes"),
+    ],
+)
+def test_with_a_file_per_record_each_entry_gets_one(folder, onrecord, config, flags, place):
+    log = "# Log\n\n## D1: Bill weekly\n\nSee [it](docs/a.md).\n\n## D2: Use one queue\n\nOne.\n"
+    folder.write({CONFIG: f"layout: file-per-record\n{config}", "log.md": log})
+    arguments = ("import", "log.md", "--status=current", "--date=2026-03-01", "--apply", *flags)
+    assert onrecord(*arguments).code == 0
+
+    written = {path.name: path.read_text() for path in (folder.root / place).iterdir()}
+    assert sorted(written) == ["D1-bill-weekly.md", "D2-use-one-queue.md"]
+    assert f"[it]({'../' * len(place.split('/'))}docs/a.md)" in written["D1-bill-weekly.md"]
+    assert "Nothing to add." in onrecord(*arguments).out
+    assert "It can be retired." in onrecord("coverage").out
