@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from bot.contract.config import NOT_INHERITED, Config
+from bot.contract.rules import RULES
 
 # The owner's config is this repository's `.github/onrecord.yml`.
 OWNERS_REPOSITORY = ".github"
@@ -46,8 +47,13 @@ def inherited(own: Config, owners: Config) -> Config:
 
 def settings_of(own: Config, owners: Config) -> list[Setting]:
     """List every key in force, with its value and its origin."""
-    chosen, settings = _chosen(own, owners), []
-    for key, value in _flat(inherited(own, owners).model_dump(mode="json")).items():
+    chosen, config, settings = _chosen(own, owners), inherited(own, owners), []
+    values = config.model_dump(mode="json")
+    # A rule can be locked at a level that no file names.
+    values["rules"] |= {
+        n: config.level(r) for n, r in RULES.items() if f"rules.{n}" in owners.locked
+    }
+    for key, value in _flat(values).items():
         name = ".".join(key)
         origin: Origin = chosen[key][1] if key in chosen else "default"
         if name != "locked":

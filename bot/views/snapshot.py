@@ -57,7 +57,7 @@ class Snapshot:
     @property
     def origin(self) -> str:
         if self.shared and not self.commit:
-            return "no commit, since it was not read"
+            return "no commit (not read)"
         if self.shared and self.commit:
             return f"commit {self.commit[:12]}, fetched {self.shared.age}"
         if self.commit is None:

@@ -33,6 +33,7 @@ def test_own_keys_win_unless_they_are_locked():
         "guard.mode": ("alert", "locked"),
         "guard.property": ("audit", "owner"),
         "rules.governed": ("note", "repository"),
+        "rules.secret": ("error", "locked"),
         "rules.long-hash": ("warning", "owner"),
         "shared.team": ("acme/handbook", "owner"),
         "shared.ops": ("acme/ops", "repository"),

@@ -121,6 +121,19 @@ def test_a_committed_index_that_quotes_a_private_shared_record_blocks_the_audit(
     assert audit.code == 1 and "team:D-1" in audit.out
 
 
+def test_a_public_repository_takes_no_file_with_private_shared_records(
+    handbook, folder, onrecord, tmp_path
+):
+    folder.commit({CONFIG: f"{SHARED}public: true", ".gitignore": "/build"})
+    refused = onrecord("index", "--output=INDEX.md")
+    assert (refused.code, "Add --public" in refused.err) == (1, True)
+    assert not (folder.root / "INDEX.md").exists()
+    for path in ("build/a.md", tmp_path / "a.md"):
+        assert onrecord("index", f"--output={path}").code == 0
+        assert "team:D-1" in (folder.root / path).read_text()
+    assert onrecord("index", "--output=INDEX.md", "--public").code == 0
+
+
 @on_github
 def test_the_guard_reverts_for_a_committed_index_of_private_shared_records(
     handbook, folder, onrecord, world, bot

@@ -287,6 +287,13 @@ def test_the_rows_take_what_the_running_bot_knows_and_pass_no_failure(world, bot
     assert (outcome.code, outcome.out.splitlines()[-1].split()[3:6]) == (2, ["?"] * 3)
 
 
+@on_github
+def test_a_row_says_alert_where_the_bot_may_not_revert(world, repo, doctor):
+    world.withdraw("administration")
+    [row] = doctor(world.organisation, "--format=json", text=True).json["repositories"]
+    assert (row["guard"], row["state"]) == ("alert", "warning")
+
+
 @on_gitea
 def test_it_creates_one_webhook_for_an_organisation(world, doctor, dead_url):
     url, hooks = f"{dead_url}/webhook", f"/orgs/{world.organisation}/hooks"
@@ -296,5 +303,8 @@ def test_it_creates_one_webhook_for_an_organisation(world, doctor, dead_url):
         assert doctor(*arguments, token=world.owner.token).code == 0
     [made] = [hook for hook in world.api("GET", hooks) if hook["config"]["url"] == url]
     assert {"push", "pull_request_sync", "repository"} <= set(made["events"])
+    repo = world.create_repo().full_name
+    assert "an owner's token shows" in doctor(repo).checks["webhook"]["remedy"]
+    assert doctor(repo, token=world.owner.token).states["webhook"] == "manual"
     person = doctor(world.owner.login, *arguments[1:], text=True, token=world.owner.token)
     assert "is no organisation" in person.err

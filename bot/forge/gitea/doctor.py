@@ -94,7 +94,10 @@ class GiteaInspector:
         message = "The bot sees no active webhook that ends in /webhook"
         if saw_all:
             return Diagnosis("error", f"{message}.", _create(repository))
-        return Diagnosis("unknown", f"{message}, but may not list them all.", _create(repository))
+        remedy = _create(repository)
+        if repository.owner_is_organisation:
+            remedy = f"Only an owner's token shows the organisation's. If it has none: {remedy}"
+        return Diagnosis("unknown", f"{message}, but may not list them all.", remedy)
 
     def install_url(self) -> None:
         return None
