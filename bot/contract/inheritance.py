@@ -50,9 +50,9 @@ def settings_of(own: Config, owners: Config) -> list[Setting]:
     chosen, config, settings = _chosen(own, owners), inherited(own, owners), []
     values = config.model_dump(mode="json")
     # A rule can be locked at a level that no file names.
-    values["rules"] |= {
-        n: config.level(r) for n, r in RULES.items() if f"rules.{n}" in owners.locked
-    }
+    for name, rule in RULES.items():
+        if f"rules.{name}" in owners.locked:
+            values["rules"][name] = config.level(rule)
     for key, value in _flat(values).items():
         name = ".".join(key)
         origin: Origin = chosen[key][1] if key in chosen else "default"

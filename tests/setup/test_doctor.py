@@ -288,6 +288,20 @@ def test_the_rows_take_what_the_running_bot_knows_and_pass_no_failure(world, bot
 
 
 @on_github
+def test_one_owners_config_and_failures_are_not_anothers(world, repo, doctor):
+    ours, world.organisation = world.organisation, "other"
+    world.new_organisation("other")
+    theirs = world.create_repo(name=".github", files={CONFIG: "strict: true"})
+    assert "gives no defaults" in doctor(repo.full_name)["owner-config"]
+
+    installation = world.fake.installation_of(world.state(theirs))
+    world.faults.fail("error", f"/installations/{installation.id}/", times=None)
+    assert doctor(ours, text=True).out.splitlines()[-1].startswith(repo.full_name)
+    failed = doctor("other", text=True)
+    assert (failed.code, "could not be listed" in failed.err) == (2, True)
+
+
+@on_github
 def test_a_row_says_alert_where_the_bot_may_not_revert(world, repo, doctor):
     world.withdraw("administration")
     [row] = doctor(world.organisation, "--format=json", text=True).json["repositories"]
