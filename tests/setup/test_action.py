@@ -155,3 +155,11 @@ def test_the_daily_run_checks_a_pull_request_with_a_merge_conflict(repo, runner)
     assert not pull.merge()
     runner.writes("schedule", {})
     assert (pull.check.conclusion, "record-rewritten" in pull.check.summary) == ("failure", True)
+
+
+@pytest.mark.parametrize(("visibility", "code"), [("public", 1), ("private", 0)])
+def test_it_follows_an_owners_config_that_is_public(github, repo, runner, visibility, code):
+    github.create_repo(visibility, {CONFIG: "strict: true"}, name=".github")
+    pull = repo.open_pull({MEMORY: record() + record("D-32", uncertainty=None)})
+    assert runner.run("pull_request").code == code
+    assert rules_in(pull.bot_comment) == ["missing-uncertainty"]
