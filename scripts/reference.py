@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from enum import EnumType
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import typer
 from pydantic import BaseModel
 
 from bot.cli import COMMANDS, SUBCOMMANDS
-from bot.cli.app import build_app
+from bot.cli.app import build_app, value_name
 from bot.cli.rules import in_order
 from bot.contract.config import Config
 from bot.contract.paths import CONFIG_PATH
@@ -81,9 +80,7 @@ def _commands() -> Iterator[str]:
 
 def _parameter(given: Any) -> tuple[str, str]:
     is_flag, is_option = getattr(given, "is_flag", False), given.param_type_name == "option"
-    annotation = given.type_descriptor.annotation
-    enums = (kind for kind in (annotation, *get_args(annotation)) if isinstance(kind, EnumType))
-    value = "|".join(next(enums, ())) or (given.metavar or given.name.upper()).strip("[]")
+    value = value_name(given)
     usage = given.opts[0] if is_flag else f"{given.opts[0]} {value}" if is_option else value
     notes = [given.help or "", "Required." * given.required]
     if given.multiple or given.nargs == -1:

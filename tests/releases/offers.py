@@ -122,7 +122,7 @@ def flags(run):
 def _listed(help_text):
     """The first word of each row of a help page, with the choices that follow it."""
     plain = re.sub(r"\x1b\[[\d;]*m", "", help_text)
-    rows = re.findall(r"^(?:│ (?:[* ]  )?|  )([a-z-]+) +(?:[<\[]([a-z|]+\|[a-z]+))?", plain, re.M)
+    rows = re.findall(r"^(?:│ (?:[* ]  )?|  )([a-z-]+) +[<\[]?([a-z|]+\|[a-z]+)?", plain, re.M)
     return {name: choices.split("|") if choices else [] for name, choices in rows}
 
 

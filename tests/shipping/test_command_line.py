@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from bot.cli import WITHOUT_TYPER
+from bot.cli import COMMANDS, SUBCOMMANDS, WITHOUT_TYPER
 from bot.cli.app import build_app
 
 BIN = Path(sys.executable).parent
@@ -58,6 +58,14 @@ def test_the_help_lists_what_typer_knows(onrecord, monkeypatch):
 
 def test_a_flag_is_shown_without_a_value(onrecord):
     assert re.search(r"^  --strict +Gaps are errors", onrecord("check", "--help").out, re.MULTILINE)
+
+
+def test_no_help_page_shows_a_python_type(onrecord):
+    commands = [[name] for group in COMMANDS.values() for name in group]
+    commands += ([name, own] for name, group in SUBCOMMANDS.items() for own in group)
+    pages = "".join(onrecord(*command, "--help").out for command in commands)
+    assert "--kind KIND" in pages and "--format text|json" in pages
+    assert re.findall(r"<[a-zA-Z][^<>]*>", pages) == []
 
 
 def test_a_misspelt_command_gets_a_suggestion(onrecord):
