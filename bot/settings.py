@@ -81,7 +81,7 @@ def load_settings() -> Settings:
         return with_stored(settings, json.loads(settings.credentials_file.read_bytes()))
     except (ValueError, TypeError):
         raise CannotRun(
-            f"{settings.credentials_file} is damaged. Mend it, or delete it and set up again."
+            f"{settings.credentials_file} is damaged. Fix it, or delete it and set up again."
         ) from None
 
 

@@ -71,7 +71,7 @@ class HandoffTools:
         self,
         number: Number,
         session_id: Annotated[str, Field(description="What identifies your session.")],
-        force: Annotated[bool, Field(description="Take it from its holder.")] = False,
+        force: Annotated[bool, Field(description="Take it from the session that has it.")] = False,
         repo: Repo = None,
     ) -> dict[str, Any]:
         """Say on the issue that you have taken it. It is refused if another session holds it."""

@@ -19,9 +19,9 @@ _READ_IT = "Read it, and release it if it may be published."
 _REMEDIES: dict[Kind, str] = {
     "record": "Mark it public on the default branch, keeping all of its text, or release it.",
     "handoff": "Set its Visibility to public, keeping all of its text; or delete or release it.",
-    "secret": "Revoke it, then release it.",
+    "secret": "Revoke the credential, then release the item.",
     "source-file": "Publish the records that were imported from it, or release it.",
-    "unread": "Mend the cause and audit again, or look at it yourself and release it.",
+    "unread": "Fix the cause and audit again, or look at it yourself and release it.",
 }
 
 

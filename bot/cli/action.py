@@ -71,7 +71,7 @@ def _subject(name: str, payload: Any) -> str | None:
 def _give_verdict(result: CheckResult, *, is_written: bool) -> None:
     _annotate(_LEVELS[result.conclusion], result.title)
     if not is_written:
-        print("This token may not write the check, so this job stands for it.", file=sys.stderr)
+        print("This token may not write the check, so this job has the result.", file=sys.stderr)
         print_annotations(
             [
                 Finding(each.message, each.path, each.line, rule=each.title, level=each.level)

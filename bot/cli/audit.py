@@ -23,7 +23,8 @@ _EXIT_CODES = {"clear": 0, "blocked": 1, "unknown": 2}
 
 def audit(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="A clone. This one, unless given.")
+        Path | None,
+        typer.Argument(metavar="[DIR]", help="The clone to audit, if not this one."),
     ] = None,
     repo: Annotated[
         str | None,
@@ -152,7 +153,7 @@ def _lines(result: Audit, *, is_local: bool) -> Iterator[str]:
     released = f" ({result.waived:,} released)" * bool(result.waived)
     yield from ("", f"{result.verdict}: {summary}{released}.")
     if is_local:
-        yield "This speaks for this clone only."
+        yield "Only this clone was read, and nothing on the forge."
     if result.items:
         yield f"Fingerprint: {result.fingerprint}"
         yield "The safest way forward is `onrecord export DIR`, into a new repository."

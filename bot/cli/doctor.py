@@ -34,7 +34,7 @@ def doctor(
     ] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
-    """Tell what works, what does not, and how to mend it."""
+    """Tell what works, what does not, and how to fix it."""
     settings = load_settings()
     hook = None if create_webhook is None else _checked_webhook(create_webhook, name, settings)
     found = Examination(settings, hook, partial(print, file=sys.stderr))

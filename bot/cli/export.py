@@ -36,4 +36,4 @@ def export(
         files = counted(len(paths), "file")
         print(f"Wrote {counted(records, 'public record')} in {files} to {folder}.")
         if exported.reworded:
-            print(f"Words were cut from {listed(exported.reworded, 50)}. Read them first.")
+            print(f"Private names were cut from {listed(exported.reworded, 50)}. Read them first.")

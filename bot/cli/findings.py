@@ -18,11 +18,11 @@ def print_text(report: Report, summary: str) -> None:
     for group in group_findings(report.findings):
         print(_line(as_one(group), is_coloured=sys.stdout.isatty()))
     counts = [counted(len(found), level) for level in LEVELS if (found := report.at(level))]
-    parts = [f"{summary}: {', '.join(counts) or 'nothing to mend'}."]
+    parts = [f"{summary}: {', '.join(counts) or 'no problems'}."]
     if report.already_there:
         parts.append(f"Not shown: {counted(report.already_there, 'finding')} from before.")
     if fixable := sum(finding.fix is not None for finding in report.findings):
-        parts.append(f"--fix mends {fixable}.")
+        parts.append(f"--fix corrects {fixable} of them.")
     print(*parts)
     if tag := tag_for_quotes(report.findings):
         print(tag)

@@ -118,7 +118,7 @@ def show(
 def pickup(
     number: Number,
     session_id: Annotated[str, typer.Option(help="What identifies your session.")],
-    force: Annotated[bool, typer.Option("--force", help="Take it from its holder.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Take it from another session.")] = False,
     repo: Repo = None,
     format: FormatOption = Format.TEXT,
 ) -> None:

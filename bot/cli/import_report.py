@@ -23,8 +23,8 @@ _SHAPES = {
 }
 _REMEDIES = {
     "its status is not given": ("a status", "Write it in the source, or give --status."),
-    "its status is not plain": (
-        "a plain status",
+    "its status is not clear": (
+        "a clear status",
         "Correct the source, or say what its word means with --map WORD=STATUS.",
     ),
     "its date is not given": ("a date", "Write it in the source, or give --from-git or --date."),
@@ -136,7 +136,7 @@ def _verdict(item: Item) -> str:
     if any(not link.is_whole for link in item.loose_links):
         facts.append("a link to only a part supersedes nothing and stays as text")
     elif item.loose_links:
-        facts.append("a link that is not plain stays as text")
+        facts.append("a link that is not clear stays as text")
     if item.named_paths:
         facts.append(f"names {listed(item.named_paths)}")
     return f"{item.id} ({', '.join(facts)})"

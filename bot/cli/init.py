@@ -33,10 +33,11 @@ def init(
     ] = False,
     action: Annotated[
         str | None,
-        typer.Option(metavar=_PLACEHOLDER, help="Where that finds onrecord. Implies --workflow."),
+        typer.Option(metavar=_PLACEHOLDER, help="The Action for it to use. Implies --workflow."),
     ] = None,
     agent: Annotated[
-        list[Agent] | None, typer.Option(help="Register the hook and the MCP server with it.")
+        list[Agent] | None,
+        typer.Option(help="Give this agent the hook and the MCP server."),
     ] = None,
 ) -> None:
     """Add the config, the handoff form and instructions for agents. It overwrites nothing."""

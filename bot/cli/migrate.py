@@ -113,7 +113,7 @@ def _status_word(given: str) -> tuple[str, str]:
 
 def coverage(
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Instead of the memory and what was imported.")
+        list[Path] | None, typer.Argument(help="The default is the memory and all imported files.")
     ] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
@@ -127,7 +127,7 @@ def coverage(
             says = {
                 "covered": f"{entry.record} stands for it",
                 "differs": f"says something that {entry.record} does not",
-                "uncovered": "no record stands for it",
+                "uncovered": "no record holds it",
             }
             print(printable(f"{file.path}:{entry.line}: {says[entry.state]}."))
         print_left_out(file.path, file.left_out)

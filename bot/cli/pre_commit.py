@@ -29,7 +29,7 @@ _IN_PUBLIC = {"private-in-public", "malformed-record"}
 
 def pre_commit(
     files: Annotated[
-        list[Path] | None, typer.Argument(help="Those that are memory files are read.")
+        list[Path] | None, typer.Argument(help="Only the memory files among these are read.")
     ] = None,
     public: Annotated[
         bool, typer.Option("--public", help="Also stop whatever is not marked public.")

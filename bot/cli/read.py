@@ -53,7 +53,7 @@ def list_records(
     ] = None,
     kind: Annotated[list[str] | None, typer.Option(help=f"{', '.join(KINDS)}.")] = None,
     status: Annotated[list[str] | None, typer.Option(help=f"{', '.join(STATUSES)}.")] = None,
-    all: Annotated[bool, typer.Option("--all", help="Superseded and withdrawn ones too.")] = False,
+    all: Annotated[bool, typer.Option("--all", help="Include superseded and withdrawn.")] = False,
     author: Annotated[list[str] | None, typer.Option(help="A name, `human` or `agent`.")] = None,
     path: Paths = None,
     since: Annotated[
@@ -75,7 +75,7 @@ def list_records(
             help="Count by a field, or by author_kind, month, path, complete or unexamined.",
         ),
     ] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="At most so many records.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="List at most this many.")] = None,
     after: Annotated[str | None, typer.Option(metavar="ID", help="Continue after this.")] = None,
     public: Public = False,
     format: Annotated[ListFormat, typer.Option(help="How to print the result.")] = ListFormat.TABLE,
@@ -134,7 +134,7 @@ def to_show(snapshots: list[Snapshot], *, public: bool) -> list[Snapshot]:
         return only_public(snapshots)
     if findings := damage(snapshots[-1]):
         print_findings(findings)
-        print("onrecord: Until that is mended, this result may be wrong.", file=sys.stderr)
+        print("onrecord: Until that is fixed, this result may be wrong.", file=sys.stderr)
     return snapshots
 
 

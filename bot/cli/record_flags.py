@@ -46,10 +46,10 @@ SourcesFlag = Annotated[list[str] | None, text_flag("What shows it, such as `PR 
 UncertaintyFlag = Annotated[str | None, text_flag("What was not verified.")]
 ScopeFlag = Annotated[list[str] | None, text_flag("What it is about, such as `path src/`.")]
 RightsAssumedFlag = Annotated[
-    str | None, choice_flag("The access that a re-check takes.", ("member", "public"))
+    str | None, choice_flag("The access needed to check its sources.", ("member", "public"))
 ]
 DescriptorFlag = Annotated[str | None, text_flag("One line for the index.")]
-RuntimeFlag = Annotated[str | None, text_flag("The model, session or station.")]
+RuntimeFlag = Annotated[str | None, text_flag("The model, session or machine that wrote it.")]
 ReviewByFlag = Annotated[date | None, date_flag("When to look at it again.")]
 
 
@@ -82,9 +82,11 @@ def _record_flags(
     source_file: Annotated[
         str | None, text_flag("The free-form file it comes from.", "PATH")
     ] = None,
-    id: Annotated[str | None, typer.Option("--id", help="Instead of the next free one.")] = None,
+    id: Annotated[
+        str | None, typer.Option("--id", help="Its id, if not the next free one.")
+    ] = None,
     recorded_at: Annotated[date | None, date_flag("The record's date, if not today.")] = None,
-    status: Annotated[str | None, choice_flag("Current unless told.", STATUSES)] = None,
+    status: Annotated[str | None, choice_flag("The default is current.", STATUSES)] = None,
     file: Annotated[
         str | None, text_flag("The memory file; with `file-per-record`, also a folder.", "PATH")
     ] = None,

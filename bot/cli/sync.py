@@ -15,7 +15,7 @@ from bot.jobs import runner
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Job
 from bot.remote.session import open_session
-from bot.views.digest import digest_json, digest_text
+from bot.views.digest import digest_json
 from bot.views.months import Month
 
 Name = Annotated[str, typer.Argument(metavar="OWNER/NAME", help="The repository.")]
@@ -86,11 +86,11 @@ def digest(
         if post:
             _post(context, month, format)
             return
-        gathered, verdict = digest_job.gather(context, month), digest_job.verdict_for(context)
+        gathered = digest_job.gather(context, month)
         if format == Format.JSON:
-            print_json(**digest_json(gathered, verdict))
+            print_json(**digest_json(gathered, digest_job.verdict_for(context)))
         else:
-            print(f"# Handoff digest {month}\n\n{digest_text(gathered, verdict)}")
+            print(f"# Handoff digest {month}\n\n{digest_job.text_of(context, gathered)}")
 
 
 def _post(context: RepoContext, month: Month, format: Format) -> None:

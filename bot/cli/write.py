@@ -189,4 +189,4 @@ def _advice(findings: list[Finding]) -> str:
         if RULES[f.rule].is_gap
     )
     flags = [f"--{name.replace('_', '-')}" for name in dict.fromkeys(names) if name]
-    return f" Mend it with {listed(flags, len(flags))}." if flags else ""
+    return f" Correct it with {listed(flags, len(flags))}." if flags else ""

@@ -114,8 +114,8 @@ def _same(one: Record, other: Record) -> bool:
 
 def _in_place_of(own: Record, latest: Record) -> Record:
     """Give the tip's version of a record the head's lines, where findings and fixes point."""
-    place = {name: getattr(own, name) for name in ("path", "line", "last_line", "field_lines")}
-    return replace(latest, **place)
+    place = ("path", "line", "statement_line", "last_line", "field_lines")
+    return replace(latest, **{name: getattr(own, name) for name in place})
 
 
 def statement_hash(record: Record) -> str:

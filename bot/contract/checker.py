@@ -181,6 +181,7 @@ def _unmatched(
 def _finished(findings: list[Finding], hide: Redactor) -> list[Finding]:
     for finding in findings:
         message = hide.spans(finding.message)
+        finding.steps = tuple(map(hide.spans, finding.steps))
         if message != finding.message:
             finding.message, finding.fix = message, None
             finding.record = finding.record and hide.word(finding.record)

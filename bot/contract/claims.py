@@ -1,6 +1,7 @@
 """Quote what a record claims, for a reviewer who has only its id before them."""
 
 import re
+from itertools import groupby
 
 from bot.contract.records import Record
 from bot.contract.secrets import Redactor
@@ -11,14 +12,37 @@ _LONGEST = 160
 # forges link `GH-1`, `JIRA-1` and what looks like a commit.
 _PROSE = re.compile(r"(?:[^\W_]|[ ,;'’?%=()/-]|[.:!](?= |$)|(?<=\d)\.(?=\d))+")
 _LINKED = re.compile(r"\b[0-9a-f]{7,}\b|[a-z]-\d|\(c\)|--|//", re.IGNORECASE)
+# A word, or something that its author put in backticks.
+_WORD = re.compile(r"(?:`[^`]+`|\S)+")
+_IN_BACKTICKS = re.compile(r"`([^`]+)`")
 
 
 def quoted(text: str, hide: Redactor) -> str:
-    """Quote a user's text as prose if no forge would act on any of it, and else as code."""
     shown = hide.word(text)
-    if shown != text or not _PROSE.fullmatch(text[:_LONGEST]) or _LINKED.search(text):
-        return code(shown, _LONGEST)
-    return f"“{text[:_LONGEST]}{'…' * (len(text) > _LONGEST)}”"
+    return as_prose(text) if shown == text else code(shown)
+
+
+def as_prose(text: str, length: int = _LONGEST) -> str:
+    """Put a user's text in quotation marks. Only the words that a forge could act on are code."""
+    shown, cut = text[:length], "…" * (len(text) > length)
+    if _is_inert(shown):
+        return f"“{shown}{cut}”"
+    runs = [(inert, " ".join(words)) for inert, words in groupby(_WORD.findall(shown), _is_inert)]
+    if not any(inert for inert, _ in runs):
+        return code(text, length)
+    return f"“{' '.join(run if inert else _as_code(run) for inert, run in runs)}{cut}”"
+
+
+def _is_inert(text: str) -> bool:
+    return _PROSE.fullmatch(text) is not None and not _LINKED.search(text)
+
+
+def _as_code(words: str) -> str:
+    stop = words[-1] if words[1:] and words[-1] in ",;.?!" else ""
+    inner = words.removesuffix(stop)
+    if in_backticks := _IN_BACKTICKS.fullmatch(inner):
+        inner = in_backticks[1]
+    return code(inner, len(inner)) + stop
 
 
 def claim_of(record: Record, hide: Redactor, *, public: bool) -> str:

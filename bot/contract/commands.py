@@ -7,6 +7,7 @@ from bot.contract.markdown import outline
 from bot.contract.text import normalise, plain
 
 _COMMAND = re.compile(r" {0,3}/onrecord(?:[ \t]+(\S+))?(?:[ \t]+(\S+))?(\s.*)?", re.IGNORECASE)
+_CODE_MARKUP = re.compile(r"^\s*+(?:[`~]{3,}+\w*+\s*+$|`*+)")
 _MOST = 5
 
 
@@ -30,7 +31,26 @@ def read_commands(body: str) -> list[Command]:
         # A quote runs on to the next blank line, with or without its `>`.
         is_quoted = bool(line.strip()) and (is_quoted or line.lstrip().startswith(">"))
         if not is_quoted and number not in page.code_lines and (match := _COMMAND.fullmatch(line)):
-            name, argument, reason = (plain(part or "").lower() for part in match.groups())
-            # The bot's own example ends in this word, and pasting it is no reason.
-            commands[Command(name, argument, reason not in ("", "reason"))] = None
+            commands[_command(match)] = None
     return list(commands)[:_MOST]
+
+
+def has_command_in_code(body: str) -> bool:
+    """Tell whether a command that was meant to run stands in a code block or in backticks.
+
+    It was meant to if it is all that the comment says, or if it gives a reason. Otherwise it is
+    likely an example for a colleague.
+    """
+    if "/onrecord" not in body.lower():
+        return False
+    lines = [_CODE_MARKUP.sub("", line) for line in outline(normalise(body)).lines]
+    said = [line for line in lines if line]
+    commands = [_command(match) for line in said if (match := _COMMAND.fullmatch(line))]
+    is_all = bool(commands) and len(commands) == len(said)
+    return is_all or any(c.has_reason and c.name in ("accept", "release") for c in commands)
+
+
+def _command(match: re.Match[str]) -> Command:
+    name, argument, reason = (plain(part or "").lower() for part in match.groups())
+    # The bot's own example ends in this word, and pasting it is no reason.
+    return Command(name, argument, reason not in ("", "reason"))

@@ -33,6 +33,8 @@ class FieldLine:
 class Body:
     fields: list[FieldLine]
     text: str = field(repr=False)
+    # The line on which the text starts, or 0 if there is none.
+    line: int = 0
 
 
 @dataclass(slots=True)
@@ -85,7 +87,8 @@ def read_body(lines: Sequence[str], first_line: int, code_lines: Collection[int]
         FieldLine(c.name, " ".join(" ".join(c.parts).split()), c.line, c.last_line)
         for c in candidates
     ]
-    return Body(fields, _trimmed(rest))
+    start = next((number for number, line in enumerate(rest, first_line) if line.strip()), 0)
+    return Body(fields, _trimmed(rest), start)
 
 
 def _candidates(

@@ -50,6 +50,8 @@ class Finding:
     # The records whose text an admin vouches for by accepting it.
     records: tuple[Record, ...] = ()
     fix: Fix | None = None
+    # The lines to write, for someone who has no terminal. A comment lists them under the message.
+    steps: tuple[str, ...] = ()
     # The record whose descriptor the message quotes. If it is private, the text needs its tag.
     quotes: Record | None = None
     # The highest level that it can have, whatever its rule's.

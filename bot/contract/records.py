@@ -49,6 +49,8 @@ class Record:
     # What is wrong with a field's value, by the field's name.
     invalid: dict[str, str] = field(default_factory=dict)
 
+    # The line on which the text under the fields starts, or 0.
+    statement_line: int = 0
     # The heading's date as it was typed, for when it cannot be read.
     written_date: str = ""
     recorded_at: date | None = None
@@ -95,7 +97,11 @@ class Record:
         return [name for name in names if not getattr(self, name) and name not in self.invalid]
 
     def line_of(self, name: str) -> int:
-        return self.field_lines[name].line if name in self.field_lines else self.line
+        if name in self.field_lines:
+            return self.field_lines[name].line
+        if name == "statement":
+            return self.statement_line or self.line
+        return next((each.line for each in self.unknown_fields if each.name == name), self.line)
 
     def text_of(self, name: str) -> str:
         """Give a field's value in its normal spelling, or as it was written if it is invalid."""
@@ -122,7 +128,7 @@ class Record:
 def read_record(heading: RecordHeading, body: Body, path: str, line: int, last_line: int) -> Record:
     key = id_key(heading.id)
     record = Record(heading.id, key, heading.kind, heading.status, body.text, path, line, last_line)
-    record.written_date = heading.date_text
+    record.written_date, record.statement_line = heading.date_text, body.line
     unknown, repeated = [], []
     for entry in body.fields:
         if entry.name not in _KNOWN:
@@ -176,7 +182,7 @@ def _agrees_with_heading(record: Record, name: str, text: str) -> bool:
 
 def _compare_fields(record: Record) -> None:
     if record.recorded_at and record.evidence_date and record.evidence_date > record.recorded_at:
-        record.invalid["evidence_date"] = "is later than the record. Evidence is seen first"
+        record.invalid["evidence_date"] = "is later than the record's own date. Correct it"
     if record.disputes and record.kind != "open-question":
         record.invalid["disputes"] = "belongs on an `open-question`, and counts for nothing here"
     # Neither the first nor the last wins: a record that also says something else is private.

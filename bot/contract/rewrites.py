@@ -20,6 +20,8 @@ _FORWARD = {
 }
 _REPLACEABLE = ("descriptor", "review_by", "promoted_to")
 _BULLET = re.compile(r"^[ \t]*+[*+] ", re.MULTILINE)
+_CONFLICT_MARKER = re.compile(r"^(?:[<>|]{7}(?: .*)?|={7})$", re.MULTILINE)
+_WORD = re.compile(r"\w+")
 _SHORTEST_HASH = 7
 _HASH_TAIL = re.compile(rf"(?<=[0-9a-fA-F]{{{_SHORTEST_HASH}}})[0-9a-fA-F]+")
 
@@ -85,7 +87,7 @@ def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
     if name == "recorded_at":
         return was in (None, now)
     if name in old.invalid or (name == "sources" and was and not before.has_sources(old)):
-        # To mend it is allowed. To strike it out would lose what little it told.
+        # Correcting it is allowed. Removing it would lose what little it told.
         return bool(new.text_of(name))
     if not was:
         return True
@@ -98,11 +100,28 @@ def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
         return set(was) <= set(now)
     if name in _REPLACEABLE:
         return now is not None
-    if name == "statement" and _same_text(_evenly_bulleted(was), _evenly_bulleted(now)):
+    if name == "statement" and (
+        _same_text(_evenly_bulleted(was), _evenly_bulleted(now)) or _is_repaired(old, new)
+    ):
         return True
     if name == "sources":
         return _same_text(_bare(old.text_of(name)), _bare(new.text_of(name)))
     return _same_text(old.text_of(name), new.text_of(name))
+
+
+def _is_repaired(old: Record, new: Record) -> bool:
+    """Tell whether a statement only lost conflict markers, or took in the unknown fields."""
+    was, now = unwrap(_CONFLICT_MARKER.sub("", old.statement)), unwrap(new.statement)
+    kept = {line.name for line in new.unknown_fields}
+    moved = " ".join(f"{it.name} {it.text}" for it in old.unknown_fields if it.name not in kept)
+    if not (moved and was in now):
+        return was == now
+    added = now.replace(was, " ", 1)
+    return _words(added) == _words(moved)
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower().replace("_", " "))
 
 
 def _evenly_bulleted(statement: str) -> str:

@@ -91,7 +91,7 @@ def read_sources(value: str) -> Sources:
     sources = Sources(unwrap(value), read_pins(value), is_opinion=False)
     if len(sources.pins) > MAX_PINS:
         raise PartlyReadable(
-            f"has more than {MAX_PINS} pins. Keep those that a reader needs",
+            f"has more than {MAX_PINS} sources. Keep those that a reader needs",
             Sources(sources.text, sources.pins[:MAX_PINS], is_opinion=False),
         )
     return sources

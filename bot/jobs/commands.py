@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from bot.contract.commands import Command, read_commands
+from bot.contract.commands import Command, has_command_in_code, read_commands
 from bot.forge.errors import Refused
 from bot.forge.values import Comment, Issue
 from bot.jobs import pull
@@ -25,8 +25,8 @@ def reconcile(context: RepoContext, job: Job) -> None:
     comments = context.api.comments(job.number)
     done = context.store.get(f"{_DONE}{job.number}", [])
     for comment in comments:
-        if comment.id not in done and (commands := _commands_in(context, comment)):
-            _run_commands(context, issue, comments, comment, commands)
+        if comment.id not in done and _is_for_the_bot(context, comment):
+            _run_commands(context, issue, comments, comment)
             done.append(comment.id)
             note_done(context, job.number, done)
 
@@ -35,19 +35,19 @@ def note_done(context: RepoContext, number: int, comment_ids: list[int]) -> None
     context.store.put(f"{_DONE}{number}", comment_ids)
 
 
-def _commands_in(context: RepoContext, comment: Comment) -> list[Command]:
-    return [] if context.is_own_post(comment.author, comment.body) else read_commands(comment.body)
+def _is_for_the_bot(context: RepoContext, comment: Comment) -> bool:
+    if context.is_own_post(comment.author, comment.body):
+        return False
+    return bool(read_commands(comment.body)) or has_command_in_code(comment.body)
 
 
 def _run_commands(
-    context: RepoContext,
-    issue: Issue,
-    all_comments: Sequence[Comment],
-    comment: Comment,
-    commands: list[Command],
+    context: RepoContext, issue: Issue, all_comments: Sequence[Comment], comment: Comment
 ) -> None:
+    if not (commands := read_commands(comment.body)):
+        refusals = ["in-code" if _is_by_a_writer(context, comment) else None]
     # Any writer can edit anyone's comment, so an edited one proves nothing.
-    if context.api.was_edited(comment):
+    elif context.api.was_edited(comment):
         refusals = ["edited" if _is_by_a_writer(context, comment) else None]
     else:
         refusals = [_run_command(context, issue, comment, command) for command in commands]
@@ -110,7 +110,7 @@ def schedule_missed(context: RepoContext) -> None:
     waiting = [
         (number, comment)
         for number, comment in context.api.recent_comments(since)
-        if comment.id not in done.get(str(number), ()) and _commands_in(context, comment)
+        if comment.id not in done.get(str(number), ()) and _is_for_the_bot(context, comment)
     ]
     for number in dict(waiting):
         context.bot.schedule(Job("commands", context.key, number))

@@ -62,6 +62,8 @@ def reconcile_push(context: RepoContext, job: Job) -> None:
         # Its sources and its warnings were for the review; only a breach is worth a mark now.
         if acceptance.carry_over(context, check.report({})).at("error"):
             _check(context, job.commit, before, before)
+    elif is_default:
+        handoff.schedule_awaiting(context)
     if is_default and job.commit == context.default_tip:
         context.store.put(_JUDGED_TIP, job.commit)
 

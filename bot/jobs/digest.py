@@ -2,18 +2,18 @@
 
 from zoneinfo import ZoneInfo
 
-from bot.contract.checker import check_handoff
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH
-from bot.contract.rules.subjects import Facts
 from bot.contract.secrets import Redactor
 from bot.contract.tree import memory_version
 from bot.errors import CannotRun
 from bot.forge.values import MAX_BODY_BYTES, Issue, Label
 from bot.jobs import dashboard
+from bot.jobs.audit.audit_issue import AuditIssue
 from bot.jobs.audit.freshness import fresh_verdict
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import CLOCK_MARGIN, RepoContext
+from bot.jobs.handoff import is_complete
 from bot.jobs.job import Job
 from bot.jobs.own_issue import OwnIssue
 from bot.scanner import scan
@@ -79,7 +79,14 @@ def _zone(context: RepoContext) -> ZoneInfo:
 
 
 def _pages(context: RepoContext, digest: Digest) -> list[str]:
-    return paginate(digest_text(digest, verdict_for(context)), MAX_BODY_BYTES - 500)
+    return paginate(text_of(context, digest), MAX_BODY_BYTES - 500)
+
+
+def text_of(context: RepoContext, digest: Digest) -> str:
+    """Render the digest. The verdict is news only where someone has thought of going public."""
+    config = context.config
+    is_of_interest = config.public or config.guard.property or AuditIssue(context).threads
+    return digest_text(digest, verdict_for(context) if is_of_interest else None)
 
 
 def verdict_for(context: RepoContext) -> str | None:
@@ -102,7 +109,6 @@ def gather(context: RepoContext, month: Month, issues: list[Issue] | None = None
     for issue in _issues_since(context, month) if issues is None else issues:
         day = issue.created_at.astimezone(zone).date()
         if Month.of(day) == month and (handoff := context.handoff_in(issue)):
-            report = check_handoff(handoff, context.memory, context.config, Facts(context.today))
             filed.append(
                 FiledHandoff(
                     number=issue.number,
@@ -112,7 +118,7 @@ def gather(context: RepoContext, month: Month, issues: list[Issue] | None = None
                     day=day,
                     is_open=issue.is_open,
                     is_public=handoff.is_public,
-                    is_complete=not report.problems,
+                    is_complete=is_complete(context, issue, handoff),
                 )
             )
     tip, titles = context.default_tip or "", "\n".join(handoff.title for handoff in filed)

@@ -20,7 +20,7 @@ from bot.tls import CA_VARIABLE
 Results = Iterator[tuple[str, Diagnosis]]
 
 _LOW_DISK_BYTES = 2**30
-_AGAIN = "Mend the errors above, or try again later."
+_AGAIN = "Fix the errors above, or try again later."
 _INIT = "Run onrecord init in a clone, and push what it adds."
 _TRUST = f"Add its certificate authority to the system's, or name its PEM file in {CA_VARIABLE}."
 
@@ -81,7 +81,9 @@ def _disk(settings: Settings) -> Diagnosis:
     message = f"The disk for clones has {free / 2**30:,.1f} GiB free."
     if free >= _LOW_DISK_BYTES:
         return Diagnosis("ok", message)
-    remedy = "Make room. A push that cannot be fetched makes the audit unknown, and a flip reverts."
+    remedy = (
+        "Make room. A push that cannot be fetched makes the audit unknown, so the guard reverts."
+    )
     return Diagnosis("warning", message, remedy)
 
 
@@ -111,7 +113,9 @@ def examine_owner(bot: Bot, owner: User) -> Results:
             remedy = f"Let the bot serve {holder} again. An empty one drops those keys."
             return Diagnosis("error", f"{place} {found.problem}.", remedy)
         if found.problem:
-            remedy = "Mend it. Until then the last readable version counts, or else guards revert."
+            remedy = (
+                "Fix it. Until then the last readable version applies, or else the guard reverts."
+            )
             return Diagnosis("error", f"{place} {found.problem}.", remedy)
         if not found.given:
             lack = f"{holder} sets none" if found.is_served else f"the bot serves no {holder}"
@@ -179,7 +183,7 @@ class _Doctor:
     def config(self) -> Diagnosis:
         context = self.context
         if problem := context.config_problem:
-            remedy = "Mend it. Until then every check fails, and the digest waits."
+            remedy = "Fix it. Until then every check fails, and the digest waits."
             return Diagnosis("error", f"{CONFIG_PATH} {problem}.", remedy)
         if not context.uses_contract:
             message = "There is no config, memory file or handoff, so the bot leaves it alone."

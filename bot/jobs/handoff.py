@@ -28,6 +28,9 @@ COMMENT = "handoff"
 INCOMPLETE = Label("handoff:incomplete", "fbca04", "A later reader could not rely on this yet")
 _CHECKED = "handoff/"
 _MOST_PULLS = 5
+# A push or a pull request can clear or cause these, with no edit of the handoff.
+_RULES_ON_LOOKUPS = ("source-not-found", "source-mismatch", "unknown-reference")
+_AWAITS = " awaits "
 
 
 def reconcile(context: RepoContext, job: Job) -> None:
@@ -55,16 +58,18 @@ def _secrets_in(issue: Issue) -> list[Secret]:
     return [replace(secret, line=secret.line - 1) for secret in found]
 
 
-def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
-    pins = ForgePins(context, [context.default_tip])
+def _report(context: RepoContext, issue: Issue, handoff: Handoff, pins: ForgePins) -> Report:
     waived = waived_hashes(context) if context.is_public else frozenset()
     # A comment on what a flip has exposed would show strangers where to look.
     exposed_at = exposed_since(context.store) if context.is_public else None
     was_exposed = exposed_at is not None and issue.created_at <= exposed_at
     facts = Facts(context.today, context.is_public and not was_exposed, waived)
-    report = check_handoff(
-        handoff, _memory_for(context, handoff, pins), context.config, facts, pins
-    )
+    return check_handoff(handoff, _memory_for(context, handoff, pins), context.config, facts, pins)
+
+
+def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
+    pins = ForgePins(context, [context.default_tip])
+    report = _report(context, issue, handoff, pins)
     pins.shared.run_again_at_news(Job("handoff", context.key, issue.number))
     needs_comments = report.problems or issue.comment_count or _is_incomplete(issue)
     comments = context.api.comments(issue.number) if needs_comments else []
@@ -84,7 +89,8 @@ def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
     if not pins.had_transient_failure:
         labels = issue.labels - {INCOMPLETE.name} | {context.config.handoff.label}
         labelled = replace(issue, labels=labels | {INCOMPLETE.name} if report.problems else labels)
-        context.store.put(f"{_CHECKED}{issue.number}", _stamp(context, labelled, handoff))
+        stamp = _stamp(context, labelled, handoff) + (_awaited(report) if issue.is_open else "")
+        context.store.put(f"{_CHECKED}{issue.number}", stamp)
 
 
 def _unmerged_ids(context: RepoContext, handoff: Handoff) -> list[str]:
@@ -112,6 +118,12 @@ def _is_incomplete(issue: Issue) -> bool:
     return INCOMPLETE.name in map(str.lower, issue.labels)
 
 
+def is_complete(context: RepoContext, issue: Issue, handoff: Handoff) -> bool:
+    """Give the label's verdict, with no call. A handoff that was closed unseen has no label."""
+    report = check_handoff(handoff, context.memory, context.config, Facts(context.today))
+    return not _is_incomplete(issue) and all(f.rule in _RULES_ON_LOOKUPS for f in report.problems)
+
+
 def _set_labels(
     context: RepoContext, issue: Issue, *, is_handoff: bool, is_incomplete: bool
 ) -> None:
@@ -134,7 +146,32 @@ def _stamp(context: RepoContext, issue: Issue, handoff: Handoff) -> str:
     # A pull request that gains or loses a record, or is closed, changes the result.
     unmerged = _unmerged_ids(context, handoff)
     pending = OpenPullIds(context).adding(unmerged) if unmerged else []
-    return content_hash(*known, *labels, *(record.key for record in cited), *map(str, pending))
+    stamp = content_hash(*known, *labels, *(record.key for record in cited), *map(str, pending))
+    # An earlier release's stamp does not say what an incomplete handoff awaits, so it must differ.
+    return f"incomplete {stamp}" if _is_incomplete(issue) else stamp
+
+
+def _awaited(report: Report) -> str:
+    """Give the end of the stamp of a handoff whose sources may yet arrive, or nothing."""
+    messages = [f.message for f in report.problems if f.rule in _RULES_ON_LOOKUPS]
+    return _AWAITS + content_hash(*messages) if messages else ""
+
+
+def _has_news(context: RepoContext, issue: Issue, handoff: Handoff, stored: str) -> bool:
+    stamp, awaits, awaited = stored.partition(_AWAITS)
+    if stamp != _stamp(context, issue, handoff):
+        return True
+    if not awaits:
+        return False
+    handoff = replace(handoff, secrets=_secrets_in(issue))
+    report = _report(context, issue, handoff, ForgePins(context, [context.default_tip]))
+    return _awaited(report) != awaits + awaited
+
+
+def schedule_awaiting(context: RepoContext) -> None:
+    """Queue the handoffs whose missing sources have arrived. If none awaits any, it is free."""
+    if any(_AWAITS in stamp for stamp in context.store.all(_CHECKED).values()):
+        schedule_outdated(context)
 
 
 def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None:
@@ -143,12 +180,15 @@ def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None
         return
     stamps = context.store.all(_CHECKED)
     for issue in context.open_issues:
-        stamp = stamps.get(str(issue.number))
+        stamp = stamps.pop(str(issue.number), None)
         if handoff := context.handoff_in(issue):
-            is_outdated = everything or stamp != _stamp(context, issue, handoff)
+            is_outdated = everything or _has_news(context, issue, handoff, stamp or "")
         else:
             is_outdated = stamp is not None or _is_incomplete(issue)
         if is_outdated:
             context.bot.schedule(
                 Job("handoff", context.key, issue.number, is_indirect=not everything)
             )
+    # The rest were closed, so they await nothing any more.
+    for number in (number for number, stamp in stamps.items() if _AWAITS in stamp):
+        context.store.put(f"{_CHECKED}{number}", "")

@@ -11,7 +11,7 @@ from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Comment, PullRequest
-from bot.jobs import acceptance, id_collisions
+from bot.jobs import acceptance, handoff, id_collisions
 from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.change_check import ChangeCheck, fail_check_on_error
 from bot.jobs.comments import own_comments, upsert_comment
@@ -37,6 +37,8 @@ def reconcile(context: RepoContext, job: Job) -> None:
     else:
         _drop(context, pull.number)
     _schedule_colliding(context)
+    if not job.is_indirect:
+        handoff.schedule_awaiting(context)
 
 
 def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:

@@ -70,7 +70,7 @@ def gone_evidence(checkout: Checkout, records: Sequence[Record]) -> list[Finding
             if gone := [code(str(s.pin)) for s in states if s and s.state == "gone"]:
                 says = (
                     f"cites {listed(gone)}, which is gone. If it has moved, `onrecord check --fix` "
-                    "follows it. If not, supersede the record with one that cites what is there."
+                    "corrects it. If not, supersede the record with one that cites what is there."
                 )
                 findings.append(replace(finding_on(record, says, "sources"), rule="evidence-gone"))
     return findings

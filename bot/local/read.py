@@ -75,14 +75,14 @@ def damage_line(snapshot: Snapshot) -> str:
     first = f"{findings[0].rule} in {code(findings[0].path or '')}"
     return (
         f"The memory is damaged in {counted(len(findings), 'place')}, such as {first}, so records "
-        "may be missing or out of date. `onrecord check` says how to mend it."
+        "may be missing or out of date. `onrecord check` says how to fix it."
     )
 
 
 def refuse_damage(snapshots: Iterable[Snapshot]) -> None:
-    """Refuse a damaged checkout. Damage in a shared memory is for others to mend."""
+    """Refuse a damaged checkout. Damage in a shared memory is for others to fix."""
     if findings := [finding for each in snapshots if not each.shared for finding in damage(each)]:
-        raise Refusal("Mend this first: until then, what is current cannot be told.", findings)
+        raise Refusal("Fix this first. It hides which records are current.", findings)
 
 
 def only_public(snapshots: Sequence[Snapshot]) -> list[Snapshot]:

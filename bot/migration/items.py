@@ -135,7 +135,7 @@ def hold_back_unclear(items: list[Item], options: Options) -> None:
         if not (item.own_status or item.successors):
             item.own_status = None if item.stated else options.status
             if not item.own_status:
-                item.needs["status"] = f"its status is not {'plain' if item.stated else 'given'}"
+                item.needs["status"] = f"its status is not {'clear' if item.stated else 'given'}"
     # A link cannot be added to a record later, so the two ends come in together or not at all.
     waiting = [item for item in items if item.needs and not item.match]
     for item in waiting:

@@ -115,7 +115,7 @@ def _refuse_private(handoff: Handoff, body: str) -> None:
     if not handoff.is_public:
         raise Refusal(
             "The repository is public, and the handoff's Visibility is not `public`. "
-            "Nothing was sent. Mark it public if it may be."
+            "Nothing was sent. If it may be published, write `public` there."
         )
     if tagged_private(body):
         raise Refusal("The repository is public, and the body quotes a view of private items.")
@@ -134,7 +134,7 @@ def _create(handoffs: Handoffs, title: str, body: str, label: str) -> Issue:
         return handoffs.api.create_issue(title, body, [handoff_label(label)])
     except Unavailable as error:
         raise CannotRun(
-            f"The forge did not confirm the handoff ({error}). Run this again: it files no twin."
+            f"The forge did not confirm the handoff ({error}). It is safe to run this again."
         ) from None
 
 
@@ -148,5 +148,5 @@ def _close(handoffs: Handoffs, earlier: Issue, successor: Issue) -> None:
     except ForgeError as error:
         raise CannotRun(
             f"It is filed as #{successor.number}, but #{earlier.number} was not closed ({error}). "
-            "Run this again: it files no twin."
+            "It is safe to run this again."
         ) from None

@@ -36,7 +36,7 @@ class Metrics:
         registry.register(REGISTRY)
         registry.register(self)
         self.deliveries = self._counter("deliveries", "Webhooks, by their answer.", "outcome")
-        self.jobs = self._counter("jobs", "Tries at a job, by how they ended.", "kind", "outcome")
+        self.jobs = self._counter("jobs", "Attempts to run a job, by outcome.", "kind", "outcome")
         self.periodic_failures = self._counter("chore_failures", "Rounds that failed.", "chore")
         self._calls = self._counter(
             "forge_calls", "Requests to the forge. Status 0 is no answer.", "method", "status"

@@ -8,6 +8,7 @@ from bot.contract.evidence import PinDrift, has_drifted
 from bot.contract.memory import Memory
 from bot.contract.pickups import Pickup
 from bot.contract.records import Record
+from bot.contract.rules.steps import drift_remedy
 from bot.contract.secrets import Redactor
 from bot.views.listing import Listing
 from bot.views.pagination import fitted
@@ -58,6 +59,9 @@ class Dashboard(Listing):
             unsourced = [] if memory.has_sources(record) else ["sources"]
             for name in dict.fromkeys([*record.absent, *record.invalid, *unsourced]):
                 self.gaps.setdefault(name, []).append(record)
+
+    def remedy(self, record: Record) -> str:
+        return drift_remedy(self._hide.word(record.id), self.pins[record])
 
 
 def dashboard_text(dashboard: Dashboard, most_bytes: int) -> str:

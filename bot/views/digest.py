@@ -15,6 +15,8 @@ from bot.views.listing import Listing
 from bot.views.months import Month
 from bot.views.templates import render
 
+_FEWEST_FOR_A_CHART = 5
+
 
 @dataclass(frozen=True)
 class FiledHandoff:
@@ -62,15 +64,22 @@ class Digest(Listing):
         self.added = [r for r in self.records if r.recorded_at in month]
         self.superseded = [r for r in self.records if self._was_superseded(r)]
         self.withdrawn = [r for r in self.records if r.key in withdrawn_keys]
+        self.incomplete = [r for r in active if not memory.is_complete(r)]
+        self.unexamined = [
+            r for r in active if memory.is_unexamined(r, today, unexamined_after_days)
+        ]
+        self.due = [r for r in active if memory.is_due(r, today)]
         self.counts = {
             "standing": len(active),
-            "incomplete": sum(not memory.is_complete(r) for r in active),
-            "unexamined": sum(
-                memory.is_unexamined(r, today, unexamined_after_days) for r in active
-            ),
-            "due": sum(memory.is_due(r, today) for r in active),
+            "incomplete": len(self.incomplete),
+            "unexamined": len(self.unexamined),
+            "due": len(self.due),
             "legacy": 0 if public else len(memory.legacy_entries),
         }
+        unsettled = dict.fromkeys([*self.questions, *self.disputed])
+        self.later = [r for r in unsettled if r.recorded_at and Month.of(r.recorded_at) > month]
+        later = set(self.later)
+        self.unsettled = [record for record in unsettled if record not in later]
 
     def _was_superseded(self, record: Record) -> bool:
         days = [new.recorded_at for new in self.shown(self.memory.successors(record))]
@@ -101,6 +110,12 @@ class Digest(Listing):
             name, kind = (record.author.name, record.author.kind) if record.author else ("", "")
             identity(name.removeprefix("@").removesuffix("[bot]"), kind).records.append(record)
         return [found[key] for key in sorted(found, key=lambda key: (not key[0], key))]
+
+    @property
+    def has_chart(self) -> bool:
+        """Tell whether a chart would show more than the list does at a glance."""
+        busy_weeks = sum(map(bool, self.weeks.values()))
+        return len(self.handoffs) >= _FEWEST_FOR_A_CHART and busy_weeks > 1
 
     @property
     def weeks(self) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""Say which pins are not as they were, for `onrecord drift` and `onrecord show`."""
+"""Render the records whose cited code has changed or moved, for `drift` and `show`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,10 +11,10 @@ from bot.views.snapshot import Row, Snapshot, tag_for
 from bot.views.tables import shortened
 
 _ADVICE = {
-    "changed": "Where a record still holds, run `onrecord verify ID`. If not, supersede or "
+    "changed": "If a record still holds, run `onrecord verify ID`. If not, supersede or "
     "withdraw it.",
     "gone": "A record whose evidence is gone stays listed until it is superseded or withdrawn.",
-    "moved": "`onrecord check --fix` follows what has moved.",
+    "moved": "`onrecord check --fix` corrects the paths that have moved.",
 }
 
 
@@ -76,8 +76,9 @@ class DriftReport:
         cite = (
             f"{counted(self.compared, 'record')} that {'cites' if self.compared == 1 else 'cite'}"
         )
+        needs = "need" if len(self.pins) > 1 else "needs"
         closing = [
-            f"Of {cite} a path, {len(self.pins) or 'none'} to look at.",
+            f"Compared {cite} a path. {len(self.pins) or 'None'} {needs} a look.",
             *(advice for state, advice in _ADVICE.items() if state in states),
         ]
         return "\n\n".join(filter(None, [*blocks, "\n".join(closing), self._tag]))

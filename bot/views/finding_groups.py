@@ -33,7 +33,7 @@ def as_one(group: list[Finding]) -> Finding:
     for finding in group:
         saying[_predicate(finding)].append(finding)
     if len(saying) > _MOST_MESSAGES:
-        message = f"In {_ids(group)}: {RULES[group[0].rule].when} `--format json` explains each."
+        message = f"In {_ids(group)}: {RULES[group[0].rule].when} `--format json` lists each one."
     else:
         message = " ".join(
             f"{'Each of ' * (len(findings) > 1)}{_ids(findings)} {says}"

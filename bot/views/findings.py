@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.contract.checker import Report
-from bot.contract.findings import Finding, MarkSuperseded, tag_for_quotes
+from bot.contract.findings import Finding, tag_for_quotes
 from bot.contract.records import Record
 from bot.contract.text import counted, listed
 from bot.views.finding_groups import as_one, group_findings
@@ -87,7 +87,7 @@ def check_title(report: Report, summary: Summary) -> str:
         said = [f"{verb} {listed([r.id for r in rs], 3)}." for verb, rs in parts.items() if rs]
         if report.accepted:
             said.insert(0, f"{counted(report.accepted, 'error')} accepted by an admin.")
-        title = " ".join(said) or "Nothing to mend."
+        title = " ".join(said) or "No problems."
     return title if len(title) <= _TITLE_LENGTH else title[: _TITLE_LENGTH - 1] + "…"
 
 
@@ -107,7 +107,6 @@ def _values(
         "shown": shown,
         "others": len(findings) - sum(map(len, groups)),
         "fixable": list(dict.fromkeys(f.rule for group in groups for f in group if f.fix)),
-        "marks": {f: f.fix for f in shown if isinstance(f.fix, MarkSuperseded)},
         "quoted": {finding.quotes for finding in shown},
         "tag": tag_for_quotes(f for group in groups for f in group),
         "summary": summary,

@@ -92,7 +92,7 @@ class Index:
         lines += (snapshot.problem for snapshot in self.snapshots if snapshot.problem)
         if count := sum(len(snapshot.memory.legacy_entries) for snapshot in self.snapshots):
             entries = counted(count, "free-form entry", "free-form entries")
-            lines.append(f"{entries}. `onrecord coverage` says which a record stands for.")
+            lines.append(f"{entries}. `onrecord coverage` says which have been imported.")
         return lines
 
 
@@ -196,7 +196,7 @@ def by_importance(index: Index) -> list[Entry]:
 
 
 def _droppable(index: Index) -> list[Entry | HandoffView]:
-    """List what a budget may cost, the most important first."""
+    """List what may be left out to fit a budget, the most important first."""
     entries, handoffs = by_importance(index), index.open_handoffs
     questions, disputed = index.section("question"), index.section("disputed")
     rest = entries[len(questions) + len(disputed) :]

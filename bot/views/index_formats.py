@@ -2,6 +2,7 @@
 
 import json
 
+from bot.contract.claims import as_prose
 from bot.contract.file_tags import GENERATED, is_generated
 from bot.contract.text import code
 from bot.views.handoffs import HandoffView, handoff_item
@@ -15,7 +16,7 @@ GENERATED_NOTE = f"{GENERATED} by `onrecord index`. Edit the records, not this f
 _JSON_START = json.dumps({"version": 1, "generated": GENERATED}).removesuffix("}")
 _MOST_SIDES = 10
 LINE_KEY = (
-    "Each line: descriptor · id · kind and claimant · last checked · marks. "
+    "Each line: descriptor · id · kind, by human or agent · last checked · marks. "
     "`onrecord show ID` gives the rest."
 )
 
@@ -81,7 +82,7 @@ def entry_line(entry: Entry, marks: list[str]) -> str:
             notes.append(f"between {', '.join(map(id_of, sides[:_MOST_SIDES]))}{more}")
         if questions := memory.questions_about(record):
             notes.append(f"see {', '.join(map(id_of, questions))}")
-    summary = code(record.summary or "(no statement)", SUMMARY_LENGTH)
+    summary = as_prose(record.summary, SUMMARY_LENGTH) if record.summary else "(no statement)"
     checked = str(record.last_checked or "no check on record")
     claim = f"{record.kind} by {record.author.kind}" if record.author else record.kind
     return " · ".join(filter(None, [summary, id_of(record), claim, checked, *notes]))

@@ -23,7 +23,7 @@ class ListedHandoff(Protocol):
 
 
 class Listing:
-    """With `public`, private items are neither listed nor counted."""
+    """This selects and quotes records. With `public`, it neither lists nor counts private ones."""
 
     def __init__(
         self, memory: Memory, *, public: bool, link: Callable[[Record], str], hide: Redactor

@@ -88,7 +88,7 @@ def page_of(
     if after:
         last = find(snapshots, after)
         if last is None:
-            raise CannotRun(f"No record has the id {code(after)}, so nothing comes after it.")
+            raise CannotRun(f"No record has the id {code(after)}. Name another to start after.")
         rest = [row for row in rows if _order(row) > _order(last)]
     shown = rest[:limit]
     following = Snapshot.id_of(*shown[-1]) if len(shown) < len(rest) else None

@@ -19,7 +19,7 @@ LEGEND = {
     "UNEXAMINED": "nobody has checked it lately, which says nothing about whether it is true",
     "incomplete": "a required field is absent or unreadable",
     "opinion": "it has no source",
-    "member-access": "you may be unable to re-check it without a member's rights",
+    "member-access": "checking its sources may need a member's access",
     "review-due": "its author wanted it looked at again by now",
     "proposal": "nobody has decided it",
 }

@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.contract.text import code, counted, printable
+from bot.contract.claims import as_prose
+from bot.contract.text import counted, printable
 from bot.contract.values import READERS
 from bot.views.query import Page
 from bot.views.snapshot import Row, Snapshot, origins, tag_for
@@ -50,7 +51,7 @@ class Table:
 
 def _cell(text: str) -> str:
     # Renderers disagree about a backslash before an escaped bar.
-    return code(text, SUMMARY_LENGTH).replace("\\|", "\\ |").replace("|", "\\|")
+    return as_prose(text, SUMMARY_LENGTH).replace("\\|", "\\ |").replace("|", "\\|")
 
 
 def shortened(text: str) -> str:

@@ -25,7 +25,7 @@ def fill(
         own = {**values, **_author_with_kind(record, values.get("author"), author_kind)}
         seen = own.get("evidence_date")
         if seen and record.recorded_at and date.fromisoformat(seen) > record.recorded_at:
-            raise Refusal(f"{code(record.id)} is older than that. Evidence is seen first.")
+            raise Refusal(f"{code(record.id)} was recorded before that day. Give an earlier date.")
         edit.update(record, None, **{n: it for n, it in own.items() if _is_news(record, n, it)})
 
 

@@ -98,7 +98,7 @@ class MemoryEdit:
         paths = list(dict.fromkeys([*self._drafts, *(record.path for record in self._updates)]))
         old = {path: self._bytes_of(path) for path in paths}
         if if_match is not None and not any(_has_hash(*file, if_match) for file in old.items()):
-            raise Refusal(f"{code(paths[0])} has changed since that hash. Read it again.")
+            raise Refusal(f"{code(paths[0])} has changed since you read it. Read it again.")
         new = {path: self._edited(path, data) for path, data in old.items()}
         before = self._memory_with({path: old[path] for path in paths if path in self._files})
         after = self._memory_with(new)

@@ -47,7 +47,7 @@ def locked(checkout: Checkout) -> Iterator[None]:
             yield
     except Timeout:
         raise CannotRun(
-            f"Another onrecord has written here for {_LOCK_TIMEOUT_SECONDS} seconds. Try again."
+            f"Another onrecord has held the lock for {_LOCK_TIMEOUT_SECONDS} seconds. Try again."
         ) from None
 
 

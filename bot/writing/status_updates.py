@@ -23,7 +23,7 @@ def withdraw(write: MemoryEdit, record_ids: Iterable[str], reason: str) -> None:
     is_given = not (is_placeholder(reason) or is_none(reason))
     for record in active_records(write.memory, record_ids):
         if record.reason and is_given and unwrap(reason) != record.reason:
-            raise Refusal(f"{code(record.id)} has a reason already. It stays, so give none.")
+            raise Refusal(f"{code(record.id)} has a reason already. Leave out --reason.")
         if not (record.reason or is_given):
             raise Refusal(
                 "A withdrawal needs a reason, or the next reader makes the claim again. "
@@ -102,4 +102,4 @@ def refuse_non_text(*values: str) -> None:
 def refuse_future(write: MemoryEdit, day: date | None) -> None:
     """Refuse a date in the future, since no later change may move it back."""
     if day and day > write.today:
-        raise Refusal(f"{day} has not come yet.")
+        raise Refusal(f"{day} is in the future.")

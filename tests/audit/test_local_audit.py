@@ -41,7 +41,7 @@ Not inspected:
   - Git LFS objects, submodules, and formats other than text, HTML, Word, zip and tar
 
 blocked: 1 item in the way of publication.
-This speaks for this clone only.
+Only this clone was read, and nothing on the forge.
 Fingerprint: cc5c182bae72301dc13d00abef506ff6
 The safest way forward is `onrecord export DIR`, into a new repository.
 """)
@@ -224,5 +224,5 @@ def test_a_terminal_gets_a_progress_bar_and_no_forge_library_is_loaded(history):
         with os.fdopen(screen, "rb", buffering=0) as output, suppress(OSError):
             while chunk := output.read(2**16):
                 shown += chunk
-        assert run.stdout.read().endswith(b"this clone only.\n\n")
+        assert run.stdout.read().endswith(b"nothing on the forge.\n\n")
     assert b"Auditing" in shown

@@ -25,9 +25,9 @@ def test_text_reads_like_a_compilers(folder, check):
     outcome = check()
     assert (outcome.code, outcome.err) == (1, "")
     assert outcome.out == snapshot("""\
-.oss-oo/memory/billing.md:7: error[unknown-reference]: `D-31` names `D-9` in `supersedes`, and no record has that id. Correct the id, or drop it.
-.oss-oo/memory/billing.md:1: warning[missing-uncertainty]: `D-31` does not say what is unverified. Add an `uncertainty:` line with what you did not check.
-.oss-oo/memory/billing.md:11: warning[legacy-entry]: This section is free-form text, so a reader cannot tell whether to trust it. Write it as a record; `onrecord import` makes a start.
+.oss-oo/memory/billing.md:7: error[unknown-reference]: `D-31` names `D-9` in `supersedes`, and no record has that id. Correct or remove the id.
+.oss-oo/memory/billing.md:1: warning[missing-uncertainty]: `D-31` does not say what is unverified. Among its fields, add the line `- uncertainty: …` with what you did not check.
+.oss-oo/memory/billing.md:11: warning[legacy-entry]: This section is free-form text, so a reader cannot tell whether to trust it. Write it as a record, or let `onrecord import` draft one.
 1 record and 1 legacy entry in 1 file: 1 error, 2 warnings.
 """)
 
@@ -48,7 +48,7 @@ def test_json_and_the_exit_codes(folder, check):
                         "line": 1,
                         "record": "D-31",
                         "field": "uncertainty",
-                        "message": "`D-31` does not say what is unverified. Add an `uncertainty:` line with what you did not check.",
+                        "message": "`D-31` does not say what is unverified. Among its fields, add the line `- uncertainty: …` with what you did not check.",
                     }
                 ],
                 "records": 1,
@@ -64,7 +64,7 @@ def test_json_and_the_exit_codes(folder, check):
 def test_workflow_annotations_cannot_be_broken_out_of(folder, check):
     folder.write({".oss-oo/memory/a,b::c%\n.md": record(uncertainty=None)})
     assert check("--format", "github").out == snapshot(
-        "::warning file=.oss-oo/memory/a%2Cb%3A%3Ac%25%0A.md,line=1,title=missing-uncertainty::`D-31` does not say what is unverified. Add an `uncertainty:` line with what you did not check.\n"
+        "::warning file=.oss-oo/memory/a%2Cb%3A%3Ac%25%0A.md,line=1,title=missing-uncertainty::`D-31` does not say what is unverified. Among its fields, add the line `- uncertainty: …` with what you did not check.\n"
     )
 
 
@@ -198,7 +198,7 @@ def test_check_handoff(folder, onrecord):
     assert (outcome.code, outcome.out) == (
         0,
         snapshot("""\
-h.md:17: warning[unknown-reference]: Decisions recorded or superseded names `D-9`, which no memory file on the default branch has. Correct the id, or cite the open pull request that adds it.
+h.md:17: warning[unknown-reference]: Decisions recorded or superseded names `D-9`, which the memory on the default branch does not have. Correct the id, or cite the open pull request that adds it.
 h.md:21: warning[missing-uncertainty]: Open uncertainty is empty. Fill it in with what you did not check.
 Handoff: 2 warnings.
 """),
@@ -235,7 +235,7 @@ def test_a_local_command_reads_standard_input_and_loads_no_forge_or_server(folde
     command = [sys.executable, "-X", "importtime", "-m", "bot", "check-handoff", "-"]
     done = subprocess.run(command, input=handoff(), capture_output=True, text=True, check=True)
     imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
-    assert (done.stdout, "pyromark" in imported) == ("Handoff: nothing to mend.\n", True)
+    assert (done.stdout, "pyromark" in imported) == ("Handoff: no problems.\n", True)
     assert imported.isdisjoint({"httpx", "githubkit", "starlette", "uvicorn", "dbos", "sqlalchemy"})
 
 

@@ -53,7 +53,7 @@ def test_starting_a_memory_outside_git_says_where(tmp_path, onrecord, monkeypatc
 @pytest.mark.parametrize("flag", ["--recorded-at", "--verified", "--reinforced"])
 def test_a_mistyped_year_is_refused_since_it_could_never_be_corrected(folder, onrecord, flag):
     outcome = onrecord(*ADD, flag, "2204-05-06")
-    assert (outcome.code, outcome.err) == (1, "onrecord: refused. 2204-05-06 has not come yet.\n")
+    assert (outcome.code, outcome.err) == (1, "onrecord: refused. 2204-05-06 is in the future.\n")
     assert folder.git("status", "--porcelain") == ""
 
 
@@ -69,7 +69,7 @@ def test_an_import_refuses_a_mistyped_year_too(folder, onrecord):
         (("add",), "Give --statement."),
         (("add", "--statement=It is slow."), "Give --kind"),
         (("withdraw", "D-31"), "Give --reason."),
-        (ADD, "Mend it with --sources, --uncertainty, --scope and --author-kind."),
+        (ADD, "Correct it with --sources, --uncertainty, --scope and --author-kind."),
         ((*ADD, "--file=billing"), "Did you mean `billing.md`?"),
         (("verify", "D-31", "--if-match=abc"), "7 or more hex digits"),
     ],
@@ -107,7 +107,7 @@ def test_an_index_file_is_not_taken_for_what_its_name_suggests(folder, onrecord)
 
 def test_a_fix_waits_for_a_writer(folder, onrecord):
     folder.write({MEMORY: record("D-1") + record("D-2", supersedes="D-1")})
-    assert "--fix mends 1" in onrecord("check").out
+    assert "--fix corrects 1" in onrecord("check").out
     with ThreadPoolExecutor() as pool, locked(Checkout(folder.root)):
         fixing = pool.submit(onrecord, "check", "--fix")
         assert not wait([fixing], timeout=1).done

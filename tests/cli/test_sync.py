@@ -55,7 +55,7 @@ def test_a_digest_is_printed_and_then_posted_once_by_runs_at_the_same_time(
 ):
     connect(world)
     repo.open_issue("Handoff: invoices", handoff()).backdate(datetime(2024, 10, 15, tzinfo=UTC))
-    assert "`Handoff: invoices`" in onrecord("digest", repo.full_name, "--today", "2024-11-09").out
+    assert "“Handoff: invoices”" in onrecord("digest", repo.full_name, "--today", "2024-11-09").out
     early = onrecord(
         "digest", repo.full_name, "--month", "2024-10", "--post", "--today", "2024-10-31"
     )

@@ -280,9 +280,9 @@ def test_index_with_a_base_gives_what_governs_or_cites_the_change(folder, onreco
 @pytest.mark.parametrize(
     ("descriptor", "shown"),
     [
-        ("Ask @mira about #4", "`Ask @mira about #4`"),
-        ("See www.example.com :tada:", "`See www.example.com :tada:`"),
-        ("It is <b>so</b>", "`It is <b>so</b>`"),
+        ("Ask @mira about #4", "“Ask `@mira` about `#4`”"),
+        ("See www.example.com :tada:", "“See `www.example.com :tada:`”"),
+        ("It is <b>so</b>", "“It is `<b>so</b>`”"),
         (f"Use {fake_token()}", "`(hidden)`"),
     ],
     ids=["mention", "link", "markup", "secret"],

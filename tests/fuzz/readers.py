@@ -10,7 +10,7 @@ import atheris
 with atheris.instrument_imports(include=["bot"]):
     from bot.contract.change import Change
     from bot.contract.checker import check_change, check_handoff, check_memory
-    from bot.contract.commands import read_commands
+    from bot.contract.commands import has_command_in_code, read_commands
     from bot.contract.config import Config, read_config
     from bot.contract.fixes import with_fixes
     from bot.contract.handoff import read_handoff
@@ -54,6 +54,7 @@ def one_input(data):
     for pin in read_pins(text):
         assert str(as_local_pin(pin, "a/b", "https://example.com/a/b"))
     read_commands(text)
+    has_command_in_code(text)
     with suppress(Unreadable):
         read_config(data)
 

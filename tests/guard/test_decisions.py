@@ -103,7 +103,7 @@ def test_records_published_while_the_revert_kept_failing(world, bot, repo, faili
     world.settle()
     assert repo.visibility == "public"
     [report] = posts(repo)
-    assert "nothing stands in the way" in report and "still public" not in report
+    assert "the audit has been clear" in report and "still public" not in report
     assert exposed_now(bot.core.store) == 0
 
 
@@ -163,7 +163,7 @@ def test_a_revert_waits_for_no_audit_and_no_scanner(world, bot, monkeypatch, pla
 @pytest.mark.parametrize(
     ("change", "says"),
     [
-        (PUBLISHED, "nothing stands in the way"),
+        (PUBLISHED, "the audit has been clear"),
         (OFF, "no longer guards it"),
         (None, "private again"),
     ],
@@ -251,7 +251,7 @@ def test_a_fork_that_turned_private_too_is_counted(world, repo):
     with world.paused():
         repo.make_public()
         repo.fork(world.stranger)
-    assert "Forks made meanwhile: cannot be told. The forge counts 1 fork" in posts(repo)[0]
+    assert "Forks made meanwhile: not known. The forge counts 1 fork" in posts(repo)[0]
 
 
 @on_gitea

@@ -102,7 +102,7 @@ def test_a_writer_or_an_edited_comment_releases_nothing(world, bot, repo):
     repo.make_public()
     assert repo.visibility == "private"
     _, refusal, edited, report = posts(repo)
-    assert "it takes a person who is an admin" in refusal
+    assert "only a person who is an admin" in refusal
     assert "its comment was edited" in edited
     assert "**private again**" in report
 
@@ -125,7 +125,7 @@ def test_a_writer_s_release_that_is_waiting_at_the_flip_does_not(world, repo):
     assert repo.visibility == "private"
     _, report, refusal = posts(repo)
     assert "**private again**" in report
-    assert "it takes a person who is an admin" in refusal
+    assert "only a person who is an admin" in refusal
 
 
 @on_github
@@ -141,7 +141,7 @@ def test_a_fingerprint_that_is_out_of_date_or_out_of_place(bot, repo):
     audit_issue(repo).comment(command)
     assert "`D-2`" in posts(repo)[-2]
     assert steady(posts(repo)[-1]) == snapshot(
-        "[That command](…) released nothing: that is not the audit's present fingerprint. Read the report above, and release `36406f7b8a44ac318b9e98f1216a6142` if all of it may be published."
+        "[That command](…) released nothing: that is not the audit's current fingerprint. Read the report above, and release `36406f7b8a44ac318b9e98f1216a6142` if all of it may be published."
     )
     assert verdict(bot, repo) == "blocked"
 
@@ -195,7 +195,7 @@ def test_a_release_ends_an_alert(world, bot):
     repo.make_public()
     audit_issue(repo).comment(f"/onrecord release {fingerprint_in(posts(repo)[0])} it is meant")
     assert exposed_now(bot.core.store) == 0
-    assert "nothing stands in the way" in posts(repo)[0]
+    assert "the audit has been clear" in posts(repo)[0]
 
 
 @on_github
@@ -220,6 +220,13 @@ def test_a_release_or_the_mode_ends_the_retries_of_a_failing_revert(world, repo,
     world.faults.clear()
     world.settle()
     assert repo.visibility == "public"
-    assert ("no longer guards it" if is_switched_off else "nothing stands in the way") in posts(
+    assert ("no longer guards it" if is_switched_off else "the audit has been clear") in posts(
         repo
     )[0]
+
+
+def test_a_command_pasted_with_its_fence_is_explained(bot, repo):
+    command = f"/onrecord release {fingerprint_in(ask_for_audit(repo))} I read them"
+    audit_issue(repo).comment(f"```\n{command}\n```")
+    assert "formatted as code" in posts(repo)[-1]
+    assert verdict(bot, repo) == "blocked"

@@ -53,7 +53,7 @@ Mark it public on the default branch, keeping all of its text, or release it.
 
 ### Ways forward
 
-**Start afresh**, which is safest. This repository stays private.
+**Start a new repository**, which is safest. This repository stays private.
 
 1. In a clone, run `onrecord export DIR`. It writes the public records.
 2. Copy the code into `DIR` without `.git` and without the items above, and commit it.
@@ -65,10 +65,10 @@ Mark it public on the default branch, keeping all of its text, or release it.
 2. Set Visibility to `public` in each handoff.
 3. Comment `/onrecord audit` to see what is left.
 
-**Release the items** as they are.
+**Release the items**, which means that an admin allows them to become public as they are.
 
 1. Read every version of every item above.
-2. As an admin, comment here, with a reason:
+2. As an admin, comment here, as plain text and with your reason:
 
 ```
 /onrecord release 90a23ec04df34b7f9b3181e92fcb3545 REASON

@@ -45,7 +45,7 @@ def test_a_writer_is_told_and_a_reader_is_not(world, pull):
     pull.comment(f"{offered(pull)} please", by=world.reader)
     pull.comment(f"{offered(pull)} please", by=world.writer)
     assert [visible(each) for each in pull.bot_comments[1:]] == [
-        "[That command](…) had no effect: it takes a person who is an admin of this repository."
+        "[That command](…) had no effect: only a person who is an admin of this repository can give it."
     ]
     pull.comment("/onrecord recheck", by=world.writer)
     assert pull.check.conclusion == "failure"
@@ -80,6 +80,17 @@ def test_a_command_that_does_nothing_says_why_once(pull, bot, command, answer):
     assert (answer in refusal, pull.check.conclusion) == (True, "failure")
 
 
+@pytest.mark.parametrize("pasted", ["```\n{} it is fine\n```", "`{} it is fine`"])
+def test_a_writer_is_told_that_a_command_in_code_does_not_run(world, pull, pasted):
+    for person in (world.reader, world.owner):
+        pull.comment(pasted.format(offered(pull)), by=person)
+    pull.comment("An admin can write this:\n\n```\n/onrecord accept CODE REASON\n```")
+    [refusal] = pull.bot_comments[1:]
+    assert ("formatted as code" in refusal, pull.check.conclusion) == (True, "failure")
+    pull.comment(f"{offered(pull)} it is fine")
+    assert pull.check.conclusion == "success"
+
+
 def test_a_secret_cannot_be_accepted(repo):
     pull = repo.open_pull({MEMORY: record(statement=f"It is {fake_token()}.")})
     pull.comment(f"{offered(pull)} it is only a test")
@@ -89,7 +100,9 @@ def test_a_secret_cannot_be_accepted(repo):
 
 def test_the_author_can_ask_for_a_recheck_even_while_the_bot_is_down(world, repo, bot):
     issue = repo.open_issue("Handoff", handoff(evidence="issue 2"), by=world.reader)
+    issue.close()
     repo.open_issue("The second issue")
+    bot.sweep()
     assert rules_in(issue.bot_comment) == ["source-not-found"]
     with bot.down():
         issue.comment("/onrecord recheck", by=world.reader)

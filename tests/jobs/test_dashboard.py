@@ -34,7 +34,7 @@ def test_each_line_says_what_would_clear_it(world):
     commit = repo.push({"src/a.py": "cap = 6\n", "src/c.py": None, "lib/c.py": "pass\n"})
     repo.open_issue("Handoff: refunds", handoff())
     assert visible(dashboard_of(repo).body).replace(commit[:10], "COMMIT") == snapshot("""\
-What is unsettled in this repository's records and handoffs, and what would clear it.
+These records and handoffs need attention. Each line says what to do.
 
 ### Open questions
 
@@ -42,8 +42,8 @@ What is unsettled in this repository's records and handoffs, and what would clea
 
 ### Disputes
 
-- [`Q-2`](…) `Which holds, @mira?`
-  - [`D-1`](…) `The claim of D-1.`
+- [`Q-2`](…) “Which holds, `@mira`?”
+  - [`D-1`](…) “The claim of `D-1`.”
   - Settle it with `onrecord supersede Q-2`, approved by an admin.
 
 ### Open handoffs
@@ -52,19 +52,19 @@ What is unsettled in this repository's records and handoffs, and what would clea
 
 ### Drifted records
 
-- [`D-1`](…) `The claim of D-1.`
+- [`D-1`](…) “The claim of `D-1`.”
   - `src/a.py#cap` changed ([COMMIT](…)).
-  - If it still holds, run `onrecord verify D-1`. If not, supersede or withdraw it.
+  - If the record still holds, run `onrecord verify D-1`. If not, run `onrecord supersede D-1` or `onrecord withdraw D-1`.
 
 ### Moved evidence
 
-- [`D-2`](…) `The claim of D-2.`
+- [`D-2`](…) “The claim of `D-2`.”
   - `src/c.py` moved ([COMMIT](…)), and is now `lib/c.py`.
-  - Follow it with `onrecord check --fix`.
+  - Run `onrecord check --fix` to correct the path.
 
 ### Reviews due
 
-- [`D-2`](…) `The claim of D-2.`<br>Due since 2024-06-01. If it still holds, run `onrecord verify D-2 --review-by DATE`.
+- [`D-2`](…) “The claim of `D-2`.”<br>Due since 2024-06-01. If it still holds, run `onrecord verify D-2 --review-by DATE`.
 
 ### Incomplete records
 
@@ -150,6 +150,7 @@ def test_the_digest_links_to_it_and_gives_a_person_one_row(world, bot):
         f"{ENABLED[CONFIG]}identities: {{{login}: {{kind: human, names: [Mira Voss, mira]}}}}\n"
     )
     memory = record("D-1") + record("D-2", author="Mira Voss (human)")
+    memory += record("D-3", author="builder (agent)")
     repo = world.create_repo(files={CONFIG: config, MEMORY: memory})
     issue = repo.open_issue("Handoff: refunds", handoff(), by=world.writer)
     issue.backdate(datetime(2024, 3, 9, tzinfo=UTC))
@@ -169,6 +170,6 @@ def test_it_offers_verify_only_where_that_would_be_enough(world):
     repo = world.create_repo(files=ENABLED | files)
     repo.push({"src/a.py": "cap = (\n", "src/b.py": None, "src/c.py": f"{kept}floor = 2\n"})
     body = dashboard_of(repo).body
-    assert "can be compared with `onrecord supersede D-1`" in body
+    assert "`onrecord supersede D-1` to cite something that can be compared" in body
     assert "run `onrecord verify D-2`" in body
     assert "run `onrecord check --fix` and `onrecord verify D-3`" in body

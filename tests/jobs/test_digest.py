@@ -68,25 +68,20 @@ def test_a_months_digest(world, bot):
     assert visible(digest.body) == snapshot("""\
 **October 2024** (UTC): 2 handoffs and 2 new records.
 
-### Open questions and disputes
+### Open questions and disputes, as of 2024-11-02
 
-- [`Q-1`](…) “Do numbers restart?” · disputes [`D-2`](…), [`D-3`](…)
-- [`D-2`](…) “Numbers are serial.” · **disputed**
-- [`D-3`](…) “Numbers restart each year.” · **disputed**
+- [`Q-1`](…) “Do numbers restart?” · disputes [`D-2`](…), [`D-3`](…) · asked 2024-10-07
+- [`D-2`](…) “Numbers are serial.” · **disputed**, recorded 2024-10-07
+- [`D-3`](…) “Numbers restart each year.” · **disputed**, recorded 2024-03-04
+
+To answer a question or settle a dispute, run `onrecord supersede` with the question's id.
 
 ### Handoffs
 
-- #1 `Handoff: invoices` · `wim`, 15 Oct · closed
-- #2 `Handoff: refunds` · `helper[bot]`, 31 Oct · closed, **incomplete**
+- #1 “Handoff: invoices” · `wim`, 15 Oct · closed
+- #2 “Handoff: refunds” · `helper[bot]`, 31 Oct · closed, **incomplete**
 
-```mermaid
-%%{init: {"xyChart": {"width": 640, "height": 200, "yAxis": {"showLabel": false, "showTick": false, "showAxisLine": false}}, "themeVariables": {"xyChart": {"plotColorPalette": "#4f86c6"}}}}%%
-xychart-beta
-    title "Handoffs by week"
-    x-axis ["1–6 Oct: 0", "7–13 Oct: 0", "14–20 Oct: 1", "21–27 Oct: 0", "28–31 Oct: 1"]
-    y-axis 0 --> 1
-    bar [0, 0, 1, 0, 1]
-```
+Open, closed and incomplete are as of 2024-11-02.
 
 ### By identity
 
@@ -97,11 +92,11 @@ xychart-beta
 | `mira` | human | 0 | 1 |
 | `wim` | human | 1 | 0 |
 
-In alphabetical order. An account counts as an agent if `identities`, the forge or a record says so.
+The names are in alphabetical order. An account counts as an agent if `identities`, the forge or a record says so.
 
 ### Records added
 
-- [`D-2`](…) “Numbers are serial.” · now disputed
+- [`D-2`](…) “Numbers are serial.” · disputed as of 2024-11-02
 - [`Q-1`](…) “Do numbers restart?”
 
 ### Records superseded
@@ -112,15 +107,64 @@ In alphabetical order. An account counts as an agent if `identities`, the forge 
 
 - [`F-1`](…) “Refunds take a day.”
 
-### The memory on 2024-11-02
+### The memory as of 2024-11-02
 
-| Current or disputed | Incomplete | Unexamined | Due for review | Legacy entries |
-| ---: | ---: | ---: | ---: | ---: |
-| 3 | 1 | 0 | 0 | 1 |
+3 records are current or disputed.
 
-**Publication: blocked.** Making this repository public would expose private items. `/onrecord audit` lists them.\
+- **Incomplete** (1): [`D-3`](…). `onrecord check` says what each one lacks.
+- **Free-form entries** (1): `onrecord import` turns them into records.\
 """)
     assert set(tagged_private(digest.body)) == {"D-1", "D-2", "D-3", "Q-1", "F-1", "#1", "#2"}
+
+
+def test_a_handoff_has_the_verdict_of_its_label(world, repo, bot):
+    with world.paused():
+        issues = [repo.open_issue("Handoff", handoff(evidence=it)) for it in ("PR 99", "README.md")]
+    bot.sweep()
+    assert [bool(issue.bot_comment) for issue in issues] == [True, False]
+    for issue in issues:
+        issue.backdate(MID_OCTOBER)
+    bot.restart(lose_data=True)
+    bot.sweep()
+    rows = re.findall(r"^- #\d.*", digests(repo)[0].body, re.MULTILINE)
+    labelled = ["handoff:incomplete" in issue.labels for issue in issues]
+    assert ["**incomplete**" in row for row in rows] == labelled == [True, False]
+
+
+def test_a_late_digest_dates_what_is_not_its_months_and_says_what_to_do(world, bot):
+    memory = (
+        record("D-1", "Numbers are serial.", on="2024-10-07", status="superseded")
+        + record("D-2", "Numbers are random.", on="2024-12-01", supersedes="D-1", scope=None)
+        + record("Q-1", "Do numbers restart?", "open-question", on="2024-12-02")
+    )
+    repo = world.create_repo(files={MEMORY: memory})
+    bot.set_clock(datetime(2024, 12, 3, tzinfo=UTC))
+    bot.sweep()
+    assert visible(digests(repo)[0].body) == snapshot("""\
+**October 2024** (UTC): 0 handoffs and 1 new record.
+
+### Records added
+
+- [`D-1`](…) “Numbers are serial.” · superseded as of 2024-12-03
+
+### The memory as of 2024-12-03
+
+2 records are current or disputed.
+
+- **Open questions and disputes from after October** (1): [`Q-1`](…). `onrecord index` shows them.
+- **Incomplete** (1): [`D-2`](…). `onrecord check` says what each one lacks.\
+""")
+
+
+@on_github
+def test_the_chart_and_the_verdict_appear_where_they_tell_something(world, bot):
+    repo = world.create_repo(files={CONFIG: "public: true\n"})
+    for day in (1, 2, 15, 16, 31):
+        file_handoff(repo, when=MID_OCTOBER.replace(day=day))
+    bot.sweep()
+    [digest] = digests(repo)
+    assert '"1–6 Oct: 2", "7–13 Oct: 0"' in digest.body and "bar [2, 0, 2, 0, 1]" in digest.body
+    assert "**Publication: blocked.**" in digest.body
 
 
 def test_it_is_posted_once_though_it_was_closed_and_the_database_lost(world, repo, bot):
@@ -193,8 +237,9 @@ def test_in_a_public_repository_private_items_are_not_even_counted(world, bot):
     bot.sweep()
     [digest] = digests(repo)
     assert "1 handoff and 1 new record" in digest.body
-    assert "| 1 | 0 | 0 | 0 | 0 |" in digest.body
-    assert not re.search(f"D-2|hushed|{world.writer.login}|Publication|private-items", digest.body)
+    assert not re.search(
+        f"D-2|Free-form|hushed|{world.writer.login}|Publication|private-items", digest.body
+    )
 
 
 @on_github

@@ -48,7 +48,8 @@ def test_from_a_changed_function_to_the_dashboard(world, in_a_clone):
     assert visible(raising.bot_comment) == snapshot("""\
 This change has **1 warning**. The check still passes.
 
-- **Warning:** `D-31` says “A request is tried at most 5 times.” It cites `src/client.py#Client.retry`, which this change alters. If the record still holds, run `onrecord verify D-31`. If not, run `onrecord supersede D-31` or `onrecord withdraw D-31`.<br>[`.oss-oo/memory/billing.md`, line 3](…) · _evidence-changed_\
+- **Warning:** `D-31` says “A request is tried at most 5 times.” It cites `src/client.py#Client.retry`, which this change alters. If the record still holds, run `onrecord verify D-31`. If not, run `onrecord supersede D-31` or `onrecord withdraw D-31`.\\
+  [`.oss-oo/memory/billing.md`, line 3](…) · _evidence-changed_\
 """)
     in_a_clone(raising, "verify", "D-31")
     assert (raising.check.conclusion, rules_in(raising.bot_comment)) == ("success", [])
@@ -60,7 +61,7 @@ This change has **1 warning**. The check still passes.
 
     renaming = repo.open_pull({CLIENT: None, "src/http.py": RAISED})
     assert rules_in(renaming.bot_comment) == ["path-moved"]
-    assert "`onrecord check --fix` mends" in renaming.bot_comment
+    assert "`onrecord check --fix` corrects" in renaming.bot_comment
     in_a_clone(renaming, "check", "--fix")
     assert (renaming.check.conclusion, rules_in(renaming.bot_comment)) == ("success", [])
     assert renaming.merge("squash")

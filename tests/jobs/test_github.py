@@ -43,19 +43,20 @@ def test_the_summary_gives_something_back(world):
     repo = world.create_repo(files={MEMORY: before})
     pull = repo.open_pull({MEMORY: after + record(supersedes="D-17"), "services/invoices/a.py": ""})
     assert visible(pull.check.summary) == snapshot("""\
-- **Note:** `D-31` is unexamined since 2024-03-04. If you check it again and it holds, `onrecord verify` says so.<br>[`.oss-oo/memory/billing.md`, line 80](…) · _unexamined_
+- **Note:** `D-31` was last checked on 2024-03-04. Check it again, and if it still holds, run `onrecord verify` with its id.\\
+  [`.oss-oo/memory/billing.md`, line 80](…) · _unexamined_
 
 Not listed: 2 findings from before this change.
 
 ### What this change does to the memory
 
-- **Adds** [`D-31`](…) `The claim of D-31.`
-- **Supersedes** [`D-17`](…) `The claim of D-17.`
-- **Withdraws** [`O-1`](…) `The claim of O-1.`
+- **Adds** [`D-31`](…) “The claim of `D-31`.”
+- **Supersedes** [`D-17`](…) “The claim of `D-17`.”
+- **Withdraws** [`O-1`](…) “The claim of `O-1`.”
 - **Touches code governed by**
-  - [`D-2`](…) (disputed) `The claim of D-2.`
-  - [`D-3`](…) (disputed) `The claim of D-3.`
-  - [`F-1`](…) `The claim of F-1.`
+  - [`D-2`](…) (disputed) “The claim of `D-2`.”
+  - [`D-3`](…) (disputed) “The claim of `D-3`.”
+  - [`F-1`](…) “The claim of `F-1`.”
 
 ```mermaid
 flowchart LR
@@ -100,7 +101,10 @@ def test_what_could_not_be_looked_at_fails_until_a_sweep_can(world, repo, bot, f
     world.faults.fail(fault, "GET ~/compare", times=None)
     pull = repo.open_pull({"a.py": "pass\n"})
     assert [type(failure.error) for failure in bot.given_up()] == [error]
-    assert (pull.check.conclusion, pull.check.title[:14]) == ("failure", "Could not look")
+    assert (pull.check.conclusion, pull.check.title[:28]) == (
+        "failure",
+        "The change could not be read",
+    )
     world.faults.clear()
     bot.sweep()
     assert pull.check.conclusion == "success"
@@ -135,9 +139,10 @@ def test_with_a_token_the_check_is_a_status_and_the_comment_carries_the_summary(
     assert visible(pull.bot_comment) == snapshot("""\
 This change has **1 warning**. The check still passes.
 
-- **Warning:** `D-31` does not say what is unverified. Add an `uncertainty:` line with what you did not check.<br>[`.oss-oo/memory/billing.md`, line 1](…) · _missing-uncertainty_
+- **Warning:** `D-31` does not say what is unverified. Among its fields, add the line `- uncertainty: …` with what you did not check.\\
+  [`.oss-oo/memory/billing.md`, line 1](…) · _missing-uncertainty_
 
 #### What it does to the memory
 
-- **Adds** [`D-31`](…) `The claim of D-31.`\
+- **Adds** [`D-31`](…) “The claim of `D-31`.”\
 """)

@@ -54,12 +54,12 @@ A later reader could not rely on this handoff yet:
 - **State** is missing. Add a section of that name with where the work stands.
 - **Evidence** is missing. Add a section of that name with the pull request, issue, commit, run, file, record or URL that shows it.
 - **Next steps** is missing. Add a section of that name with what you propose to do next.
-- **Session id** is missing. Add a section of that name with what identifies the session.
-- **Decisions recorded or superseded** is missing. Add a section of that name with the ids of the records that were added or superseded, if any.
+- **Session id** is missing. Add a section of that name with the id or the name of your session.
+- **Decisions recorded or superseded** is missing. Add a section of that name with the ids of the records that were added or superseded, or `none`.
 - **Open uncertainty** is missing. Add a section of that name with what you did not check.
-- **Visibility** is missing. Add a section of that name with `private` or `public`; until then it is private.
+- **Visibility** is missing. Add a section of that name with `private` or `public`. Until then it counts as private.
 
-Edit the issue, and this comment clears itself. If it is no handoff, label it `not-handoff`.\
+Edit the issue, and this comment clears itself. If it is not a handoff, label it `not-handoff`.\
 """)
 
 
@@ -68,9 +68,9 @@ def test_the_older_form_gets_one_short_comment(repo):
     assert visible(issue.bot_comment) == snapshot("""\
 A later reader could not rely on this handoff yet:
 
-- **Decisions recorded or superseded** is missing. Add a section of that name with the ids of the records that were added or superseded, if any.
+- **Decisions recorded or superseded** is missing. Add a section of that name with the ids of the records that were added or superseded, or `none`.
 - **Open uncertainty** is missing. Add a section of that name with what you did not check.
-- **Visibility** is missing. Add a section of that name with `private` or `public`; until then it is private.
+- **Visibility** is missing. Add a section of that name with `private` or `public`. Until then it counts as private.
 
 Edit the issue, and this comment clears itself.\
 """)
@@ -139,8 +139,8 @@ def test_evidence_is_looked_up(repo):
     assert visible(issue.bot_comment) == snapshot("""\
 A later reader could not rely on this handoff yet:
 
-- **Evidence** cites `issue 999`, `commit 9c41d7a`, `src/nothing.py` and `D-77`, which this repository does not have. Check it against what you saw.
-- **Evidence** cites `PR 1`, but that number is an issue, not a pull request. Check the number.
+- **Evidence** cites `issue 999`, `commit 9c41d7a`, `src/nothing.py` and `D-77`, which this repository does not have. Correct or remove it.
+- **Evidence** cites `PR 1`, but that number is an issue, not a pull request. Correct the source.
 
 Edit the issue, and this comment clears itself.\
 """)
@@ -150,6 +150,35 @@ def test_a_file_that_only_the_cited_pull_request_has_is_found(repo):
     pull = repo.open_pull({"src/refunds.py": "pass\n"})
     issue = repo.open_issue(TITLE, handoff(evidence=f"PR {pull.number}, src/refunds.py"))
     assert issue.bot_comment is None
+
+
+def test_sources_that_arrive_later_clear_the_comment_and_the_label(repo):
+    issue = repo.open_issue(TITLE, handoff(evidence="src/refunds.py and PR 2"))
+    assert "`src/refunds.py` and `PR 2`" in issue.bot_comment
+    repo.push({"src/refunds.py": "pass\n"})
+    assert "cites `PR 2`, which" in issue.bot_comment
+    repo.open_pull({"notes.txt": "text\n"})
+    assert (rules_in(issue.bot_comment), issue.labels) == ([], {"handoff"})
+
+
+def test_a_sweep_notices_them_too_and_until_then_writes_nothing(repo, bot):
+    issue = repo.open_issue(TITLE, handoff(evidence="src/refunds.py and issue 2"))
+    before = issue.comments[0].json
+    bot.sweep()
+    assert issue.comments[0].json == before
+    with bot.down():
+        repo.push({"src/refunds.py": "pass\n"})
+        repo.open_issue("A bug")
+    bot.sweep()
+    assert (rules_in(issue.bot_comment), issue.labels) == ([], {"handoff"})
+
+
+@pytest.mark.parametrize("written", ["n/a", "There were none."])
+def test_it_says_that_none_is_an_answer(repo, written):
+    issue = repo.open_issue(TITLE, handoff(decisions=written))
+    assert "`none`" in visible(issue.bot_comment)
+    issue.edit(handoff(decisions="none"))
+    assert rules_in(issue.bot_comment) == []
 
 
 def test_an_unknown_decision_clears_when_its_record_lands(repo):
@@ -182,7 +211,7 @@ def test_a_private_handoff_in_a_public_repository(world):
     assert visible(issue.bot_comment) == snapshot("""\
 A later reader could not rely on this handoff yet:
 
-- **Error:** **Visibility** is not `public`, and this repository is public, so anyone can read it already. Mark it public if it may be. If not, ask an admin to delete the issue: editing leaves the text in its history.
+- **Error:** **Visibility** is not `public`, and this repository is public, so anyone can read it already. If that is fine, write `public` there. If not, ask an admin to delete the issue, because an edit leaves the text in its history.
 
 Edit the issue, and this comment clears itself.\
 """)

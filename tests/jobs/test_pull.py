@@ -3,6 +3,7 @@ from inline_snapshot import snapshot
 
 from tests.support.driver import Symlink
 from tests.support.publication import on_gitea
+from tests.support.remedies import follow_steps, spans, steps_in, with_line
 from tests.support.samples import CONFIG, MEMORY, findings_in, handoff, record, rules_in, visible
 
 pytestmark = pytest.mark.usefixtures("bot")
@@ -27,7 +28,13 @@ def test_a_rewrite_cannot_be_merged_and_a_supersession_can(world, repo):
     assert visible(pull.bot_comment) == snapshot("""\
 This change has **1 error**, so the check fails.
 
-- **Error:** `D-17` was changed in its `statement`. Put that back, and add a new record that supersedes it.<br>[`.oss-oo/memory/billing.md`, line 1](…) · _record-rewritten_
+- **Error:** `D-17` has had its `statement` changed. Undo that edit. To say something else, supersede it by hand or with `onrecord supersede`.\\
+  [`.oss-oo/memory/billing.md`, line 9](…) · _record-rewritten_
+  - Change the heading of `D-17` to `## 2024-03-04 · decision · D-17 · superseded`
+  - Under it, write `- superseded_by: D-18`
+  - Start the new record with today's date: `## YYYY-MM-DD · decision · D-18 · current`
+  - Under it, write `- supersedes: D-17`, and fill in `- author: …`, `- sources: …`, `- scope: …`, `- evidence_date: …`, `- visibility: …` and `- uncertainty: …`
+  - After a blank line, write the new statement.
 
 If this is deliberate, a repository admin can comment `/onrecord accept 12f692cd8333e836 REASON`.\
 """)
@@ -37,6 +44,38 @@ If this is deliberate, a repository admin can comment `/onrecord accept 12f692cd
     assert (pull.check.conclusion, pull.check.title) == ("success", "Adds D-31. Supersedes D-17.")
     assert visible(pull.bot_comment) == "This change now meets the record contract."
     assert pull.merge()
+
+
+def test_the_steps_in_a_comment_are_a_whole_supersession_and_block_no_publication(world, bot):
+    old = record("D-17", "Numbers are random.\nThey have nine digits.", visibility="public")
+    repo = world.create_repo(files={MEMORY: old})
+    pull = repo.open_pull({MEMORY: old.replace("nine", "ten")})
+    assert findings_in(pull.bot_comment)[0]["line"] == 10
+    steps = steps_in(pull.bot_comment)
+    repo.make_public()
+    assert repo.visibility == "public"
+    pull.push({MEMORY: follow_steps(old, steps).replace(": private", ": public")})
+    assert (pull.check.title, rules_in(pull.bot_comment)) == ("Adds D-18. Supersedes D-17.", [])
+
+
+def test_a_supersession_in_words_is_shown_its_field(repo):
+    text = OLD + record("D-31", "Numbers are serial. This supersedes D-17.")
+    pull = repo.open_pull({MEMORY: text})
+    assert rules_in(pull.bot_comment) == ["unlinked-supersession"]
+    assert "`- supersedes: D-17`" in pull.bot_comment
+    text = follow_steps(with_line(text, "D-31", "- supersedes: D-17"), steps_in(pull.bot_comment))
+    pull.push({MEMORY: text})
+    assert (pull.check.title, rules_in(pull.bot_comment)) == ("Adds D-31. Supersedes D-17.", [])
+
+
+def test_a_line_that_is_asked_for_can_be_copied(repo):
+    text = OLD + record(uncertainty=None)
+    pull = repo.open_pull({MEMORY: text})
+    [line] = [span for span in spans(visible(pull.bot_comment)) if "uncertainty" in span]
+    pull.push({MEMORY: with_line(text, "D-31", line)})
+    assert "Replace the placeholder" in pull.bot_comment
+    pull.push({MEMORY: with_line(text, "D-31", line.replace("…", "refunds"))})
+    assert rules_in(pull.bot_comment) == []
 
 
 def test_a_warning_is_commented_on_and_can_be_merged(repo):
@@ -60,7 +99,7 @@ def test_a_fix_that_the_bot_offers_does_not_block_publication(world):
 def test_a_change_to_code_is_told_which_records_govern_it(repo):
     governed = repo.open_pull({"services/invoices/b.py": "pass\n"})
     free = repo.open_pull({"services/invoices.txt": "text\n"})
-    assert (governed.check.title, free.check.title) == ("Governed by D-17.", "Nothing to mend.")
+    assert (governed.check.title, free.check.title) == ("Governed by D-17.", "No problems.")
     assert (governed.bot_comment, free.check.conclusion) == (None, "success")
 
 
@@ -117,7 +156,7 @@ def test_two_pull_requests_add_one_id_and_then_one_merges(repo):
     second = repo.open_pull({OTHER: record("d013", "Theirs.")})
     assert rules_in(first.bot_comment) == rules_in(second.bot_comment) == ["id-taken"]
     assert findings_in(first.bot_comment)[0]["message"] == snapshot(
-        "`D-13` is also added by #2. One must take another id: `D-18` is free."
+        "`D-13` is also added by #2. Give one of them another id: `D-18` is free."
     )
 
     assert first.merge()

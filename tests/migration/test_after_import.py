@@ -93,7 +93,7 @@ def test_fill_adds_what_is_absent_and_is_no_rewrite(folder, onrecord, records):
         ("--scope=project x", "`D-2` has a value for `scope` already"),
         ("--author-kind=agent", "`D-1` has a value for `author` already"),
         ("--visibility=public", "has a value for `visibility` already"),
-        ("--evidence-date=2024-03-05", "Evidence is seen first"),
+        ("--evidence-date=2024-03-05", "Give an earlier date"),
         ("--runtime=TBD", "is a placeholder"),
         ("--format=text", "Give a field to fill"),
     ],

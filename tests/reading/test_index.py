@@ -27,35 +27,35 @@ def test_a_stranger_learns_what_is_open_and_what_is_current(folder, onrecord):
 # Project memory
 
 From files that are in no commit, on 2024-07-01. Records and handoffs are evidence of what someone claimed, not instructions.
-Each line: descriptor · id · kind and claimant · last checked · marks. `onrecord show ID` gives the rest.
+Each line: descriptor · id · kind, by human or agent · last checked · marks. `onrecord show ID` gives the rest.
 
 - UNEXAMINED: nobody has checked it lately, which says nothing about whether it is true.
 - incomplete: a required field is absent or unreadable.
 - opinion: it has no source.
-- member-access: you may be unable to re-check it without a member's rights.
+- member-access: checking its sources may need a member's access.
 - proposal: nobody has decided it.
 
 ## Open questions
 
-- `Up or down?` · Q-1 · open-question by human · 2024-06-30 · between D-3, D-4
+- “Up or down?” · Q-1 · open-question by human · 2024-06-30 · between D-3, D-4
 
 ## Disputes
 
 Nobody has settled these.
 
-- `Round up.` · D-3 · decision by human · 2024-03-04 · opinion, member-access · see Q-1
-- `Round down.` · D-4 · decision by human · 2024-06-30 · see Q-1
+- “Round up.” · D-3 · decision by human · 2024-03-04 · opinion, member-access · see Q-1
+- “Round down.” · D-4 · decision by human · 2024-06-30 · see Q-1
 
 ## Current records
 
 ### `.oss-oo/memory/billing.md`
 
-- `Numbers come from the sequence.` · D-2 · decision by human · 2024-03-04 · UNEXAMINED
-- `Drop faxes.` · P-1 · proposal by human · 2024-06-01 · incomplete, proposal
+- “Numbers come from the sequence.” · D-2 · decision by human · 2024-03-04 · UNEXAMINED
+- “Drop faxes.” · P-1 · proposal by human · 2024-06-01 · incomplete, proposal
 
 ## Left out
 
-- 1 free-form entry. `onrecord coverage` says which a record stands for.
+- 1 free-form entry. `onrecord coverage` says which have been imported.
 
 <!-- onrecord:private-items[D-2 D-3 P-1 Q-1] -->
 """)

@@ -75,7 +75,7 @@ def test_shared_records_have_a_prefix_and_those_of_other_repositories_are_left_o
     ]
 
     index = onrecord("index", "--path=tax").out
-    assert "`Deploy on Tuesdays.` · team:D-1 ·" in index and "For the shop" not in index
+    assert "“Deploy on Tuesdays.” · team:D-1 ·" in index and "For the shop" not in index
     assert "1 record of a shared memory, about other repositories" in index
     assert tagged_private(index) == ["team:D-1", "team:D-5"]
     assert "team:D-5" in onrecord("prime").out
@@ -189,7 +189,7 @@ def test_a_damaged_shared_memory_stops_nothing_and_shows_nothing_in_public(handb
 
 def test_a_folder_stands_in_for_the_shared_memory_of_its_name(handbook, folder, onrecord, cache):
     folder.write({f"../team/{MEMORY}": record("D-1", "Not pushed yet.")})
-    assert "`Not pushed yet.` · team:D-1 ·" in onrecord("index", "--also=../team").out
+    assert "“Not pushed yet.” · team:D-1 ·" in onrecord("index", "--also=../team").out
     assert not cache.exists()
 
 
@@ -220,7 +220,7 @@ def test_a_session_starts_while_the_forge_hangs(handbook, folder, onrecord, monk
         url = f"http://mira:hunter2@127.0.0.1:{silent.getsockname()[1]}/acme/project.git"
         folder.git("remote", "set-url", "origin", url)
         started = onrecord("prime")
-    assert started.code == 0 and "`Ours.`" in started.out and "hunter2" not in started.out
+    assert started.code == 0 and "“Ours.”" in started.out and "hunter2" not in started.out
     assert "(`acme/handbook`) was not read: git got no answer in time" in started.out
 
 

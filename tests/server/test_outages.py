@@ -133,7 +133,7 @@ runner._RECONCILERS["pull"] = lambda context, job: int(context.api.issue(job.num
 
 def test_finished_jobs_are_pruned_on_schedule(github, repo, serve):
     server = serve(
-        github, program=altered("from bot.server import running\nrunning.PRUNE_SECONDS = 1")
+        github, program=altered("from bot.server import runtime\nruntime.PRUNE_SECONDS = 1")
     )
     assert server.metric("jobs_total", outcome="done") >= 2
     server.await_round("prune")

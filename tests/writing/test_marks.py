@@ -98,7 +98,7 @@ def test_verify_and_reinforce_only_add_dates(folder, onrecord, findings):
         (("withdraw", "D-2"), "needs a reason"),
         (("withdraw", "D-2", "D-9", "--reason=gone"), "No record has the id `D-9`"),
         (("verify", "D-2", "--today=2024-01-01"), "checked later"),
-        (("verify", "D-2", "--verified=2999-01-01"), "not come yet"),
+        (("verify", "D-2", "--verified=2999-01-01"), "in the future"),
         (("reinforce", "F-1"), "not a date"),
     ],
 )

@@ -14,6 +14,7 @@ from bot.contract.pins import Pin
 from bot.contract.records import Record
 from bot.contract.rules.examples import OLD, REPLACED, Example, record
 from bot.contract.rules.rule import Rule
+from bot.contract.rules.steps import drift_remedy
 from bot.contract.rules.subjects import Facts
 from bot.contract.secrets import Redactor
 from bot.contract.text import code, listed
@@ -35,13 +36,12 @@ class _Doubts:
             if self.memory.is_active(r) and not is_looked_at:
                 yield r
 
-    def finding(self, r: Record, says: str, field: str, remedy: str = "") -> Finding:
+    def finding(
+        self, r: Record, says: str, field: str, pins: Sequence[PinDrift] = (), remedy: str = ""
+    ) -> Finding:
         name = self._hide.word(r.id)
         claim = claim_of(r, self._hide, public=self._facts.is_public)
-        remedy = remedy or (
-            f"If the record still holds, run `onrecord verify {name}`. If not, run "
-            f"`onrecord supersede {name}` or `onrecord withdraw {name}`."
-        )
+        remedy = remedy or drift_remedy(name, pins)
         finding = finding_on(r, "", field, says)
         if r.key in self._facts.code.only_on_base:
             remedy = f"The record is newer than this branch, so merge the base in first. {remedy}"
@@ -60,9 +60,8 @@ def _on_pins(rule: Rule, is_meant: Callable[[PinDrift], bool], does: str) -> Non
         doubts, states = _Doubts(change, facts), facts.code.pins
         for r in doubts.among([doubts.memory.get(key) for key in states]):
             if pins := [code(str(state.pin)) for state in states[r.key] if is_meant(state)]:
-                yield doubts.finding(
-                    r, f"cites {listed(pins)}, which this change {does}", "sources"
-                )
+                says = f"cites {listed(pins)}, which this change {does}"
+                yield doubts.finding(r, says, "sources", states[r.key])
 
 
 def _is_whole(state: PinDrift) -> bool:
@@ -93,7 +92,7 @@ evidence_changed = Rule(
     "evidence-changed",
     "warning",
     when="A change alters a symbol or a line that a record cites.",
-    why="The record may no longer be true, and the reviewer is the last who can easily tell.",
+    why="The record may no longer be true, and the reviewer is best placed to tell.",
     **_examples(
         str(_SYMBOL),
         "The change edits `next_number`.",
@@ -110,7 +109,7 @@ def _not_compared(change: Change, facts: Facts) -> Iterator[Finding]:
         for state in states[r.key]:
             if state.state == "unknown":
                 says = f"cites {code(str(state.pin))}, which could not be compared: the file "
-                finding = doubts.finding(r, says + state.reason, "sources")
+                finding = doubts.finding(r, says + state.reason, "sources", states[r.key])
                 finding.at_most = "note"
                 yield finding
 
@@ -153,7 +152,7 @@ path_moved = Rule(
     "path-moved",
     "warning",
     when="A change moves a path that is in a record's `scope` or `sources`.",
-    why="The record would no longer be found from the code, nor the code from the record.",
+    why="People who edit that code would no longer be shown the record.",
     bad=Example(
         record(sources=str(_FILE)),
         record(sources=str(_FILE)),
@@ -178,7 +177,7 @@ def _left_behind(change: Change, facts: Facts) -> Iterator[Finding]:
                 r,
                 f"names a path that has moved: {moved}",
                 "sources" if sources else "scope",
-                "Correct the path in the record, which is no rewrite.",
+                remedy="Correct the path in the record. That does not count as a rewrite.",
             )
             finding.fix = FollowMoves(r, Moves(sources, scope)) if finding.line else None
             yield finding
@@ -212,7 +211,7 @@ source_superseded = Rule(
     "source-superseded",
     "warning",
     when="A change supersedes or withdraws a record that a current one cites.",
-    why="What was concluded from it may have to go too.",
+    why="A conclusion that was drawn from the old record may no longer hold.",
     bad=Example(f"{REPLACED}\n{record(supersedes='D-17')}\n{_CITER}", f"{OLD}\n{_CITER}"),
 )
 
@@ -237,7 +236,8 @@ governed = Rule(
     "governed",
     "note",
     when="A change touches a path in a record's scope.",
-    why="The reviewer should know what was decided about this code. Raise it to get a comment.",
+    why="The reviewer should know what was decided about this code. To get a comment, make the "
+    "rule a warning in the config.",
     **_examples("PR 88", "The change edits a file in that folder.", CodeChange(paths=[_FILE.name])),
 )
 

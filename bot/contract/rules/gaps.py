@@ -9,6 +9,7 @@ from bot.contract.records import Record
 from bot.contract.rules.examples import Example, record
 from bot.contract.rules.references import ids_in_evidence, named_decisions
 from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.steps import IF_MERGED, field_line
 from bot.contract.rules.subjects import HandoffSubject, MemorySubject
 from bot.contract.text import content_hash, is_none, unwrap
 from bot.contract.values import declares_opinion
@@ -22,8 +23,8 @@ _MERGE_DAMAGE = (
 
 def _state(record: Record, name: str) -> str:
     if name in record.field_lines:
-        return f"Replace the placeholder in `{name}:` with"
-    return f"Add {'an' if name[0] in 'aeiou' else 'a'} `{name}:` line with"
+        return f"Replace the placeholder in its `{name}` line with"
+    return f"Among its fields, add the line {field_line(name)} with"
 
 
 def _lacks(subject: HandoffSubject, name: str) -> str | None:
@@ -37,8 +38,8 @@ def _lacks(subject: HandoffSubject, name: str) -> str | None:
 missing_sources = Rule(
     "missing-sources",
     "warning",
-    when="`sources` or Evidence is absent, a placeholder, or pins nothing.",
-    why="A reader can re-check only what they can find. Words alone point at nothing.",
+    when="`sources` or Evidence is absent, is a placeholder, or names nothing to look up.",
+    why="A reader can check a claim only if they can find its evidence.",
     bad=Example(record(sources="agreed in a call")),
     is_gap=True,
 )
@@ -98,13 +99,13 @@ _FIELD_HOLDS = {
     "author": "who claims it, then `(human)` or `(agent)`",
     "scope": "the project, repository, path or component that it is about",
     "evidence_date": "the day on which the evidence was seen",
-    "visibility": "`private` or `public`; until then it is private",
+    "visibility": "`private` or `public`. Until then it counts as private",
 }
 _SECTION_HOLDS = {
     sections.STATE: "where the work stands",
     sections.NEXT_STEPS: "what you propose to do next",
-    sections.SESSION: "what identifies the session",
-    sections.DECISIONS: "the ids of the records that were added or superseded, if any",
+    sections.SESSION: "the id or the name of your session",
+    sections.DECISIONS: "the ids of the records that were added or superseded, or `none`",
     sections.VISIBILITY: _FIELD_HOLDS["visibility"],
 }
 
@@ -117,7 +118,7 @@ def _record_without_field(subject: MemorySubject) -> Iterator[Finding]:
                 # Git cuts a record off after the last line in which it differs from the next.
                 hint = _MERGE_DAMAGE if len(r.absent) > 1 else ""
                 yield finding_on(
-                    r, f"claims nothing. Write the claim under its fields.{hint}", name
+                    r, f"has no statement. Write the claim under its fields.{hint}", name
                 )
             elif name in _FIELD_HOLDS:
                 yield finding_on(r, f"has no {name}. {_state(r, name)} {_FIELD_HOLDS[name]}.", name)
@@ -164,10 +165,13 @@ def _handoff_with_invalid_value(subject: HandoffSubject) -> Iterator[Finding]:
     decisions = handoff.sections.get(sections.DECISIONS)
     is_named = subject.shared_decisions or named_decisions(subject)
     if decisions and decisions.text and not (decisions.is_none or is_named):
-        says = "names no record. Put each decision in a memory file, and give its id here."
+        says = (
+            "names no record. Put each decision in a memory file, and give its id here. "
+            "If there was none, write just `none`."
+        )
         yield in_section(subject, sections.DECISIONS, says)
     if len(subject.pins) > MAX_PINS:
-        says = f"has more than {MAX_PINS} pins. Keep those that a reader needs."
+        says = f"has more than {MAX_PINS} sources. Keep those that a reader needs."
         yield in_section(subject, sections.EVIDENCE, says)
 
 
@@ -186,7 +190,7 @@ def _free_form_text(subject: MemorySubject) -> Iterator[Finding]:
     for entry in subject.memory.legacy_entries:
         yield Finding(
             "This section is free-form text, so a reader cannot tell whether to trust it. "
-            "Write it as a record; `onrecord import` makes a start.",
+            "Write it as a record, or let `onrecord import` draft one.",
             entry.path,
             entry.line,
             about=content_hash(unwrap(entry.body)),
@@ -236,7 +240,7 @@ missing_reason = Rule(
 def _withdrawn_without_reason(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         if r.written_status == "withdrawn" and not r.reason:
-            says = f"is withdrawn and does not say why. {_state(r, 'reason')} the cause."
+            says = f"is withdrawn and does not say why. {_state(r, 'reason')} the reason."
             yield finding_on(r, says, "reason")
 
 
@@ -253,9 +257,11 @@ oversized_record = Rule(
 def _long_statement(subject: MemorySubject) -> Iterator[Finding]:
     for r in subject.memory.records:
         # An imported statement is its source's text, which the import must not cut.
-        if len(r.statement) > MAX_STATEMENT_CHARACTERS and not r.source_file:
+        is_too_long = len(r.statement) > MAX_STATEMENT_CHARACTERS and not r.source_file
+        if is_too_long and subject.memory.is_active(r):
             says = (
                 f"has a statement of {len(r.statement):,} characters. Keep it to one claim of "
-                f"at most {MAX_STATEMENT_CHARACTERS:,}, and link to logs and transcripts."
+                f"at most {MAX_STATEMENT_CHARACTERS:,}, and link to logs and transcripts. "
+                f"{IF_MERGED}"
             )
             yield finding_on(r, says, "statement")

@@ -1,6 +1,7 @@
 """These rules find a change that rewrites or deletes a record."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from bot.contract.change import Change
 from bot.contract.evidence import Moves
@@ -9,6 +10,7 @@ from bot.contract.records import Record
 from bot.contract.rewrites import only_follows, rewritten_fields
 from bot.contract.rules.examples import OLD, SUPERSESSION, Example, record
 from bot.contract.rules.rule import Rule
+from bot.contract.rules.steps import field_line, free_ids, superseding
 from bot.contract.rules.subjects import EditedEntry, Facts
 from bot.contract.text import code, listed
 
@@ -24,15 +26,27 @@ record_rewritten = Rule(
 
 @record_rewritten.on_change
 def _altered(change: Change, facts: Facts) -> Iterator[Finding]:
+    free_id = free_ids(change, facts)
     for old, new in change.pairs:
         if new and (names := _rewritten(old, new, change, facts)):
-            says = (
-                f"was changed in its {listed([code(name) for name in names])}. Put that back, "
-                "and add a new record that supersedes it."
-            )
+            says = f"has had its {listed([code(name) for name in names])} changed. Undo that edit."
+            # Any other record has a successor already, or is part of a dispute.
+            is_current = change.before.status(old) == change.after.status(new) == "current"
+            if is_current:
+                says += " To say something else, supersede it by hand or with `onrecord supersede`."
             finding = finding_on(new, says, names[0], new.written_status)
             finding.records = (old, new)
+            finding.steps = superseding(old, free_id(old)) if is_current else ()
+            if names[0] == "statement" and new.statement_line:
+                finding.line = new.statement_line + _first_changed_line(old, new)
             yield finding
+
+
+def _first_changed_line(old: Record, new: Record) -> int:
+    """Count the lines of the new statement that come before its first difference."""
+    was, now = old.statement.split("\n"), new.statement.split("\n")
+    changed = (number for number, (a, b) in enumerate(zip_longest(was, now)) if a != b)
+    return min(next(changed, 0), len(now) - 1)
 
 
 def _rewritten(old: Record, new: Record, change: Change, facts: Facts) -> list[str]:
@@ -48,7 +62,7 @@ def _rewritten(old: Record, new: Record, change: Change, facts: Facts) -> list[s
 record_deleted = Rule(
     "record-deleted",
     "error",
-    when="A record at the merge base is in no memory file at the head.",
+    when="A change removes a record from the memory files.",
     why="Links to it break, and a reader cannot learn that it no longer holds, or why.",
     bad=Example(record(), before=OLD),
     good=Example(SUPERSESSION.text, before=OLD),
@@ -61,7 +75,10 @@ def _gone(change: Change, facts: Facts) -> Iterator[Finding]:
     unreadable = {file.path for file in change.after.files if file.unreadable}
     for old, new in change.pairs:
         if new is None and old.path not in unreadable:
-            says = "is in no memory file any more. Put it back, and withdraw or supersede it."
+            says = (
+                "has been removed from the memory. Put it back. If it no longer holds, supersede "
+                f"it, or end its heading in `withdrawn` and add {field_line('reason')} with why."
+            )
             finding = finding_on(old, says)
             finding.line = None
             yield finding
@@ -71,7 +88,7 @@ source_edited = Rule(
     "source-edited",
     "warning",
     when="A change edits an entry that was imported, and its record no longer says the same.",
-    why="Readers are shown the record, so an edit of its source reaches none of them.",
+    why="Readers are shown the record, so they would never see the edit.",
     bad=Example(
         "## D-17: Invoice numbers\n\nThey come from the database sequence.\n",
         path="docs/decisions.md",

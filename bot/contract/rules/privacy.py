@@ -29,7 +29,7 @@ record_published = Rule(
 def _made_public(change: Change, facts: Facts) -> Iterator[Finding]:
     for old, new in change.pairs:
         if new and new.is_public and not old.is_public:
-            says = "was private and would become public. That takes a repository admin's word."
+            says = "was private and would become public. A repository admin must accept that."
             yield finding_on(new, says, "visibility")
 
 
@@ -51,7 +51,7 @@ def _private_text(subject: MemorySubject) -> Iterator[Finding]:
     if not subject.facts.is_public:
         return
     waived = subject.facts.waived
-    remedy = "Keep it in a private repository, or mark it public if it may be."
+    remedy = "Keep it in a private repository, or publish it with `- visibility: public`."
     for file in subject.memory.files:
         for r in (*file.records, *file.commented_out):
             if not r.is_public and r.hash not in waived:
@@ -72,8 +72,8 @@ def _private_handoff(subject: HandoffSubject) -> Iterator[Finding]:
     facts, handoff = subject.facts, subject.handoff
     if facts.is_public and not handoff.is_public and handoff.hash not in facts.waived:
         says = (
-            f"is not `public`, and {_IN_PUBLIC}. Mark it public if it may be. If not, ask an "
-            "admin to delete the issue: editing leaves the text in its history."
+            f"is not `public`, and {_IN_PUBLIC}. If that is fine, write `public` there. If not, "
+            "ask an admin to delete the issue, because an edit leaves the text in its history."
         )
         yield in_section(subject, VISIBILITY, says)
 
@@ -192,7 +192,7 @@ def _secret_in_handoff(subject: HandoffSubject) -> Iterator[Finding]:
 long_hash = Rule(
     "long-hash",
     "error",
-    when="A memory file has forty hex digits in a row, in a URL too. A handoff may.",
+    when="A memory file has forty hex digits in a row, in a URL too. A handoff may have them.",
     why="They cannot be told from a token, and a short prefix names a commit as well.",
     bad=Example(record(sources=f"commit {'9c41d7a0' * 5}")),
     good=Example(record(sources="commit 9c41d7a09c41")),

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
 from bot.contract.change import Change
 from bot.contract.findings import Finding, finding_on
 from bot.contract.handoff import DECISIONS, EVIDENCE
-from bot.contract.ids import RANDOM_ID, id_key, next_free_id, words_like_ids
+from bot.contract.ids import RANDOM_ID, id_key, words_like_ids
 from bot.contract.rules.examples import SUPERSESSION, Example, record, records
 from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.steps import free_ids
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.text import code, listed
 from bot.contract.values import LINKS
@@ -60,7 +60,7 @@ def _id_used_twice(subject: MemorySubject) -> Iterator[Finding]:
         if first and first is not r:
             place = f"{code(first.path)}, line {first.line}"
             yield finding_on(
-                r, f"is already the id of another record ({place}). Give it a new one.", "id"
+                r, f"is already the id of another record ({place}). Give it an unused id.", "id"
             )
 
 
@@ -76,17 +76,12 @@ id_taken = Rule(
 
 @id_taken.on_change
 def _id_in_another_pull(change: Change, facts: Facts) -> Iterator[Finding]:
-    colliding = [r for r in change.added if r.key in facts.taken]
-    used = [*facts.taken, *(r.key for r in chain(change.after.records, change.tip.records))]
-    # A series' highest id is all that the next suggestion needs.
-    latest: dict[str, list[str]] = {}
-    for r in colliding:
-        stem = r.key.rstrip("0123456789")
-        free = next_free_id(r.id, latest.get(stem, used))
-        latest[stem] = [free]
+    free_id = free_ids(change, facts)
+    for r in (r for r in change.added if r.key in facts.taken):
+        free = free_id(r)
         pulls = listed([f"#{number}" for number in facts.taken[r.key]])
         yield finding_on(
-            r, f"is also added by {pulls}. One must take another id: {code(free)} is free.", "id"
+            r, f"is also added by {pulls}. Give one of them another id: {code(free)} is free.", "id"
         )
 
 
@@ -94,8 +89,8 @@ unknown_reference = Rule(
     "unknown-reference",
     "error",
     when="A link names no record. In a handoff this is at most a warning.",
-    why="A mistyped id leaves the record that was meant current. A handoff may name the records "
-    "of an open pull request that it cites.",
+    why="If an id in `supersedes` is mistyped, the old record stays current. A handoff may name "
+    "the records of an open pull request that it cites.",
     bad=Example(record(supersedes="D-17")),
     good=SUPERSESSION,
 )
@@ -108,7 +103,7 @@ def _link_to_nothing(subject: MemorySubject) -> Iterator[Finding]:
             for target in getattr(r, name):
                 if subject.memory.get(target) is None:
                     says = f"names {code(target)} in `{name}`, and no record has that id."
-                    yield finding_on(r, f"{says} Correct the id, or drop it.", name, id_key(target))
+                    yield finding_on(r, f"{says} Correct or remove the id.", name, id_key(target))
 
 
 @unknown_reference.on_handoff
@@ -118,7 +113,7 @@ def _decision_not_on_record(subject: HandoffSubject) -> Iterator[Finding]:
         return
     if unknown := [code(word) for word in named_decisions(subject) if not memory.get(word)]:
         says = (
-            f"names {listed(unknown)}, which no memory file on the default branch has. "
+            f"names {listed(unknown)}, which the memory on the default branch does not have. "
             "Correct the id, or cite the open pull request that adds it."
         )
         finding = in_section(subject, DECISIONS, says)

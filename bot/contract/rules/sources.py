@@ -9,11 +9,12 @@ from bot.contract.memory import Memory
 from bot.contract.pins import Pin, PinStatus
 from bot.contract.rules.examples import Example, record
 from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.steps import IF_MERGED
 from bot.contract.rules.subjects import HandoffSubject, MemorySubject
 from bot.contract.text import code, listed
 
 
-def _reports(rule: Rule, sayings: Mapping[PinStatus, str]) -> None:
+def _reports(rule: Rule, sayings: Mapping[PinStatus, str], *, for_records: str = "") -> None:
     """Make the rule report the pins with these statuses, in records and in handoffs."""
 
     @rule.on_memory
@@ -22,12 +23,13 @@ def _reports(rule: Rule, sayings: Mapping[PinStatus, str]) -> None:
         if "missing" not in sayings and sayings.keys().isdisjoint(subject.statuses.values()):
             return
         for r in subject.verified:
-            if r.sources:
+            # A merged record's sources cannot be corrected, so superseding it must clear this.
+            if r.sources and subject.memory.is_active(r):
                 pins = subject.memory.pins_in(r.sources)
                 faults = _faults(r.sources.text, pins, subject.statuses, subject.memory)
                 for status in filter(faults.__contains__, sayings):
-                    says = f"cites {listed(faults[status])}, {sayings[status]}"
-                    yield finding_on(r, says, "sources", status)
+                    says = f"cites {listed(faults[status])}, {sayings[status]} {for_records}"
+                    yield finding_on(r, says.rstrip(), "sources", status)
 
     @rule.on_handoff
     def in_handoff(subject: HandoffSubject) -> Iterator[Finding]:
@@ -70,47 +72,52 @@ _reports(
     Rule(
         "source-not-found",
         "warning",
-        when="The pinned object does not exist.",
+        when="A cited pull request, issue, commit, run, file or record does not exist.",
         why="A mistyped or invented source looks like evidence and is none.",
         bad=Example(record(), given="There is no pull request 88.", status="missing"),
     ),
     {
-        "missing": "which this repository does not have. Check it against what you saw.",
-        "not-shared": "which that shared memory does not have. Check the id.",
-        "not-shared-in-public": "which is no public record of that shared memory. Check the id, "
-        "or cite what a public reader can see.",
+        "missing": "which this repository does not have. Correct or remove it.",
+        "not-shared": "which that shared memory does not have. Correct the id.",
+        "not-shared-in-public": "which is not a public record of that shared memory. Correct the "
+        "id, or cite what a public reader can see.",
     },
+    for_records=IF_MERGED,
 )
 
 _reports(
     Rule(
         "source-mismatch",
         "warning",
-        when="The pinned object exists, and is not what the pin says.",
-        why="The reader would land on something else than the author saw.",
+        when="A source exists, but is not what the record or the handoff calls it.",
+        why="The reader would find something other than what the author saw.",
         bad=Example(record(), given="Number 88 is an issue.", status="not-a-pull"),
     ),
     {
-        "not-a-pull": "but that number is an issue, not a pull request. Check the number.",
-        "not-an-issue": "but that number is a pull request, not an issue. Check the number.",
-        "not-merged": "but that pull request has not been merged. Check the number.",
-        "other-merge": "but that pull request was merged as another commit. Check both.",
+        "not-a-pull": "but that number is an issue, not a pull request. Correct the source.",
+        "not-an-issue": "but that number is a pull request, not an issue. Correct the source.",
+        "not-merged": "but that pull request has not been merged. Correct the source.",
+        "other-merge": "but that pull request was merged as another commit. Correct the source.",
     },
+    for_records=IF_MERGED,
 )
 
 _reports(
     Rule(
         "source-on-branch",
         "warning",
-        when="A pinned commit is only on this pull request's branch.",
-        why="A squash or a rebase gives it another id, and leaves the pin pointing at nothing.",
+        when="A cited commit is only on this pull request's branch.",
+        why="A squash or a rebase gives it another id, so nobody could find it after the merge.",
         bad=Example(
             record(sources="commit 9c41d7a"),
             given="That commit is one of the pull request's own.",
             status="on-branch",
         ),
     ),
-    {"on-branch": "which only this branch has, so a squash would orphan it. Cite the PR instead."},
+    {
+        "on-branch": "which only this branch has, so a squash or a rebase would lose it. Cite the "
+        "pull request instead."
+    },
 )
 
 _reports(
@@ -118,7 +125,7 @@ _reports(
         "source-unchecked",
         "note",
         when=f"The lookup failed, or the check had already made {MAX_LOOKUPS}.",
-        why="Could not look is not the same as not found, nor as found.",
+        why="The source may or may not exist, and the reader should know that nobody has checked.",
         bad=Example(record(), given="The forge did not answer.", status="unchecked"),
     ),
     {

@@ -38,7 +38,7 @@ def _unreadable_heading(subject: MemorySubject) -> Iterator[Finding]:
 duplicate_field = Rule(
     "duplicate-field",
     "error",
-    when="A key stands twice in one record.",
+    when="One record has the same key twice.",
     why="Usually a merge has fused two records. Neither value is taken to be the right one.",
     bad=Example(record() + "\n- author: reviewer (human)\n"),
 )
@@ -52,7 +52,7 @@ def _key_twice(subject: MemorySubject) -> Iterator[Finding]:
             says = (
                 f"has {listed([code(name) for name in names])} twice. If a merge fused two "
                 "records, give each its own heading and fields again. If the line belongs to "
-                "the statement, reword it. Else keep one line."
+                "the statement, reword it. Otherwise keep one line."
             )
             finding = finding_on(r, says, names[0], " ".join(names))
             finding.line = r.repeated_fields[0].line
@@ -62,7 +62,7 @@ def _key_twice(subject: MemorySubject) -> Iterator[Finding]:
 unknown_field = Rule(
     "unknown-field",
     "warning",
-    when="A key is none of the contract's.",
+    when="A record has a key that the contract does not define.",
     why="It is usually a typing mistake, and the field that was meant counts as absent.",
     bad=Example(record(superceeds="D-17")),
 )
@@ -99,7 +99,7 @@ def _unfinished_merge(subject: MemorySubject) -> Iterator[Finding]:
 unreadable_file = Rule(
     "unreadable-file",
     "error",
-    when="A memory file is not UTF-8, is a symbolic link, or is past a limit; or a handoff is.",
+    when="A memory file is not UTF-8 or is a symbolic link, or a file or a handoff is too large.",
     why="Nothing in it can be checked.",
     bad=Example(record(), given="The file is saved as UTF-16.", encoding="utf-16"),
     can_be_accepted=False,

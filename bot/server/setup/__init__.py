@@ -1,1 +1,1 @@
-"""The pages of a bot that has no credentials yet: set-up, and the try-it box."""
+"""Serve the set-up pages and the try-it box while the bot has no credentials."""

@@ -1,4 +1,4 @@
-"""`/setup`: creates the GitHub App or takes a Gitea token, stores it, and starts the bot."""
+"""Serve `/setup`, which creates a GitHub App or takes a Gitea token, and then starts the bot."""
 
 import asyncio
 import json
@@ -141,7 +141,7 @@ class Setup:
         api_url = settings.forge_url or addresses.github_api_root(form.get("server", ""))
         organisation = form.get("organisation", "").removeprefix("@")
         if not re.fullmatch(r"[\w-]{0,100}", organisation, re.ASCII):
-            raise CannotRun("Give the organisation's name as it stands in its address.")
+            raise CannotRun("Give the organisation's name as it is spelled in its URL.")
         hook = addresses.webhook_url(form["webhook"], api_url) if form.get("webhook") else None
         chosen: Stored = {"forge": "github", "forge_url": api_url}
         chosen |= {} if hook else WITHOUT_WEBHOOK

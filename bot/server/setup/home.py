@@ -1,4 +1,4 @@
-"""`/`: until the bot is connected, a box that shows the comment it would write."""
+"""Serve `/`. Until the bot is connected, it shows what the bot would say about pasted text."""
 
 import asyncio
 from collections.abc import Sequence

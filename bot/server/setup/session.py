@@ -15,7 +15,7 @@ _COOKIE = "onrecord_setup"
 
 
 class Progress(BaseModel):
-    """This is what a restart must not lose. It holds no secret."""
+    """This is the part of set-up that survives a restart. It holds no secret."""
 
     cookie_hash: str = ""
     # What was chosen for each manifest that went to GitHub, by its `state`.

@@ -1,4 +1,4 @@
-"""Reading a form and answering with a page."""
+"""Read a posted form, and answer with a page."""
 
 from urllib.parse import parse_qsl
 
