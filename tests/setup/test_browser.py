@@ -206,6 +206,15 @@ def test_a_gitea_that_hangs_shows_progress_and_then_the_cause(unconnected, page)
         assert "within 10 seconds" in page.get_by_role("alert").inner_text()
 
 
+def test_a_gitea_that_is_down_gets_its_cause_in_plain_words(dead_url, unconnected, page):
+    page.goto(link_of(unconnected(dead_url)))
+    page.get_by_role("link", name="Gitea").click()
+    page.get_by_label("Access token").fill("0" * 40)
+    press(page, "Connect")
+    said = page.get_by_role("alert").inner_text()
+    assert "Check the name and the port" in said and "Error" not in said
+
+
 def test_the_box_judges_only_what_it_can_and_loses_no_text(dead_url, unconnected, page):
     page.goto(unconnected(dead_url).url)
     box = page.get_by_label("Markdown")
