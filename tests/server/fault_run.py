@@ -18,6 +18,8 @@ from tests.support.process import Server
 FAILING_ANSWERS = 0.1
 LOST, DOUBLED, OVERTAKEN = 0.1, 0.1, 0.2
 _BACKLOG = 40
+# On a busy machine sweeps overlap until every repository has been still for five minutes.
+_SETTLE_SECONDS = 600
 _FINDINGS = re.compile(r"<!-- onrecord:findings (.*) -->")
 
 
@@ -60,7 +62,7 @@ def _run(folder, seed, events, kills, database_url):
             world.send_webhooks_to(f"{server.url}/webhook")
             # The bot must have seen a repository closed, or it never reverts it.
             server.start().await_round("sweep", since=0)
-            server.settle(world)
+            server.settle(world, _SETTLE_SECONDS)
             started, calls_before = time.monotonic(), len(world.calls)
             if kills is not None:
                 world.faults.stall_seconds = 0.5
@@ -83,7 +85,7 @@ def _run(folder, seed, events, kills, database_url):
             world.hooks.at_random(seed)
             world.deliveries()
             server.await_round("sweep")
-            server.settle(world, timeout=600)
+            server.settle(world, _SETTLE_SECONDS)
             server.stop()
             figures = _figures(world, server) | {
                 "calls while faults were on": under_faults,
