@@ -13,6 +13,7 @@ from bot.forge.values import MAX_BODY_BYTES
 from bot.jobs.audit.audit_issue import AuditIssue
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.context import RepoContext
+from bot.views.pagination import fitted
 from bot.views.templates import render
 
 log = structlog.get_logger()
@@ -97,9 +98,8 @@ def _writer(
         return quote(place.url, safe="/:#?=&%")
 
     def write(*, has_detail: bool, is_sent: bool = False, is_elsewhere: bool = False) -> str:
-        most = _MOST_ITEMS
-        while True:
-            text = render(
+        def text(most: int) -> str:
+            return render(
                 template,
                 audit=audit,
                 shown=audit.listed[:most] if audit else [],
@@ -112,9 +112,8 @@ def _writer(
                 by_remedy=by_remedy,
                 **values,
             )
-            # The marker and the status line need room too.
-            if len(text.encode()) < MAX_BODY_BYTES - 500 or not most:
-                return text
-            most //= 2
+
+        # The marker and the status line need room too.
+        return fitted(text, _MOST_ITEMS, MAX_BODY_BYTES - 500)
 
     return write
