@@ -84,7 +84,7 @@ def scan_without_compiling(text: str) -> list[Secret]:
 
 
 def load_meanwhile() -> None:
-    """Loading does not hold the interpreter, so the caller can parse until its first scan."""
+    """Load the scanner in another thread, so that the caller can parse until its first scan."""
     pool = ThreadPoolExecutor(1)
     pool.submit(scan, "ready")
     pool.shutdown(wait=False)
@@ -121,7 +121,10 @@ def _scanner() -> "Scanner":
 
 
 def _cache_folder() -> Path | None:
-    """The scanner cannot say beforehand whether it will compile, so each version gets a folder."""
+    """Locate the folder for the compiled rules of this version of the scanner.
+
+    The scanner cannot say beforehand whether it will compile, so each version gets its own.
+    """
     from kingfisher_sdk import __version__
 
     try:
@@ -161,7 +164,7 @@ def _scan_assigned(text: str) -> Iterator[Secret]:
 
 
 def _is_random(value: str) -> bool:
-    """Names are made of words. A random value keeps changing between cases and digits."""
+    """Tell a random value, which keeps changing between cases and digits, from a name."""
     longest = max(re.split(r"[_./-]", value), key=len)
     if len(longest) < 8 or len(set(value)) < 8:
         return False

@@ -15,7 +15,7 @@ from bot.views.snapshot import EVIDENCE_NOTICE
 
 @contextmanager
 def tool_call(root: Path, *, public: bool = False) -> Iterator[Checkout]:
-    """Give a fresh checkout, since the config may have changed, and turn errors into a tool's."""
+    """Open the checkout afresh for one MCP call, and turn our errors into `ToolError`."""
     try:
         yield Checkout(root)
     except Refusal as refusal:

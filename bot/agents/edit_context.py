@@ -1,7 +1,7 @@
 """Tell an agent which records govern the files that it is about to edit.
 
 Reading the memory takes too long for every edit, so the index's lines are cached in the git folder.
-The cache is used only while the files that it was drawn from are as they were.
+The cache is used only while the files that it was built from are unchanged.
 """
 
 import hashlib
@@ -57,24 +57,27 @@ class Lines(TypedDict):
 def context_for_edit(
     root: Path, paths: Sequence[str], today: date, told: Collection[str]
 ) -> tuple[str, list[str]]:
-    """Give the text to add to an agent's context, and the tokens of what it tells."""
+    """Give the text to add to an agent's context, and a hash for each thing that it says.
+
+    `told` has the hashes from the session's earlier calls, so that nothing is said twice.
+    """
     private = git_folder(root)
     cache = private and private / "onrecord-hook.json"
     with suppress(OSError, ValueError, LookupError, TypeError):
         if cache:
-            drawn: Lines = json.loads(cache.read_bytes())
-            news = _news(drawn, paths, told)
-            if drawn["stamp"] == memory_stamp(
-                root, drawn["patterns"], today, drawn["watched"]
+            cached: Lines = json.loads(cache.read_bytes())
+            news = _news(cached, paths, told)
+            if cached["stamp"] == memory_stamp(
+                root, cached["patterns"], today, cached["watched"]
             ) and all(line["cited_stamp"] == files_stamp(root, line["cited"]) for line in news):
-                return _text(drawn, news, told)
-    from bot.agents.edit_lines import draw_lines
+                return _text(cached, news, told)
+    from bot.agents.edit_lines import build_lines
 
-    drawn = draw_lines(root, today)
+    cached = build_lines(root, today)
     if cache:
         with suppress(OSError):
-            replace_file(cache, json.dumps(drawn).encode())
-    return _text(drawn, _news(drawn, paths, told), told)
+            replace_file(cache, json.dumps(cached).encode())
+    return _text(cached, _news(cached, paths, told), told)
 
 
 def memory_stamp(root: Path, patterns: Sequence[str], today: date, watched: Sequence[str]) -> str:
@@ -100,20 +103,20 @@ def short_hash(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:20]
 
 
-def _news(drawn: Lines, paths: Sequence[str], told: Collection[str]) -> list[Line]:
-    lines = drawn["lines"]
+def _news(cached: Lines, paths: Sequence[str], told: Collection[str]) -> list[Line]:
+    lines = cached["lines"]
     scopes = {scope for line in lines for scope in line["scopes"]}
     reached = {scope for scope in scopes if any(covers(scope, path) for path in paths)}
     places = {place for place, line in enumerate(lines) if reached.intersection(line["scopes"])}
     # One side of a dispute is never shown without the other.
-    places = places.union(*(each for each in drawn["disputes"] if places.intersection(each)))
+    places = places.union(*(each for each in cached["disputes"] if places.intersection(each)))
     return [lines[place] for place in sorted(places) if lines[place]["token"] not in told]
 
 
-def _text(drawn: Lines, news: list[Line], told: Collection[str]) -> tuple[str, list[str]]:
-    problem = drawn["problem"] if short_hash(drawn["problem"]) not in told else ""
-    room = CONTEXT_CHARACTERS - _RESERVED_CHARACTERS - len(drawn["heading"]) - len(problem)
-    room -= len(" ".join(_ages(drawn, news)))
+def _text(cached: Lines, news: list[Line], told: Collection[str]) -> tuple[str, list[str]]:
+    problem = cached["problem"] if short_hash(cached["problem"]) not in told else ""
+    room = CONTEXT_CHARACTERS - _RESERVED_CHARACTERS - len(cached["heading"]) - len(problem)
+    room -= len(" ".join(_ages(cached, news)))
     shown = []
     for line in news:
         room -= len(line["text"]) + len(line["id"]) + 4
@@ -124,10 +127,10 @@ def _text(drawn: Lines, news: list[Line], told: Collection[str]) -> tuple[str, l
     more = len(news) - len(shown)
     blocks = [
         problem,
-        drawn["heading"] if news else "",
+        cached["heading"] if news else "",
         "\n".join(f"- {line['text']}" for line in shown),
-        "\n".join(f"{mark}: {text}." for mark, text in drawn["legend"].items() if mark in marks),
-        " ".join(_ages(drawn, shown)),
+        "\n".join(f"{mark}: {text}." for mark, text in cached["legend"].items() if mark in marks),
+        " ".join(_ages(cached, shown)),
         f"Left out: {more:,} more. `onrecord index --path PATH` gives all." if more else "",
         private_tag(line["id"] for line in shown if not line["is_public"]),
     ]
@@ -135,8 +138,8 @@ def _text(drawn: Lines, news: list[Line], told: Collection[str]) -> tuple[str, l
     return "\n\n".join(filter(None, blocks)), tokens
 
 
-def _ages(drawn: Lines, lines: list[Line]) -> Iterator[str]:
-    for name, file in drawn["fetched"].items():
+def _ages(cached: Lines, lines: list[Line]) -> Iterator[str]:
+    for name, file in cached["fetched"].items():
         if any(line["id"].startswith(f"{name}:") for line in lines):
             age = age_in_words(time.time() - Path(file).stat().st_mtime)
             yield f"The shared memory `{name}` was fetched {age}."

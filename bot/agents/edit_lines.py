@@ -1,4 +1,7 @@
-"""Draw the index's lines in the form in which the hook caches them."""
+"""Build the hook's cache: one line of text for each record, with the paths that it governs.
+
+`edit_context` imports this only when its cache is out of date, since it is slow to load.
+"""
 
 from contextlib import suppress
 from datetime import date
@@ -20,7 +23,7 @@ from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND
 _LONGEST_LINE = 1_000
 
 
-def draw_lines(root: Path, today: date) -> Lines:
+def build_lines(root: Path, today: date) -> Lines:
     checkout = Checkout(root)
     patterns = checkout.config.memory
     # Taken first, so that a write during the reading makes the result stale.

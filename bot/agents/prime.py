@@ -35,7 +35,7 @@ _NOT_COMPARED = (
 
 
 class _ForgeReading(threading.Thread):
-    """This reads the handoffs while the memory is read. A forge that hangs is left behind."""
+    """This thread reads the handoffs while the memory is read. It is abandoned at a deadline."""
 
     def __init__(self, checkout: Checkout, repo: str | None, started: float) -> None:
         super().__init__(daemon=True)
@@ -66,7 +66,7 @@ class _ForgeReading(threading.Thread):
 
 
 def _compared_in_time(snapshots: list[Snapshot], deadline: float) -> bool:
-    """Compare the cited code, which a cold cache can make slow. If it is, it is left behind."""
+    """Compare the cited code in a thread, and tell whether that finished by the deadline."""
     done = threading.Event()
 
     def compare() -> None:
@@ -89,7 +89,7 @@ def session_start(
     budget: int = CONTEXT_CHARACTERS,
     repo: str | None = None,
 ) -> str:
-    """Draw the cold start. `started` is when the command began, by the monotonic clock."""
+    """Render what `prime` prints. `started` is when the command began, by the monotonic clock."""
     checkout = Checkout(project_root(here), is_lenient=True)
     forge = _ForgeReading(checkout, repo, started)
     forge.start()

@@ -35,7 +35,7 @@ class Agent(StrEnum):
 
 
 def edits_for(agent: Agent) -> dict[str, Edit]:
-    """Map each file that an agent reads to its edit, which raises `Unreadable`."""
+    """Map each file that an agent reads to a function that edits it or raises `Unreadable`."""
     server = partial(_edited_json, _add_server)
     if agent == Agent.CLAUDE:
         hooks = partial(_add_hooks, "Edit|Write|MultiEdit|NotebookEdit")

@@ -195,7 +195,7 @@ class Tools:
 
 
 def _paths(checkout: Checkout, path: str | None) -> list[str]:
-    """An agent does not know where its client started the server."""
+    """Resolve a path from the project's root, since an agent does not know the server's folder."""
     return code_paths(checkout, [path] if path else [], checkout.root)
 
 

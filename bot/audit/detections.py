@@ -46,7 +46,7 @@ class Place:
 
     @property
     def holder(self) -> tuple[object, ...]:
-        """Identify the file or post that holds it, so that all its versions are one place."""
+        """Identify the file or post at this place, so that all its versions count as one place."""
         return self.kind, self.path or self.commit or self.ref, self.url, self.is_earlier
 
 

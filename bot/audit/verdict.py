@@ -62,7 +62,7 @@ class Audit:
 
     @cached_property
     def listed(self) -> list[AuditItem]:
-        """List the items as people read them, where such a file stands beside its record."""
+        """List the items, leaving out each source file that is shown beside its record."""
         beside_a_record = set(self.sources.values())
         return [item for item in self.items if item not in beside_a_record]
 

@@ -1,4 +1,7 @@
-"""Undo what a pasted record is wrapped in. Each inner text comes with its first line's number."""
+"""Extract records that were pasted inside a quote, a patch, a string literal or HTML.
+
+Each extracted text comes with the number of its first line.
+"""
 
 import html
 import re
@@ -30,7 +33,10 @@ _IS_TITLE = re.compile(r'^<(?:h\d|text:h)|w:val="Heading')
 
 
 class Wrappings:
-    """`fences_count` is false where a code fence holds an example."""
+    """This extracts the inner texts of one page.
+
+    Unless `fences_count`, a code fence is taken for an example and skipped.
+    """
 
     def __init__(self, page: Outline, *, fences_count: bool) -> None:
         self._page = page

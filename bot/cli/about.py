@@ -40,7 +40,7 @@ def print_help(arguments: list[str]) -> int:
 
 
 def _summary(target: str) -> str:
-    """Reads the first paragraph of a command's docstring from its source, which is not run."""
+    """Read the first paragraph of a command's docstring from its source, which is not run."""
     module, name = target.split(":")
     source = Path(__file__).parent.joinpath(*module.split(".")).with_suffix(".py").read_bytes()
     functions = (node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef))

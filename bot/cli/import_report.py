@@ -99,7 +99,7 @@ def print_plan(
 
 
 def print_left_out(path: str, passages: list[LeftOut]) -> None:
-    """Print one line for each reason."""
+    """Print which lines of a file were not imported, grouped by the reason."""
     places = defaultdict(list)
     for it in passages:
         places[it.reason].append(f"{it.line}-{it.last_line}" if it.last_line > it.line else it.line)
@@ -143,7 +143,7 @@ def _verdict(item: Item) -> str:
 
 
 def _helpful_flags(plan: Plan, added: list[Record], *, offers_git: bool) -> Iterator[str]:
-    """Shows each flag's form, and no value that only the user can know."""
+    """Suggest the flags that would fill the new records' gaps, with placeholders for values."""
     lacks_author = any("author" in record.absent for record in added)
     if offers_git and (lacks_author or any(not record.sources for record in added)):
         yield "--from-git: cite the commit that added each entry, and take its author"

@@ -8,7 +8,7 @@ from bot.contract.tree import Tree, memory_entries
 
 
 def uses_contract(tree: Tree, patterns: Sequence[str], issues: Iterable[Handoff] = ()) -> bool:
-    """A config, a memory file or an issue in the handoff form shows that it does.
+    """Tell whether a repository has a config, a memory file or an issue in the handoff form.
 
     `issues` is read only if the files do not settle it.
     """

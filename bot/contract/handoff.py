@@ -212,7 +212,10 @@ def _loosely_named(words: str) -> str | None:
 
 
 def _end_of_bold_section(page: Outline, heading_lines: list[int], line: int, end: int) -> int:
-    """A section under a bold line ends at the next heading, unless it starts with that one."""
+    """Find the last line of a section whose title is a bold line.
+
+    It ends before the next heading, unless that is a subheading right under the title.
+    """
     place = bisect_left(heading_lines, line)
     if place == len(heading_lines) or not line < heading_lines[place] <= end:
         return end

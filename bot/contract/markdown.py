@@ -37,7 +37,7 @@ class Heading:
 
 @dataclass(frozen=True, slots=True)
 class LiteralBlock:
-    """In a fence or an HTML comment, a heading is no heading."""
+    """This is a code fence or an HTML comment, inside which no line counts as a heading."""
 
     line: int
     text: str

@@ -31,7 +31,7 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?= |$)|[。！
 
 @dataclass(slots=True, eq=False, repr=False)
 class Record:
-    """In a record, a field that is absent, a placeholder or unreadable is None or empty."""
+    """This is a parsed record. An absent, placeholder or unreadable field is None or empty."""
 
     id: str
     key: str

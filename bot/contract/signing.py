@@ -1,4 +1,7 @@
-"""Define who stands behind a pull request, and which names in records are theirs."""
+"""Describe a pull request's author and approvers, and match names in records to their logins.
+
+The rules use this to tell whether a person has agreed to a record that bears their name.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -73,7 +73,7 @@ def _top_level(path: str, blob: str, texts: Texts) -> Sequence[Part]:
 
 
 def _refuse_plainly_absent(pin: Pin, text: str) -> None:
-    """Find a pin that names nothing, as far as that takes no parser."""
+    """Raise if it is clear without parsing that the text lacks the pin's lines or symbol."""
     if pin.lines and pin.lines[0] > text.count("\n") + (not text.endswith("\n")):
         raise Incomparable(f"has no line {pin.lines[0]}")
     if pin.symbol and not mentions(text, pin.symbol):

@@ -38,7 +38,7 @@ def resolve(pin: Pin, files: Files) -> Pin | None:
 def pin_state(pin: Pin, versions: Versions, texts: Texts) -> PinDrift | None:
     """Judge a pin. None means that it was only written like a path, as `retry_limit` is."""
     try:
-        for start in starts(pin, versions, texts):
+        for start in baseline_candidates(pin, versions, texts):
             with suppress(NotThere):
                 return _state(pin, start, versions, texts)
         here = resolve(pin, versions.now)
@@ -53,7 +53,7 @@ def pin_state(pin: Pin, versions: Versions, texts: Texts) -> PinDrift | None:
     return PinDrift(pin, "gone") if is_a_path else None
 
 
-def starts(pin: Pin, versions: Versions, texts: Texts) -> Iterator[Pin]:
+def baseline_candidates(pin: Pin, versions: Versions, texts: Texts) -> Iterator[Pin]:
     """Yield what the pin may have been at the baseline, the likeliest first."""
     written, baseline, now = versions.written, versions.baseline, versions.now
     is_reverified = written is not baseline
@@ -114,7 +114,10 @@ def has_symbol(pin: Pin, files: Files, texts: Texts) -> bool:
 
 
 def symbol_status(pin: Pin, versions: Sequence[Files], texts: Texts) -> PinStatus:
-    """Look a symbol up in each of these. A file that none has is not this lookup's concern."""
+    """Look for a pin's symbol in each of these versions, and report the best result.
+
+    If none has the file, the result is `found`: a missing file is for the path's lookup to report.
+    """
     statuses: list[PinStatus] = []
     for files in versions:
         try:

@@ -119,7 +119,7 @@ class RateLimits:
             self.wait(headers, installation, resource)
 
     def wait(self, headers: httpx.Headers, installation: int, resource: str) -> None:
-        """Obey a refusal. A spent allowance holds one resource, and a secondary limit all."""
+        """Hold calls back after a refusal: to one resource if it is spent, and else to all."""
         is_spent = http.rate_limit_left(headers) == 0 and "retry-after" not in headers
         name, until = resource if is_spent else "", self._clock() + http.retry_after(headers)
         with self._lock:

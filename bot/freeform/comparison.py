@@ -27,7 +27,7 @@ _OWN_ID = re.compile(
 
 
 def words(line: str) -> str:
-    """List the line's words and signs of comparison, without layout or escapes."""
+    """Reduce a line to its words and signs such as `<` or `%`, without layout or escapes."""
     line = _LINE_START.sub("", line.replace("\\", "").replace("&lt;!--", "<!--"))
     return " ".join(_WORD.findall(_LINK_FOLDERS.sub(r"\1", line)))
 
@@ -67,7 +67,7 @@ def lines_not_in_records(
 
 
 def records_say_more(lines: Iterable[str], records: Sequence[Record]) -> bool:
-    """True if a record has a line that these lines of its source no longer have."""
+    """Tell whether a record has a line that these lines of its source no longer have."""
     text = _Text(lines)
     return not all(
         text.has(line) or _has_each_piece(text, line)
@@ -77,7 +77,11 @@ def records_say_more(lines: Iterable[str], records: Sequence[Record]) -> bool:
 
 
 def _has_each_piece(text: _Text, line: str) -> bool:
-    """A record repeats a column's name before each cell, and joins a list with commas."""
+    """Tell whether the text has each piece of a line, apart from its labels and ids.
+
+    A line cannot always be matched whole: a record repeats a column's name before each cell, and
+    joins a list with commas.
+    """
     pieces = _PIECE_END.split(_LINK_FOLDERS.sub(r"\1", line))
     return all(text.has(it) or _is_label_or_id(it, text) for it in pieces)
 

@@ -26,7 +26,7 @@ def without_dates(text: str) -> str:
 
 
 def read_first_date(text: str) -> date:
-    """Read the first date in a text, or raise `Unreadable` with the rest of a sentence on it."""
+    """Read the first date in a text. Raises `Unreadable` if there is no valid one."""
     match = next(iter(find_dates(text)), None)
     if match and match["y"]:
         return read_date(f"{match['y']}-{match['m']}-{match['d']}")
@@ -36,5 +36,5 @@ def read_first_date(text: str) -> date:
 
 
 def is_only_a_day(text: str) -> bool:
-    """True if a record's date holds all that the text says."""
+    """Tell whether a text is one date, with no time of day and no other words."""
     return len(find_dates(text)) == 1 and ":" not in text and not folded(without_dates(text))

@@ -36,7 +36,7 @@ class Detail:
     is_in_text: bool = False
 
     def __str__(self) -> str:
-        """The line has no bullet, so that in a statement it is no field."""
+        """Write the detail with no bullet, so that a record does not take it for a field."""
         return f"{self.label}: {self.value}"
 
 

@@ -54,7 +54,7 @@ class Section:
 
     @cached_property
     def is_part(self) -> bool:
-        """True for a heading inside a decision, such as `Context` or `Status: accepted`."""
+        """Tell whether the heading is one inside a decision, such as `Context` or `Status`."""
         if any(it.name == "status" for it in details_in(self.heading)):
             return True
         return not (self.title.date or self.title.id) and is_part_heading(self.heading)
@@ -65,7 +65,7 @@ class Section:
 
     @property
     def is_labelled(self) -> bool:
-        """True if it has a date, an id or a status, as entries do."""
+        """Tell whether the section has a date, an id or a status, as entries do."""
         return not self.is_part and bool(self.title.date or self.title.id or self.has_own_details)
 
     @property
@@ -86,10 +86,12 @@ class Table:
 
 
 class Document:
-    """Lines count from 1. Records, comments and front matter are blank in `lines`."""
+    """A document is a source's normalised text, with its sections and tables.
+
+    Lines count from 1. Records, comments and front matter are blank in `lines`.
+    """
 
     def __init__(self, path: str, text: str) -> None:
-        """`text` has been normalised."""
         self.path = path
         self.text = text
         text = _COLOUR_CODE.sub("", text)
@@ -134,7 +136,7 @@ class Document:
         return [*self.written[: self.front_numbers.stop], *self.lines[self.front_numbers.stop :]]
 
     def header_above(self, number: int) -> str:
-        """The header of the table that the line is in, or nothing."""
+        """Give the header of the table that a line is in, or an empty string outside tables."""
         return self._headers.get(number, "")
 
     @cached_property
@@ -154,7 +156,7 @@ class Document:
         return self.split_at(starts)
 
     def split_at(self, starts: Iterable[tuple[int, str, range]]) -> list[Section]:
-        """Each start is a level, a heading's text and the heading's lines."""
+        """Split the document at these headings, each given as its level, text and lines."""
         ordered = [(0, "", range(1, 1)), *sorted(starts, key=lambda start: start[2].start)]
         ends = [numbers.start for _, _, numbers in ordered[1:]] + [len(self.lines)]
         sections = []
@@ -172,7 +174,7 @@ class Document:
         return not self.lines[number].strip() or RULE.fullmatch(self.lines[number]) is not None
 
     def is_link_item(self, number: int) -> bool:
-        """True for a list item that starts with a link to a heading or to another note."""
+        """Tell whether a line is a list item that starts with a link to a heading or a note."""
         return _LINK_ITEM.match(self.lines[number]) is not None
 
     def details_at(self, number: int) -> list[Detail]:
@@ -228,7 +230,10 @@ def _cells(line: str) -> list[str]:
 
 
 def _details_of_table(table: Table) -> dict[int, list[Detail]]:
-    """An ADR may have a label and a value in each row, or labels over a single row."""
+    """Read the details in a table, by line number.
+
+    An ADR may have a label and a value in each row, or labels over a single row.
+    """
     names = [label_of(cell) for cell in table.header]
     if len(table.rows) == 1 and (all(names) or (len(names) > 2 and "status" in names)):
         cells = zip(names, table.header, table.rows[0], strict=False)

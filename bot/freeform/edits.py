@@ -12,7 +12,10 @@ from bot.freeform.shapes import read_source
 
 
 def edited_entries(memory: Memory, path: str, before: bytes, after: bytes) -> Iterator[EditedEntry]:
-    """An entry that differed from its record before, and is left alone, is not reported again."""
+    """Yield the entries that this change edits and that now differ from their active records.
+
+    An entry that differed before, and is left alone, is not reported again.
+    """
     old, new = (read_source(path, normalise(it.decode(errors="replace"))) for it in (before, after))
     untouched = set(map(_text, old.entries))
     for entry, match in match_records(memory, [new]).items():

@@ -1,4 +1,7 @@
-"""Build up an entry from the lines that a shape's reader gives it."""
+"""Define an entry, the part of a free-form file that would become one record.
+
+The readers in `shapes` add the file's lines to it, and it sorts them into details and text.
+"""
 
 import re
 from collections.abc import Iterable
@@ -113,7 +116,7 @@ class Entry:
             self.lines.append(self.document.lines[number])
 
     def add_lines(self, numbers: range) -> None:
-        """Adds lines in which a label such as `Status:` is about the entry itself."""
+        """Add lines, taking those with a label such as `Status:` as the entry's own details."""
         document, number = self.document, numbers.start
         first = next(filter(document.has_words, numbers), None)
         while number < numbers.stop:
@@ -160,13 +163,16 @@ class Entry:
         self.lines += ["", *(re.sub("^#", r"\\#", line) for line in others)]
 
     def _is_about_something_else(self, later: Detail) -> bool:
-        """True for `status: 404` or `State: in Redis` in an entry that has given its `Status`."""
+        """Tell whether a second status line, such as `status: 404`, is not about the entry."""
         if later.name != "status" or _USUAL_WORDS.read([later.value]).meaning:
             return False
         return any(it.name == "status" and it.label != later.label for it in self.details)
 
     def _with_continuation(self, details: list[Detail], rest: range) -> tuple[list[Detail], int]:
-        """A value goes on in indented lines, and an empty one may be on the next line."""
+        """Extend the last detail's value, and return the details and the next line's number.
+
+        A value goes on in indented lines, and an empty one may be on the next line.
+        """
         document, last, end = self.document, details[-1], rest.start + 1
         value, indent = last.value, _indent(document.lines[rest.start])
         while end < rest.stop and not document.is_blank(end):
@@ -215,7 +221,7 @@ class Entry:
 
 
 def is_unfilled(value: str) -> bool:
-    """True for an empty value, and for what a template has in a value's place."""
+    """Tell whether a value is empty, or is a template's placeholder."""
     is_model = DATE_PLACEHOLDER.match(value.lstrip("[{<*`")) or _UNFILLED.fullmatch(value)
     return bool(is_model) or means_nothing(value.partition(" (")[0]) or is_placeholder(value)
 
@@ -225,7 +231,7 @@ def _indent(line: str) -> int:
 
 
 def _unlabelled_details(line: str) -> list[Detail]:
-    """The first line under a title may be just a date, or just a status."""
+    """Read a line that is just a date or just a status, as the first under a title may be."""
     if is_only_a_day(line):
         return [Detail("created", "Date", line, is_in_text=True)]
     if folded(line) in STATUS_WORDS and not line.rstrip("* ").endswith((":", "：")):

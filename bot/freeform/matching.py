@@ -40,7 +40,10 @@ class _Fingerprint:
 def match_records(
     memory: Memory, sources: Sequence[Source], moved_files: Collection[str] = ()
 ) -> dict[Entry, Match]:
-    """`moved_files` are those that records name, and that are no longer there."""
+    """Map each entry that has been imported to its records.
+
+    `moved_files` are the source files that records name and that are no longer there.
+    """
     entries = {entry: _of_entry(entry) for source in sources for entry in source.entries}
     files = {*moved_files, *(unwrap(source.path) for source in sources)}
     records = {r: _of_record(r) for r in memory.records if r.source_file in files}
@@ -88,7 +91,10 @@ def match_records(
 def _add_overlapping(
     source: Source, own: list[Record], moved: list[Record], found: dict[Entry, list[Record]]
 ) -> None:
-    """An earlier import may have divided the file in other places than this reading does."""
+    """Match each entry to the records that hold most of its text, adding them to `found`.
+
+    An earlier import may have divided the file in other places than this reading does.
+    """
     if not (own or moved):
         return
     from_moved = set(moved)
@@ -147,6 +153,6 @@ def _of_record(record: Record) -> _Fingerprint:
 
 
 def _prose(statement: str) -> str:
-    """List the words without the details, which only some statements keep."""
+    """Join a statement's words, leaving out the details, which only some statements keep."""
     lines: Iterable[str] = statement.replace("\\", "").split("\n")
     return "".join(words(line) for line in lines if not details_in(line)).replace(" ", "")

@@ -76,7 +76,11 @@ class StatusReader:
         self._word = any_of(self._meanings)
 
     def read(self, texts: Iterable[str]) -> StatedStatus:
-        """Read all that one entry says. A proposal may be decided; other changes are unclear."""
+        """Combine all that an entry says of its status.
+
+        A proposal may be followed by its decision. Statuses that otherwise disagree have no
+        meaning.
+        """
         said: list[StatedStatus] = []
         links: list[Link] = []
         is_struck_out = False
@@ -152,7 +156,10 @@ class StatusReader:
 
 
 def is_partial(target: str) -> bool:
-    """True for `D-1, in part` and `D-1 for refunds`. A linked title may hold any word."""
+    """Tell whether a link covers only part of an entry, as in `D-1 for refunds`.
+
+    The words of a Markdown link are ignored, since a title may hold any word.
+    """
     words = _MARKDOWN_LINK.sub("", target)
     return is_hedged(words) or re.search(r"\b(?:for|regarding|w\.?r\.?t)\b", words) is not None
 

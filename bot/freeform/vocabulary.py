@@ -184,5 +184,5 @@ def is_hedged(text: str) -> bool:
 
 
 def means_nothing(value: str) -> bool:
-    """True for an empty value however it is spelled, such as `[]`, `null` or `N/A`."""
+    """Tell whether a value is a way of writing "empty", such as `[]`, `null` or `N/A`."""
     return folded(value) in ("", *_NOTHING.split(", "))

@@ -166,7 +166,10 @@ def _after_revert(state: State, flip: Flip, run: Run, now: datetime) -> Decision
 
 
 def _objects(flip: Flip, found: Assessment) -> bool:
-    """A leak cannot be undone, so `unknown` counts too, unless the flip was judged before."""
+    """Tell whether the guard objects to the repository being public, given this audit.
+
+    A leak cannot be undone, so `unknown` counts too, unless the flip was judged before.
+    """
     is_unsafe = found.result == "blocked" or (found.result == "unknown" and not flip.was_settled)
     return is_unsafe and found.mode != "off"
 

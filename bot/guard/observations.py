@@ -1,4 +1,8 @@
-"""Define what the guard can be told, and what it answers."""
+"""Define the observations that `decide` takes, and the decision that it returns.
+
+A `Run` comes from the flip job, and holds the results of its look, audit and revert. A `Sighting`
+is a visibility that any other job saw. `Posted` says that a report was written.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime

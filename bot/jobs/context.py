@@ -160,7 +160,10 @@ class RepoContext:
         return memory_entries(self.files.tree(commit), (config or self.config).memory)
 
     def is_own_post(self, author: User, body: str, kind: str | None = None) -> bool:
-        """Tell the bot's posts by marker and author. A person can type one or share the other."""
+        """Tell whether a post has both the bot's marker and the bot as its author.
+
+        Either alone is not enough: a person can type the marker, or share the bot's account.
+        """
         marker = marker_of(body)
         return marker is not None and kind in (None, marker) and author.id == self.bot.forge.me().id
 
@@ -190,7 +193,10 @@ class RepoContext:
 
     @property
     def holds_owners_config(self) -> bool:
-        """Tell whether its config is its owner's, and so no sign that it uses the contract."""
+        """Tell whether this is the owner's `.github` repository.
+
+        Its config is the owner's, and so is no sign that this repository uses the contract.
+        """
         return is_owners_repository(self.info.full_name)
 
     @cached_property

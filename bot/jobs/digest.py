@@ -32,7 +32,7 @@ def reconcile(context: RepoContext, job: Job) -> None:
 
 
 def months_due(context: RepoContext) -> list[Month]:
-    """List the months that need a digest. A broken config hides the time zone, so none do."""
+    """List the months that need a digest. With a broken config none do: the zone is unknown."""
     is_wanted = context.config.digest.enabled and not context.config_problem
     if not (is_wanted and context.info.has_issues and context.uses_contract):
         return []
@@ -42,7 +42,7 @@ def months_due(context: RepoContext) -> list[Month]:
 
 
 def _empty(context: RepoContext) -> str:
-    """Stamp a month as empty for this memory only, since its records can be merged late."""
+    """Give the stamp for a month with no digest. It changes if a record is merged late."""
     memory = memory_version(context.memory_entries(context.default_tip))
     return f"empty {context.config_stamp} {memory}"
 

@@ -119,7 +119,10 @@ def _is_incomplete(issue: Issue) -> bool:
 
 
 def is_complete(context: RepoContext, issue: Issue, handoff: Handoff) -> bool:
-    """Give the label's verdict, with no call. A handoff that was closed unseen has no label."""
+    """Tell whether a handoff is complete, from its label and the rules that need no lookup.
+
+    The label alone is not enough, since a handoff that was closed before its check has none.
+    """
     report = check_handoff(handoff, context.memory, context.config, Facts(context.today))
     return not _is_incomplete(issue) and all(f.rule in _RULES_ON_LOOKUPS for f in report.problems)
 
@@ -169,7 +172,7 @@ def _has_news(context: RepoContext, issue: Issue, handoff: Handoff, stored: str)
 
 
 def schedule_awaiting(context: RepoContext) -> None:
-    """Queue the handoffs whose missing sources have arrived. If none awaits any, it is free."""
+    """Queue the handoffs whose missing sources have arrived. With none waiting, make no call."""
     if any(_AWAITS in stamp for stamp in context.store.all(_CHECKED).values()):
         schedule_outdated(context)
 

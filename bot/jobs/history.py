@@ -1,4 +1,7 @@
-"""Read a repository's history from a clone, since no forge's API follows first parents."""
+"""Open a repository's git history in the bot's own clone, to work out drift.
+
+Drift needs the chain of first parents, which no forge's API gives.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager

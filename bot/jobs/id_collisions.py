@@ -43,7 +43,7 @@ class OpenPullIds:
         return [(key, number) for key in keys for number in self._by_key.get(key, ())]
 
     def collisions_of(self, number: int) -> Taken:
-        """Map its ids to the pull requests that give them to a different record."""
+        """Map a pull request's ids to the others that give them to a different record."""
         others = {
             key: [other for other in self._by_key[key] if self._adds[other][key] != own]
             for key, own in self._adds.get(number, {}).items()
@@ -51,7 +51,7 @@ class OpenPullIds:
         return {key: numbers for key, numbers in others.items() if numbers}
 
     def taken_from(self, number: int) -> Taken:
-        """Map its collisions, and every other id that it should not switch to, to their holders."""
+        """Map each id that this pull request cannot use to the pull requests that add it."""
         own = self._adds.get(number, {})
         elsewhere = {key: numbers for key, numbers in self._by_key.items() if key not in own}
         return elsewhere | self.collisions_of(number)

@@ -1,4 +1,4 @@
-"""Define a job, and the jobs for each event. It is stored, so new fields need defaults."""
+"""Define a job, and the jobs for each event. Jobs are stored, so new fields need defaults."""
 
 from dataclasses import dataclass
 from typing import Literal

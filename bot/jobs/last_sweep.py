@@ -15,9 +15,10 @@ _HOURS_A_DAY = 24
 
 
 def remember(context: RepoContext, activity: str) -> None:
-    """Let this sweep stand until the activity changes, the month ends or its hour comes round.
+    """Skip further sweeps for up to a day, unless the activity changes or the month ends.
 
-    Some changes show in no stamp, and rules go by the date. The hours differ to spread the load.
+    A daily sweep is needed because some changes show in no stamp, and rules go by the date. Each
+    repository has its own hour for it, to spread the load.
     """
     now = context.bot.now().astimezone(UTC)
     hours = (context.key.id - now.hour - 1) % _HOURS_A_DAY + 1

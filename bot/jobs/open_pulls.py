@@ -1,4 +1,7 @@
-"""Tell a workflow what a server's database knows of the open pull requests, from one survey."""
+"""Work out for the Action which ids each open pull request adds, and whose check is current.
+
+A server keeps this in its database. The Action starts with an empty one, so it asks the forge.
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,7 +18,7 @@ from bot.jobs.id_collisions import OpenPullIds
 
 
 class OpenPulls:
-    """One that the survey could not cover is read by itself, at a few calls more."""
+    """This reads the open pull requests in one batch, and singly any that the batch left out."""
 
     def __init__(self, context: RepoContext) -> None:
         self._context = context

@@ -21,7 +21,10 @@ _LONGEST_WAIT = 65
 
 @dataclass
 class Overview:
-    """A field is None where the question does not arise, or with `unknown`, was not answered."""
+    """This is one repository's row.
+
+    A field is None if it does not apply, or if `state` is `unknown` and it could not be read.
+    """
 
     repository: str
     visibility: Visibility

@@ -26,7 +26,7 @@ class OwnIssue:
         return fits and self.context.is_own_post(issue.author, issue.body)
 
     def find(self, among: Iterable[Issue] | None = None) -> list[Issue]:
-        """List it, open or closed, and then any twin that two racing bots have made."""
+        """List the issue, open or closed, and then any duplicate that two racing bots made."""
         context = self.context
         if among is None and context.info.has_issues:
             among = context.api.issues(state="all", author=context.bot.forge.me())
@@ -37,14 +37,14 @@ class OwnIssue:
         return self.context.api.create_issue(self.title, body, self.labels)
 
     def create_once(self, text: str) -> Issue:
-        """Open it, and give way if a run that shares no database did so at the same moment."""
+        """Open the issue. If another run opened one at the same moment, keep only the first."""
         since = self.context.bot.now() - CLOCK_MARGIN
         created = self.create(text)
         recent = self.context.api.issues(state="all", since=since, author=created.author)
         return self.first_of(self.find(recent) or [created])
 
     def first_of(self, found: Sequence[Issue]) -> Issue:
-        """Keep the first, and close and blank its twins, since no token may delete an issue."""
+        """Keep the first issue, and close and blank the rest, since no token may delete one."""
         for twin in found[1:]:
             title, _, text = render("duplicate.md", number=found[0].number).partition("\n")
             for label in self.labels:
@@ -54,7 +54,7 @@ class OwnIssue:
         return found[0]
 
     def update(self, issue: Issue, text: str, kind: str = "") -> None:
-        """Replace its text, if the new one has news."""
+        """Replace the issue's text, unless the new text says the same."""
         body = with_marker(self.marker + kind, text)
         if not says_the_same(issue.body, body):
             self.context.api.edit_issue(issue.number, body=body)

@@ -24,7 +24,7 @@ _PREFIX = "owner/"
 
 
 class OwnerConfig(BaseModel):
-    """Its fields are a stored format, so a new one needs a default."""
+    """This is an owner's config as it was last read. It is stored, so new fields need defaults."""
 
     # The keys in force. With a `problem`, they are those of an earlier version.
     given: dict[str, Any] = {}
@@ -63,7 +63,7 @@ class OwnerConfigs:
     def renew(
         self, owner: User, repository: Repository | None = None, *, is_absent: bool = False
     ) -> OwnerConfig:
-        """Read it again. A caller that knows of the `.github` repository saves looking for it."""
+        """Read an owner's config again. Passing the `.github` repository saves looking for it."""
         with self._store.lock(f"owner-{owner.id}"):
             last = self.stored(owner)
             if is_absent and not (last and last.is_served):

@@ -22,7 +22,7 @@ class SharedPins:
         self.had_transient_failure = False
 
     def status(self, pin: Pin) -> PinStatus | None:
-        """Judge a pin. One into another owner's repository counts, and is not looked up."""
+        """Look a pin up, or return None if its memory belongs to another owner."""
         context, (name, record_id) = self._context, name_and_id(pin.name)
         # Only the default branch says what is shared, or a pull request could ask about anything.
         full_name = context.config.shared.get(name, "")
@@ -40,7 +40,7 @@ class SharedPins:
         return "unchecked" if is_partial and status.startswith("not-shared") else status
 
     def run_again_at_news(self, job: Job) -> None:
-        """Have a job run again when a memory changes in which one of its pins fell short."""
+        """Have a job run again when a shared memory that lacked a pinned record changes."""
         for key in self._awaited:
             name = f"{_WAITING}{job.repository.id}/{job.kind}/{job.number}"
             self._context.bot.store.of(key.id).put(name, job.repository.installation)

@@ -9,7 +9,7 @@ from bot.forge.values import Comment, User
 
 
 class Strangers:
-    """The forge is asked about each author once."""
+    """`user in strangers` tells whether a user is one. The forge is asked once for each."""
 
     def __init__(self, api: Repo, *, is_public: bool) -> None:
         self._is_member, self._is_public = cache(api.is_member), is_public

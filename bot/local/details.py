@@ -10,7 +10,7 @@ from bot.local.checkout import Checkout
 from bot.local.drift_report import drifted_pins
 from bot.local.history import history_of
 from bot.local.read import snapshot_of
-from bot.local.shared import all_snapshots, holding
+from bot.local.shared import all_snapshots, snapshot_with_ids
 from bot.local.shared_clones import Remote
 from bot.views.query import find
 from bot.views.show import RecordDetails
@@ -20,10 +20,10 @@ from bot.views.snapshot import Snapshot
 def snapshots_for(
     checkout: Checkout, today: date, record_id: str, *, public: bool
 ) -> list[Snapshot]:
-    """Read the memories that showing this record takes. A public view must know them all."""
+    """Read the memories needed to show this record. With `public`, read them all."""
     name, bare = name_and_id(record_id)
     shared = [name.lower()] if name.lower() in checkout.config.shared else []
-    found = [holding(checkout, today, each, [bare]) for each in shared]
+    found = [snapshot_with_ids(checkout, today, each, [bare]) for each in shared]
     return all_snapshots(checkout, today) if public else [*found, snapshot_of(checkout, today)]
 
 

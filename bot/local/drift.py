@@ -34,7 +34,10 @@ _MOST_SEARCHED = 5_000
 
 
 class Drift:
-    """This answers for the given records. With no `root`, the present is the timeline's head."""
+    """This works out the state of these records' pins.
+
+    With no `root`, they are compared with the timeline's head and not with a work tree.
+    """
 
     def __init__(
         self,

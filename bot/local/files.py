@@ -101,7 +101,10 @@ def make_folder(folder: Path) -> None:
 
 
 def copy_owner(source: Path, target: Path) -> None:
-    """Keep what root writes in a user's checkout writable for that user. Others may not do so."""
+    """Give `target` the owner of `source`, so that a user can still write what root created.
+
+    It does nothing if this process may not change owners.
+    """
     if hasattr(os, "chown"):
         with suppress(OSError):
             status = source.stat()

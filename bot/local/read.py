@@ -95,7 +95,10 @@ def only_public(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
 
 
 def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:
-    """Make paths relative to the root, as scopes are. One that exists from `here` starts there."""
+    """Make paths relative to the root, as scopes are.
+
+    A path is taken from `here` if it exists there, and else from the root.
+    """
     names = []
     for path in (text.replace("\\", "/") for text in given):
         place = here / path if (here / path).exists() else checkout.root / path

@@ -29,7 +29,10 @@ def shared_snapshots(
     older_than: float | None = FRESH_SECONDS,
     deadline: float | None = None,
 ) -> list[Snapshot]:
-    """Read each shared memory. A copy is first fetched if it is older, and with None never."""
+    """Read each shared memory, first fetching any copy that is over `older_than` seconds old.
+
+    With `older_than=None`, nothing is fetched.
+    """
     remote = Remote(checkout.root)
     wanted = {
         name: repository
@@ -91,7 +94,7 @@ def _cause(error: object) -> str:
     return printable(str(error))[:400].rstrip(".")
 
 
-def holding(checkout: Checkout, today: date, name: str, ids: Sequence[str]) -> Snapshot:
+def snapshot_with_ids(checkout: Checkout, today: date, name: str, ids: Sequence[str]) -> Snapshot:
     """Read one shared memory, and fetch it again before taking any of these ids for missing."""
     read = partial(_snapshot, Remote(checkout.root), name, checkout.config.shared[name], today)
     snapshot = read(FRESH_SECONDS, None)
@@ -107,7 +110,7 @@ def shared_statuses(
     for name in checkout.config.shared:
         ids = {pin: name_and_id(pin.name)[1] for pin in pins if name_and_id(pin.name)[0] == name}
         if ids:
-            snapshot = holding(checkout, today, name, list(ids.values()))
+            snapshot = snapshot_with_ids(checkout, today, name, list(ids.values()))
             for pin, record_id in ids.items():
                 record = snapshot.memory.get(record_id)
                 status = shared_status(record, is_cited_in_public=is_public)

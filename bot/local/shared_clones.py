@@ -61,7 +61,10 @@ class Remote:
 
 @dataclass(frozen=True, repr=False)
 class SharedClone(Checkout):
-    """It is read at one commit and has no files checked out, so a fetch disturbs no reader."""
+    """This is a shared memory's clone.
+
+    It is read at one commit and has no files checked out, so a fetch disturbs no reader.
+    """
 
     url: str = ""
     credentials_of: Path = Path()

@@ -23,7 +23,10 @@ class FileChange(NamedTuple):
 
 
 class Timeline:
-    """A commit's place is its distance from the head. Close a timeline after use."""
+    """This is the chain of first parents from a head commit. Close it after use.
+
+    A commit's place is its distance from the head.
+    """
 
     def __init__(self, git: GitFolder, head: str | None) -> None:
         self.git, self.head = git, head

@@ -17,7 +17,7 @@ _ON_DISK = "disk:"
 
 
 class WorkTree:
-    """With no `root`, as in a bare clone, the work tree is the head commit."""
+    """This holds the files on disk, or with no `root`, as in a bare clone, those of the head."""
 
     def __init__(self, timeline: Timeline, root: Path | None) -> None:
         self._timeline, self._root = timeline, root

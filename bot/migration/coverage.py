@@ -64,7 +64,7 @@ def coverage_of(checkout: Checkout, paths: Sequence[Path]) -> list[FileCoverage]
 
 
 def _file_coverage(memory: Memory, source: Source, matches: dict[Entry, Match]) -> FileCoverage:
-    """Starts from every line of the file, so that a line that a reader dropped is missed."""
+    """Check every line of a file against the records, including any that a reader dropped."""
     document, entries = source.document, []
     unchecked = set(range(len(document.lines))) - set(_lines_without_content(source))
     missing: list[int] = []
@@ -87,7 +87,10 @@ def _file_coverage(memory: Memory, source: Source, matches: dict[Entry, Match]) 
 
 
 def _lines_without_content(source: Source) -> Iterator[int]:
-    """List the left-out lines that also look like what the reader took them for."""
+    """List the left-out lines whose loss does no harm, such as headings and templates.
+
+    The reader's reason for leaving a line out is checked against the line itself.
+    """
     document = source.document
     headings = {number for _, numbers in document.headings for number in numbers}
     introduction = _first_paragraph(document, headings)
@@ -113,7 +116,7 @@ def _lines_without_content(source: Source) -> Iterator[int]:
 
 
 def _first_paragraph(document: Document, headings: set[int]) -> list[int]:
-    """As in a memory file, a short paragraph under the title only introduces the rest."""
+    """List the lines of the first paragraph, if it is short enough to be an introduction."""
     numbers: list[int] = []
     for number, line in enumerate(document.lines):
         if line.strip() and number not in headings:

@@ -1,4 +1,7 @@
-"""Settle each entry's status, date and links, or say what it must wait for."""
+"""Work out the status, date and links of each entry that is being imported.
+
+If one is unclear, the entry is held back, with a reason that tells the user what to decide.
+"""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +25,7 @@ _NAMES_SOMETHING = re.compile(r"\d|\]\(")
 
 @dataclass(frozen=True)
 class Options:
-    """These are the flags. Each fills only what an entry leaves out."""
+    """These are the flags of `onrecord import`. Each fills only what an entry leaves out."""
 
     status: Status | None = None
     day: date | None = None
@@ -40,7 +43,7 @@ class Options:
 
 @dataclass(eq=False)
 class Item:
-    """An item is an entry on its way to becoming a record."""
+    """An item is an entry together with what the import has worked out for its record."""
 
     entry: Entry
     match: Match | None
@@ -89,7 +92,7 @@ def new_item(
 
 
 def _is_one_reading(day: date, entry: Entry) -> bool:
-    """`--date 2026-04-03` says how `03/04/2026` is meant, and so replaces nothing."""
+    """Tell whether `day` is one way to read the entry's ambiguous date, such as `03/04/2026`."""
     for text in (entry.title.date, *entry.said("date")):
         with suppress(ValueError):
             if sorted(map(int, folded(text).split())) == sorted((day.day, day.month, day.year)):

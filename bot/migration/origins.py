@@ -26,14 +26,17 @@ class Origin:
 
 
 def has_history(checkout: Checkout) -> bool:
-    """In a shallow clone, the oldest commit seems to have added everything."""
+    """Tell whether the checkout has commits and is not shallow.
+
+    In a shallow clone, the oldest commit seems to have added everything.
+    """
     if not checkout.is_git or checkout.is_shallow:
         return False
     return bool(git(checkout.root, "rev-list", "-1", "--ignore-missing", "HEAD"))
 
 
 def find_origins(checkout: Checkout, sources: list[Source]) -> dict[Entry, Origin]:
-    """An entry that was never committed has none."""
+    """Map each entry to the commit that added it, leaving out those never committed."""
     if not has_history(checkout):
         raise CannotRun(
             "--from-git needs a git repository with all of its history. "

@@ -40,7 +40,7 @@ def with_moved_links(text: str, source: str, target: str) -> str:
 
 
 def paths_named(root: Path, entry: Entry) -> list[str]:
-    """List the files and folders that the entry names, apart from its neighbours."""
+    """List the existing files and folders that an entry names outside its own folder."""
     folder = posixpath.dirname(entry.path)
     linked = (posixpath.join(folder, unquote(it)) for it in _LINK_TARGET.findall(entry.statement))
     words = (word.rstrip(".") for word in _PATH.findall(_LINK_TARGET.sub("]", entry.statement)))

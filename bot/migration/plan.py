@@ -91,13 +91,13 @@ def _refuse_secrets(sources: list[Source], items: list[Item]) -> Redactor:
 
 
 def _oldest_first(items: list[Item]) -> list[Item]:
-    """In a log that grows at the top, one day's entries keep their real order too."""
+    """Reverse a log that grows at the top, so that one day's entries keep their real order."""
     days = [item.day for item in items if item.day]
     return items[::-1] if days and days[0] > days[-1] else items
 
 
 def _give_ids(edit: MemoryEdit, items: list[Item], new: list[Item]) -> None:
-    """An entry keeps its own id where that is free."""
+    """Give each new item its entry's own id if that is free, and else the next free one."""
     edit.ids.reserve(own for item in items if ID.fullmatch(own := item.entry.title.id))
     for item in new:
         if ID.fullmatch(own := item.entry.title.id) and not edit.ids.is_used(own):

@@ -56,7 +56,7 @@ def read_sources(
 
 
 def skipped_files(checkout: Checkout, paths: Iterable[Path]) -> dict[str, str]:
-    """The documents in these folders that are not read, each with the reason."""
+    """Map each document in these folders that is not read to the reason."""
     files = (file for path in paths for file in sorted(path.rglob("*")) if file.is_file())
     return {_name(checkout, file): why for file in files if (why := _reason_to_skip(file))}
 
@@ -97,7 +97,7 @@ def _text(file: Path) -> str:
 
 
 def imported_files(checkout: Checkout, memory: Memory) -> list[str]:
-    """The files that records name as their source, and that are still there."""
+    """List the files that records name as their source, and that are still there."""
     names = dict.fromkeys(record.source_file for record in memory.records)
     present = []
     for name in filter(None, names):
@@ -107,7 +107,10 @@ def imported_files(checkout: Checkout, memory: Memory) -> list[str]:
 
 
 def imported_beside(checkout: Checkout, memory: Memory, sources: Sequence[Source]) -> list[Source]:
-    """A new ADR may be imported alone, and supersede one in the same folder that came earlier."""
+    """Read the files that were imported earlier from the same folders as these sources.
+
+    A new ADR may be imported alone, and supersede one of them.
+    """
     given = {source.path for source in sources}
     folders = set(map(posixpath.dirname, given))
     names = (n for n in imported_files(checkout, memory) if posixpath.dirname(n) in folders)

@@ -76,7 +76,7 @@ class Examination:
 
     @contextmanager
     def _bot(self) -> Iterator[tuple[Bot, Store | None]]:
-        """Give a bot that keeps nothing and, to read from, the running bot's database."""
+        """Give a bot with a temporary database, and the running bot's database if there is one."""
         with ExitStack() as stack:
             (bot, _), known = stack.enter_context(open_bot(keeps_data=False)), None
             try:

@@ -26,7 +26,7 @@ _RATE_LIMIT_SECONDS = 3600
 
 
 class Metrics:
-    """Counters belong to this process. `stored` gives the gauges that come from the database."""
+    """This holds this process's counters. `stored` gives the gauges from the database."""
 
     def __init__(self, stored: Callable[[], Iterable[Metric]]) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]

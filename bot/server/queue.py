@@ -51,7 +51,7 @@ class Backlog:
 
 
 class Queue:
-    """A process has one queue at a time. `handle` runs a stored job and returns its outcome."""
+    """This is the process's one job queue. `handle` runs a stored job and returns its outcome."""
 
     def __init__(self, store: Store, replica: str, handle: Callable[[object], str]) -> None:
         self._store, self._replica, self._handle = store, replica, handle

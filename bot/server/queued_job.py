@@ -60,5 +60,5 @@ _FORM = TypeAdapter(QueuedJob)
 
 
 def read_queued_job(stored: object) -> QueuedJob:
-    """Parse a stored job, ignoring a later release's fields. Its kinds raise `ValueError`."""
+    """Parse a stored job. Unknown fields are ignored, and an unknown kind raises `ValueError`."""
     return _FORM.validate_python(stored)

@@ -10,7 +10,10 @@ from bot.store.key_value import RepoStore
 
 
 class StoredModel(BaseModel):
-    """Its name and its fields are a stored format, so a new field needs a default."""
+    """This is a model that is stored under `NAME`. Later releases read it: keep its format.
+
+    A new field needs a default.
+    """
 
     NAME: ClassVar[str]
 

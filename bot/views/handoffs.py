@@ -91,7 +91,7 @@ class HandoffList:
 
 
 def handoff_item(handoff: HandoffView, today: date, *, is_brief: bool = False) -> str:
-    """Draw a handoff as a list item. A brief one has only its title and its next steps."""
+    """Render a handoff as a list item. A brief one has only its title and its next steps."""
     return render(
         "handoff_item.md",
         handoff=handoff,

@@ -209,7 +209,7 @@ def _droppable(index: Index) -> list[Entry | HandoffView]:
 def fit_to_budget(
     index: Index, budget: int, draw: Callable[[Index], str], size: Callable[[str], int] = size_of
 ) -> str:
-    """Draw as much as fits. Except in a cold start, open questions stay even if they do not."""
+    """Render as much as fits. Except in a cold start, open questions stay even if they do not."""
     optional = _droppable(index)
 
     def drawn(count: int) -> str:

@@ -1,4 +1,7 @@
-"""Hold what the digest and the dashboard share, above all the rules on private text."""
+"""Select and quote records for the digest and the dashboard.
+
+A public listing leaves private records out. Any other tags them, so that the audit finds them.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol

@@ -38,7 +38,7 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
 
 
 def fitted(write: Callable[[int], str], most: int, most_bytes: int) -> str:
-    """Write a text with at most so many items in a list, and with fewer until it fits."""
+    """Call `write` with `most` items to a list, halving that number until the text fits."""
     while len((text := write(most)).encode()) > most_bytes and most:
         most //= 2
     return text

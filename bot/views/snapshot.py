@@ -1,4 +1,4 @@
-"""Hold a memory as of one commit and one day. Every view of records is drawn from that."""
+"""Hold a memory as of one commit and one day. Every view of records is built from that."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -123,7 +123,7 @@ def _refuse_wrong_kind(kind: Kind, old: list[Record], sides: list[Record]) -> No
 
 
 def _with_rest_of_dispute(memory: Memory, old: list[Record]) -> list[Record]:
-    """Add the rest of a dispute: a question settles its sides, and all sides their question."""
+    """Add a question's sides to these records, and each question whose sides are all there."""
     sides = [side for record in old for side in memory.sides(record) if memory.is_active(side)]
     settled = dict.fromkeys([*old, *sides])
     questions = [

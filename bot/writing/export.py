@@ -83,7 +83,10 @@ def _at_source(source: Memory, exported: Memory, finding: Finding) -> Finding:
 
 
 def _config_for(paths: list[str], own: Sequence[str]) -> dict[str, str]:
-    """Write a config if `check` would not find the files. Our own may name private ones."""
+    """Write a config if `check` would not find the exported files without one.
+
+    The checkout's own config is not copied, since it may name private files.
+    """
     if all(is_memory_path(path, [DEFAULT_MEMORY]) for path in paths):
         return {}
     # A wider pattern would make memory files of the documents beside them.

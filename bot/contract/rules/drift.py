@@ -21,7 +21,7 @@ from bot.contract.text import code, listed
 
 
 class _Doubts:
-    """This lists the records that a change leaves as they were, and words findings on them."""
+    """This picks the records that a change has not verified again, and writes their findings."""
 
     def __init__(self, change: Change, facts: Facts) -> None:
         self._change, self._facts = change, facts

@@ -1,4 +1,4 @@
-"""Every text that going public would show, with its edit history."""
+"""Read every text that going public would show, with its edit history."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence

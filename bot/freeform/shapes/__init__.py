@@ -1,4 +1,7 @@
-"""Find a source's shape, and read its entries with the reader for that shape."""
+"""Find a free-form file's shape, and read its entries with the reader for that shape.
+
+A shape is a layout, such as a log, a table or one decision to a file. `--shape` overrides it.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -39,7 +42,7 @@ class Source:
 
 
 def read_source(path: str, text: str, shape: Shape | None = None) -> Source:
-    """`text` has been normalised. Its records, if it has any, are no entries."""
+    """Read the entries in a file's normalised text. Any records in the file are skipped."""
     document = Document(path, text)
     shape = shape or shape_of(document)
     reasons: dict[int, Reason] = {}
@@ -66,7 +69,7 @@ def shape_of(document: Document) -> Shape:
 
 
 def _left_out(document: Document, taken: set[int], reasons: dict[int, Reason]) -> Iterator[LeftOut]:
-    """Lists every line with words that no entry has, whether or not the reader gave a reason."""
+    """List the lines with words that are in no entry, whether or not the reader gave a reason."""
 
     def reason(number: int) -> Reason | None:
         if number in document.front_numbers:

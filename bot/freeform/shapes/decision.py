@@ -96,7 +96,7 @@ def _title_section(document: Document) -> Section | None:
 
 
 def _add_stray_details(entry: Entry, first_sections: list[Section]) -> None:
-    """Some templates give the details under a subtitle, or under a rule at the end."""
+    """Add the details that some templates put under a subtitle, or under a rule at the end."""
     document = entry.document
     numbers = document.sections[-1].numbers
     rules = [n for n in numbers if document.is_blank(n) and document.lines[n].strip()]

@@ -69,7 +69,7 @@ def _is_item(document: Document, section: Section) -> bool:
 
 
 def _is_title_for(part: Section, group: list[Section]) -> bool:
-    """True if the group so far is a heading or a dated line, whose parts are still to come."""
+    """Tell whether the group so far is only a heading or a dated line that titles this part."""
     if not group or group[0].is_part or any(section.role == "decision" for section in group):
         return False
     return group[0].level != log.ITEM_LEVEL or (len(group) == 1 and part.has_text)

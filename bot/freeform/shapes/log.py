@@ -46,7 +46,7 @@ def is_titled_as_log(document: Document, title: Section | None) -> bool:
 
 
 def _names_a_log(title: str) -> bool:
-    """True for `Shop decisions` and `Log`, and not for `Record architecture decisions`."""
+    """Tell a log's title, such as `Shop decisions`, from `Record architecture decisions`."""
     words = folded(title).split()
     if DECISIONS.search(" ".join(words)) and len(words) <= 8:
         return words[0] not in ("record", "use", "document", "keep", "log")
@@ -124,7 +124,7 @@ def _entry(document: Document, section: Section, groups: list[Section]) -> Entry
 
 
 def _is_group(section: Section, following: Section | None, start: Section | None) -> bool:
-    """True for a heading such as `Archive` or a day, which only stands over entries."""
+    """Tell whether a heading only groups the entries under it, as `Archive` or a day does."""
     if section.is_part or section.title.id or section.level == ITEM_LEVEL:
         return False
     if following is None or following.level <= section.level:

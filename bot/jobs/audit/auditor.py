@@ -298,7 +298,10 @@ def auditing(
     progress: Progress | None = None,
     scan: Scan = scanner.scan,
 ) -> Iterator[Auditor]:
-    """Start an audit. One of a flip or a public repository keeps nothing, and waits for none."""
+    """Start an audit.
+
+    An audit of a flip or of a public repository uses temporary clones, and waits for no other.
+    """
     is_kept = not (outsiders or context.is_public)
     with context.store.lock("guard-audit") if is_kept else nullcontext():
         try:

@@ -14,7 +14,10 @@ from bot.settings import Settings
 
 
 class Clones(ExitStack):
-    """Unless `is_kept`, each clone is a temporary one that borrows the kept one's objects."""
+    """This opens one repository's clones.
+
+    Unless `is_kept`, each is temporary, borrows the kept clone's objects, and is deleted on exit.
+    """
 
     def __init__(self, bot: Bot, key: RepoKey, *, is_kept: bool) -> None:
         super().__init__()

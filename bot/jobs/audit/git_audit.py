@@ -123,7 +123,10 @@ class GitAudit:
         return f"refs/heads/{self._context.info.default_branch}"
 
     def _fetch(self, mirror: Mirror, read: HistoryProgress) -> dict[str, str] | None:
-        """Fetch the refs. If that fails, as on a full disk, return None when all are read."""
+        """Fetch and return the refs.
+
+        If that fails, as on a full disk, but earlier audits have read every tip, return None.
+        """
         try:
             return mirror.update(is_sha256=len(self._context.default_tip or "") > 40)
         except GitFailed as error:

@@ -1,4 +1,7 @@
-"""Leave out what strangers add after a flip, which must not get a repository reverted."""
+"""Leave out of a flip's audit what outsiders have added since, so that they cannot cause a revert.
+
+An outsider is a person who may not write to the repository.
+"""
 
 from dataclasses import replace
 from datetime import datetime

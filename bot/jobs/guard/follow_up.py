@@ -1,4 +1,8 @@
-"""The audit job follows every event and sweep, and does the guard's slow work."""
+"""The audit job refreshes the cached verdict and the audit issue after events and sweeps.
+
+It also does what would hold up a revert in the flip job: it adds the audit's details to a flip's
+report. It reports Gitea's Public Access too.
+"""
 
 from contextlib import suppress
 
