@@ -32,6 +32,7 @@ MINUTE, HOUR, DAY = 60, 3600, 86_400
 ALLOWANCE, MOST_MEGABYTES = 5_000, 400
 # The working day starts two hours after the bot, and so during its first sweep.
 WORK = (2 * HOUR, 10 * HOUR)
+SERVE_SECONDS = 1800
 
 
 @dataclass(frozen=True)
@@ -176,14 +177,14 @@ def serve_from_a_cold_start(world, organisation):
     folder = world.folder / "serve"
     with closing(Server(folder, world.environment, data_dir=folder / "data")) as server:
         world.send_webhooks_to(f"{server.url}/webhook")
-        server.start().await_round("sweep", since=0)
-        server.await_round("poll", since=0)
+        server.start().await_round("sweep", since=0, timeout=SERVE_SECONDS)
+        server.await_round("poll", since=0, timeout=SERVE_SECONDS)
         repo, queued = organisation.guarded.pop(), server.metric("queue_depth")
         flipped_at = time.perf_counter()
         repo.make_public()
         eventually(lambda: repo.visibility, "the revert", until=equals("private"))
         seconds = next(call.at for call in world.calls if str(call) == "PATCH ~") - flipped_at
-        server.settle(world, timeout=1800)
+        server.settle(world, timeout=SERVE_SECONDS)
         megabytes = peak_megabytes(server.process.pid)
     figure = f"{seconds:.2f} s, with {queued:,.0f} jobs queued and no verdict cached"
     yield "serve, from a flip to its revert", figure, "under 5 s", seconds < 5

@@ -116,13 +116,14 @@ class Server:
             if sample.name == f"onrecord_{name}" and labels.items() <= sample.labels.items()
         )
 
-    def await_round(self, chore, since=None):
+    def await_round(self, chore, since=None, timeout=PATIENCE):
         """Until a `poll` or `sweep` that began after `since`, or after now, has ended well."""
         since = time.time() if since is None else since
         eventually(
             lambda: self.metric("chore_done_timestamp_seconds", chore=chore),
             f"a {chore} that began after {since}",
             until=lambda began: began > since,
+            timeout=timeout,
         )
 
     def settle(self, world=None, timeout=PATIENCE):
