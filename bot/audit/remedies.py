@@ -35,6 +35,11 @@ def by_remedy(items: Iterable[AuditItem]) -> dict[str, list[AuditItem]]:
 def remedy(item: AuditItem) -> str:
     if item.is_only_quoted:
         return "Only a digest or a generated view still quotes it. Delete that, or release it."
+    if item.is_public_now:
+        return (
+            "It is public now, but a private version has other text, such as a path that has since "
+            "moved. Read that version, and release it if it may be published."
+        )
     if item.kind == "handoff" and not item.id.startswith("#"):
         return _READ_IT
     if item.kind == "handoff" and all(place.is_earlier for place in item.places):

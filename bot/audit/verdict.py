@@ -33,6 +33,8 @@ class AuditItem:
     is_only_quoted: bool = False
     # A record was imported from this file.
     source_file: str = ""
+    # The default branch has the record as public, without all of an earlier version's text.
+    is_public_now: bool = False
 
 
 @dataclass(frozen=True)
@@ -126,8 +128,17 @@ def judge(
             places = tuple(dict.fromkeys([*firsts, *others]))
             hashes = frozenset(detection.hash for detection in blocking)
             first = blocking[0]
-            is_quoted, source = first.kind == "quoted", first.source_file
-            items.append(AuditItem(kind, first.id, hashes, places, first.why, is_quoted, source))
+            item = AuditItem(
+                kind,
+                first.id,
+                hashes,
+                places,
+                first.why,
+                is_only_quoted=first.kind == "quoted",
+                source_file=first.source_file,
+                is_public_now=kind == "record" and key in public,
+            )
+            items.append(item)
     items.sort(key=_position)
     return items, len(groups) - len(items)
 

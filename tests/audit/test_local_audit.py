@@ -59,6 +59,15 @@ def test_public_records_and_an_empty_repository_are_clear(history, onrecord):
     assert (done.code, done.json["verdict"], done.json["items"]) == (0, "clear", [])
 
 
+def test_a_record_that_is_public_now_is_not_told_to_become_so(history, onrecord):
+    history.commit({MEMORY: record(sources="src/old.py")})
+    assert "Mark it public" in onrecord("audit", history.folder).out
+    history.commit({MEMORY: record(sources="src/new.py", visibility="public")})
+    done = onrecord("audit", history.folder)
+    assert done.code == 1 and "Mark it public" not in done.out
+    assert "It is public now, but a private version has other text" in done.out
+
+
 def test_free_text_that_only_a_merge_commit_has(history):
     history.commit({"a": "a"})
     side = history.commit({"b": "b"}, "side")
