@@ -20,7 +20,7 @@ from tests.support.samples import MEMORY, handoff
 
 # These notes only inform.
 WITHOUT_A_REMEDY = {"opinion", "source-unchecked"}
-# An admin accepts, releases or approves, which the tests in `jobs/` do on each forge.
+# An admin accepts, releases or approves, which `jobs/` and `guard/` test on each forge.
 ON_THE_FORGE = {"record-published", "publishes-repository", "needs-owner"}
 
 
