@@ -21,6 +21,9 @@ def described_texts(
 ) -> Iterator[ForgeText]:
     # Only writers can change these, so who did and when is of no account.
     for item in items:
+        # A label's name alone is too short to hold a record.
+        if not (item.description or item.title):
+            continue
         yield ForgeText(
             kind=kind,
             id=f"{kind}/{item.id}",
