@@ -74,7 +74,8 @@ def test_reading_again_costs_what_changed(world, repo, opened):
         with world.counting() as calls:
             assert [text.body for text in opened.exposure.texts(since)] == ["old", "new"]
         costs.append(len(calls))
-    assert costs == [7, 7]
+    # One call for each of eight listings, and one for the revisions of what was edited.
+    assert costs == [9, 9]
 
 
 def test_a_refused_part_is_unread_and_the_rest_follow(world, repo, opened):
