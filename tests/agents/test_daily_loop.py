@@ -129,10 +129,15 @@ class Agent(Session):
         return answer.content[0].text if answer.is_error else None
 
 
-@pytest.mark.slow
+@pytest.fixture
+def mcp_servers():
+    """Holds the sessions' MCP servers and their clients, which end with its block."""
+    return ExitStack()
+
+
 @pytest.mark.parametrize("kind", [Terminal, Agent])
-def test_sessions_hand_off_pick_up_and_merge(world, repo, bot, tmp_path, kind):
-    with ExitStack() as stack:
+def test_sessions_hand_off_pick_up_and_merge(world, repo, bot, tmp_path, kind, mcp_servers):
+    with mcp_servers as stack:
         setup = Terminal(repo, tmp_path / "setup", world.owner, stack)
         setup.out("init", "--agent=claude")
         setup.push("main")

@@ -9,6 +9,7 @@ SLOW_FIXTURES = {
     "emulator",
     "fault_runs",
     "gitea_server",
+    "mcp_servers",
     "postgres",
     "runner",
     "server",
