@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
-from bot.forge.errors import Refused
+from bot.forge.errors import Refused, Unavailable
 from bot.forge.gitea.feed import Feed
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import GiteaComment
@@ -67,8 +67,13 @@ class Issues:
         self._remove(number, name, self._repo.get(Many[LabelShape], f"/issues/{number}/labels"))
 
     def comments(self, number: int) -> list[Comment]:
-        # This list is never paged.
-        found = self._repo.get(Many[CommentShape], f"/issues/{number}/comments")
+        try:
+            # This list is never paged.
+            found = self._repo.get(Many[CommentShape], f"/issues/{number}/comments")
+        except Unavailable:
+            # Gitea answers 500 here for an issue that does not exist. Reading that raises NotFound.
+            self.issue(number)
+            raise
         return [answer.value() for answer in found]
 
     def recent_comments(self, since: datetime) -> list[tuple[int, Comment]]:
