@@ -309,14 +309,15 @@ def test_300_faulty_records_in_japanese_fit_a_status_and_a_comment(repo):
     comment = pull.bot_comment
     shown = findings_in(comment)
     assert (pull.check.conclusion, shown[0]["level"]) == ("failure", "error")
-    assert len(comment.encode()) < 65_000 and f"and {301 - len(shown)} more findings" in comment
+    assert len(comment.encode()) < 65_000 and f'"omitted": {301 - len(shown)}' in comment
+    assert "`F-99` and 200 more does not say" in visible(comment)
 
 
 def test_one_rule_on_many_records_is_one_line_of_the_comment(repo):
     added = "".join(record(f"D-{number}", uncertainty=None) for number in range(40, 46))
     comment = repo.open_pull({MEMORY: OLD + added}).bot_comment
-    (line,) = (line for line in visible(comment).splitlines() if "missing-uncertainty" in line)
-    assert "Each of `D-40`, `D-41`, `D-42`, `D-43`, `D-44` and `D-45` does not say" in line
+    (item,) = (item for item in visible(comment).split("\n- ") if "missing-uncertainty" in item)
+    assert "Each of `D-40`, `D-41`, `D-42`, `D-43`, `D-44` and `D-45` does not say" in item
     assert rules_in(comment) == ["missing-uncertainty"] * 6
 
 

@@ -21,19 +21,20 @@ def with_identities(world, memory=OLD, writer="agent"):
 def test_a_record_in_a_persons_name_needs_their_approval_of_that_commit(world, bot):
     pull = with_identities(world).open_pull({MEMORY: OLD + record(author="mira voss (human)")})
     assert rules_in(pull.bot_comment) == ["author-mismatch"]
+    warning = (world.warned, "1 warning: author-mismatch in D-31")
     pull.approve(by=world.reader)
-    assert pull.check.conclusion == "neutral"
+    assert (pull.check.conclusion, pull.check.title) == warning
     pull.approve(by=world.owner)
     pull.review("One more remark.", by=world.owner)
     assert (pull.check.conclusion, rules_in(pull.bot_comment)) == ("success", [])
 
     pull.push({"notes.md": "More.\n"})
-    assert pull.check.conclusion == "neutral"
+    assert (pull.check.conclusion, pull.check.title) == warning
     pull.approve(by=world.owner)
     pull.request_changes(by=world.owner)
-    assert pull.check.conclusion == "neutral"
+    assert (pull.check.conclusion, pull.check.title) == warning
     approval = pull.approve(by=world.owner)
-    assert pull.check.conclusion == "success"
+    assert (pull.check.conclusion, rules_in(pull.bot_comment)) == ("success", [])
     pull.dismiss(approval)
     # Gitea sends no webhook for a dismissal.
     bot.sweep()
