@@ -36,6 +36,8 @@ class Upgraded:
 def upgraded(release, tmp_path_factory):
     with closing(GitHubWorld(tmp_path_factory.mktemp("upgraded"))) as world:
         repos = snapshot.restore(world, release)
+        # With an allowance, the bot would pace its first audits, and so wait for a minute.
+        world.fake.limits.calls_an_hour = None
         # No webhook tells of these. Only the stored state says that they were private.
         for name in ("closed", "waived"):
             repos[name].make_public()
