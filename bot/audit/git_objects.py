@@ -11,6 +11,15 @@ from typing import IO, NamedTuple
 
 from bot.git import git_line, read_batch, stream_git
 
+# A larger object is streamed, unless it is a memory file.
+LARGEST_HELD = 8 * 2**20
+
+# By default git loads a blob of up to 512 MiB whole, and keeps every pack that it reads mapped.
+_MEMORY_LIMITS = (
+    *("-c", f"core.bigFileThreshold={LARGEST_HELD}"),
+    *("-c", "core.packedGitWindowSize=32m"),
+    *("-c", "core.packedGitLimit=128m"),
+)
 _AS_STORED = {
     # A replacement hides an object from git's commands, and from no one who asks for it.
     "GIT_NO_REPLACE_OBJECTS": "1",
@@ -55,7 +64,8 @@ class GitFolder:
         }
         lines = os.fsencode("".join([f"{line}\n" for line in given]))
         env = inherited | _AS_STORED | dict(settings or {})
-        return stream_git([f"--git-dir={self.path.absolute()}"], arguments, lines, env)
+        location = [f"--git-dir={self.path.absolute()}", *_MEMORY_LIMITS]
+        return stream_git(location, arguments, lines, env)
 
     def lines(
         self, *arguments: str, given: Iterable[str] = (), settings: Mapping[str, str] | None = None

@@ -12,7 +12,7 @@ from bot.audit import limits
 from bot.audit.commit_refs import refs_by_commit
 from bot.audit.detections import Detection, Detections, Place, unread
 from bot.audit.files import in_file, too_large
-from bot.audit.git_objects import Addition, GitFolder
+from bot.audit.git_objects import LARGEST_HELD, Addition, GitFolder
 from bot.audit.markdown_versions import MarkdownVersions
 from bot.audit.memory_paths import named_in
 from bot.audit.prefilter import is_archive, is_worth_reading, may_hold_handoff
@@ -30,8 +30,6 @@ _PROSE = re.compile(r"(?:\.(?:md|markdown|mdx|txt|rst)|(?:^|/)[A-Z]+)$")
 _PROGRESS_STEP = 2**21
 # So small an object costs little even if it turns out to be a memory file, and is read again.
 _SMALL = 2**15
-# A larger file is streamed, unless it is a memory file.
-_LARGEST_HELD = 8 * 2**20
 
 
 @dataclass
@@ -171,7 +169,7 @@ class HistoryAudit:
                 self._refuse(each, "it is a symbolic link")
         versions = MarkdownVersions(self._detections, self._scan)
         self._recall_replaced(versions, memory)
-        most = min(_LARGEST_HELD, limits.MAX_FILE_BYTES)
+        most = min(LARGEST_HELD, limits.MAX_FILE_BYTES)
         wanted = [
             name
             for name, (_, size) in objects.items()
@@ -231,7 +229,7 @@ class HistoryAudit:
             and is_memory_path(each.path, self._history.patterns)
         }
         rows = self._git.inventory(earlier) if earlier else ()
-        usable = [name for name, kind, size in rows if kind == "blob" and size <= _LARGEST_HELD]
+        usable = [name for name, kind, size in rows if kind == "blob" and size <= LARGEST_HELD]
         for name, data in self._git.contents(usable) if usable else ():
             versions.take_as_read(data, earlier[name], is_memory=True)
 

@@ -3,11 +3,12 @@
 import os
 import re
 import shutil
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bot.audit.git_objects import GitFolder
+from bot.audit.git_objects import LARGEST_HELD, GitFolder
 from bot.git import GitFailed
 from bot.tls import git_trust
 
@@ -110,8 +111,13 @@ class Mirror:
             return True
         try:
             self.git.lines("fsck", "--no-dangling", "--no-progress", "--connectivity-only")
-            for _ in self.git.contents(name for name, _, _ in self.git.inventory()):
-                pass
+            small = []
+            for name, kind, size in self.git.inventory():
+                if size <= LARGEST_HELD:
+                    small.append(name)
+                else:
+                    deque(self.git.chunks(name, kind), maxlen=0)
+            deque(self.git.contents(small), maxlen=0)
         except GitFailed:
             return False
         return True

@@ -1,8 +1,12 @@
+import random
 import threading
+import tracemalloc
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from bot.audit.git_objects import LARGEST_HELD
+from bot.audit.local_clone import audit_clone
 from bot.audit.mirror import Mirror
 from bot.git import GitFailed
 
@@ -25,3 +29,37 @@ def test_git_takes_the_token_to_the_forge_and_follows_no_redirect(tmp_path):
         server.shutdown()
     assert seen == [("/a.git", "Basic dG9rZW4=")]
     assert "dG9rZW4" not in str(failure.value)
+
+
+@pytest.fixture
+def pack(history):
+    """The history's only pack, nearly all of which is one file that is too large to hold."""
+    history.commit({"model.bin": random.Random(1).randbytes(LARGEST_HELD + 1)})
+    history.git("repack", "-adq")
+    [path] = history.folder.glob("objects/pack/*.pack")
+    return path
+
+
+def check_the_clone(history):
+    Mirror(history.folder, "http://127.0.0.1/a.git", "").discard_unless_sound(GitFailed("failed"))
+
+
+def test_a_clone_is_checked_without_holding_a_large_file(history, pack):
+    tracemalloc.start()
+    try:
+        check_the_clone(history)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert pack.exists()
+    assert peak < LARGEST_HELD
+
+
+def test_damage_inside_a_large_file_is_noticed(history, pack):
+    data = bytearray(pack.read_bytes())
+    data[len(data) // 2] ^= 1
+    pack.unlink()
+    pack.write_bytes(data)
+    assert audit_clone(history.folder).verdict == "unknown"
+    check_the_clone(history)
+    assert not history.folder.exists()
