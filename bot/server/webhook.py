@@ -94,6 +94,7 @@ class Webhook:
     async def _store(self, jobs: list[Job], delivery: str) -> None:
         if (runtime := self._state.runtime) is None:
             raise Rejected(503, "The bot is not connected to a forge.")
+        runtime.worker.bursts.note_webhook()
         # A flip does not wait behind a burst.
         threads = self._flip_writers if any(job.kind == "flip" for job in jobs) else self._writers
         try:

@@ -14,6 +14,7 @@ from bot.jobs import runner
 from bot.jobs.context import Bot
 from bot.jobs.job import Job, Postponed
 from bot.logs import describe
+from bot.server.bursts import Bursts
 from bot.server.metrics import Metrics
 from bot.server.queue import Queue, retry_until_stored
 from bot.server.queued_job import AUDIT_DELAY, QueuedJob, read_queued_job
@@ -29,6 +30,7 @@ class Worker:
     ) -> None:
         self.bot = Bot(settings, forge, store, self._schedule_from_job)
         self.queue = Queue(store, replica, self._handle)
+        self.bursts = Bursts()
         self._metrics = metrics
         # By installation and priority, on the monotonic clock.
         self._limited_until: dict[tuple[int, Priority], float] = {}
@@ -56,6 +58,8 @@ class Worker:
             self._metrics.jobs.labels("unknown", "given_up").inc()
             return "given_up"
         job = queued.job
+        if job.kind != "flip":
+            self.bursts.wait_to_start_job()
         named = {"repository": job.repository.id, "number": job.number, "delivery": queued.delivery}
         with (
             bound_contextvars(job=job.kind, **{key: at for key, at in named.items() if at}),

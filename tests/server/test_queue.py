@@ -12,7 +12,7 @@ from bot.forge.errors import RateLimited, Refused, Unavailable
 from bot.forge.values import RepoKey
 from bot.jobs import runner
 from bot.jobs.job import Job, Postponed
-from bot.server import replicas
+from bot.server import bursts, replicas
 from bot.server.metrics import Metrics
 from bot.server.queue import MAX_CRASHES
 from bot.server.queued_job import WORKERS
@@ -192,6 +192,28 @@ def test_news_does_not_wait_for_an_older_back_off(bench):
     )
     bench.add(Job("pull", REPO, 1))
     eventually(bench.outcomes, until=equals({"postponed": 1, "done": 1}))
+
+
+def test_an_endless_burst_of_webhooks_holds_jobs_back_but_no_flip(bench, monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+
+    def sleep(seconds):
+        bench.gate.wait()
+        clock.now += seconds
+        bench.worker.bursts.note_webhook()
+
+    monkeypatch.setattr(bursts, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=sleep))
+    bench.worker.bursts.note_webhook()
+    handoff, flip = Job("handoff", REPO, 1), Job("flip", REPO)
+    bench.add(handoff)
+    eventually(lambda: bench.count("running"))
+    bench.add(flip)
+    eventually(lambda: bench.jobs, until=equals([flip]))
+
+    bench.gate.set()
+    bench.drain()
+    assert bench.jobs == [flip, handoff]
+    assert clock.now == pytest.approx(0.1)
 
 
 def test_a_rate_limit_holds_one_installation_and_no_worker_and_no_flip(bench):
