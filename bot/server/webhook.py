@@ -94,14 +94,14 @@ class Webhook:
     async def _store(self, jobs: list[Job], delivery: str) -> None:
         if (runtime := self._state.runtime) is None:
             raise Rejected(503, "The bot is not connected to a forge.")
-        runtime.worker.bursts.note_webhook()
         # A flip does not wait behind a burst.
         threads = self._flip_writers if any(job.kind == "flip" for job in jobs) else self._writers
         try:
-            async with asyncio.timeout(STORE_SECONDS):
-                await asyncio.get_running_loop().run_in_executor(
-                    threads, runtime.worker.schedule, jobs, delivery
-                )
+            with runtime.worker.bursts.storing_webhook():
+                async with asyncio.timeout(STORE_SECONDS):
+                    await asyncio.get_running_loop().run_in_executor(
+                        threads, runtime.worker.schedule, jobs, delivery
+                    )
         except Exception as error:
             log.error("database unavailable", delivery=delivery, exc_info=error)
             raise Rejected(503, "The event could not be stored. Send it again.") from None

@@ -194,26 +194,25 @@ def test_news_does_not_wait_for_an_older_back_off(bench):
     eventually(bench.outcomes, until=equals({"postponed": 1, "done": 1}))
 
 
-def test_an_endless_burst_of_webhooks_holds_jobs_back_but_no_flip(bench, monkeypatch):
-    clock = SimpleNamespace(now=0.0)
+def test_a_webhook_being_stored_delays_jobs_but_no_flip(bench, monkeypatch):
+    waits = []
 
     def sleep(seconds):
+        waits.append(seconds)
         bench.gate.wait()
-        clock.now += seconds
-        bench.worker.bursts.note_webhook()
 
-    monkeypatch.setattr(bursts, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=sleep))
-    bench.worker.bursts.note_webhook()
+    monkeypatch.setattr(bursts, "time", SimpleNamespace(monotonic=time.monotonic, sleep=sleep))
     handoff, flip = Job("handoff", REPO, 1), Job("flip", REPO)
-    bench.add(handoff)
-    eventually(lambda: bench.count("running"))
-    bench.add(flip)
-    eventually(lambda: bench.jobs, until=equals([flip]))
+    with bench.worker.bursts.storing_webhook():
+        bench.add(handoff)
+        eventually(lambda: waits)
+        bench.add(flip)
+        eventually(lambda: bench.jobs, until=equals([flip]))
 
-    bench.gate.set()
-    bench.drain()
+        bench.gate.set()
+        bench.drain()
     assert bench.jobs == [flip, handoff]
-    assert clock.now == pytest.approx(0.1)
+    assert sum(waits) == pytest.approx(0.1)
 
 
 def test_a_rate_limit_holds_one_installation_and_no_worker_and_no_flip(bench):
