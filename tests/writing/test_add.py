@@ -1,11 +1,9 @@
 import hashlib
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.cli import main
 from tests.support.samples import CONFIG, MEMORY, fake_token, record
 
 COMPLETE = (
@@ -136,18 +134,10 @@ def test_if_match_takes_the_hash_that_was_read(folder, onrecord, listed):
 
 def test_twenty_at_once_lose_nothing(folder, listed):
     folder.commit({MEMORY: record()})
-
-    def add(number):
-        arguments = ["add", "--kind=decision", f"--statement=Claim {number}.", *COMPLETE]
-        # A process is slow to start, and a thread takes the lock in the same way.
-        if number < 2:
-            return subprocess.run([sys.executable, "-m", "bot", *arguments], check=False).returncode
-        with pytest.raises(SystemExit) as ended:
-            main(arguments)
-        return ended.value.code
-
-    with ThreadPoolExecutor(20) as pool:
-        assert list(pool.map(add, range(20))) == [0] * 20
+    # These are processes, since typer changes the environment as it parses and threads share it.
+    command = [sys.executable, "-m", "bot", "add", "--kind=decision", *COMPLETE]
+    writers = [subprocess.Popen([*command, f"--statement=Claim {n}."]) for n in range(20)]
+    assert [writer.wait() for writer in writers] == [0] * 20
     records = listed()
     assert set(records) == {f"D-{n}" for n in range(31, 52)}
     assert {r["statement"] for r in records.values()} >= {f"Claim {n}." for n in range(20)}
