@@ -9,7 +9,7 @@ from typing import Any
 from mcp.server.mcpserver.exceptions import ToolError
 
 from bot.errors import CannotRun, Refusal
-from bot.local.checkout import Checkout
+from bot.repository.checkout import Checkout
 from bot.views.snapshot import EVIDENCE_NOTICE
 
 

@@ -17,7 +17,7 @@ from typing import TypedDict
 from bot.agents import CONTEXT_CHARACTERS
 from bot.contract.file_tags import private_tag
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH, covers
-from bot.local.files import git_folder, memory_files, replace_file
+from bot.repository.files import git_folder, memory_files, replace_file
 from bot.views.age import age_in_words
 
 # Room for the legend and the count of what was left out.

@@ -11,11 +11,11 @@ from bot.agents.edit_context import Line, Lines, files_stamp, memory_stamp, shor
 from bot.contract.ids import id_key
 from bot.contract.paths import is_project_wide, scope_paths
 from bot.errors import CannotRun
-from bot.local.checkout import Checkout
-from bot.local.files import git_folder
-from bot.local.read import damage_line, snapshot_of
-from bot.local.shared import shared_snapshots
-from bot.local.shared_clones import Remote, SharedClone
+from bot.reading.load import damage_line, snapshot_of
+from bot.reading.shared import shared_snapshots
+from bot.reading.shared_clones import Remote, SharedClone
+from bot.repository.checkout import Checkout
+from bot.repository.files import git_folder
 from bot.views.index import Entry, build_index, by_importance, disputes_in
 from bot.views.index_formats import LINE_KEY, entry_line
 from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND

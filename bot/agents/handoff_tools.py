@@ -9,13 +9,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from bot.agents.answers import labelled, tool_call
+from bot.check.work_tree import check_handoff_in
 from bot.contract.handoff import SECTIONS, read_handoff
 from bot.contract.limits import MAX_HANDOFF_BYTES, size
 from bot.contract.rules.subjects import Facts
-from bot.local.check import check_handoff_in
-from bot.remote.filing import NewHandoff, file_handoff
-from bot.remote.handoffs import handoffs_of
-from bot.remote.pickup import pick_up, pickup_json
+from bot.handoffs.filing import NewHandoff, file_handoff
+from bot.handoffs.pickup import pick_up, pickup_json
+from bot.handoffs.reading import handoffs_of
 from bot.scanner import scan
 from bot.views.handoffs import whole_json
 

@@ -15,7 +15,7 @@ from typing import IO, Any
 from bot.agents.edit_context import context_for_edit
 from bot.contract.limits import size
 from bot.errors import CannotRun
-from bot.local.files import project_root
+from bot.repository.files import project_root
 
 _MAX_EVENT_BYTES = 64 * 2**20
 _EDITING_TOOL = re.compile(r"edit|write|create|replace|insert|patch", re.IGNORECASE)

@@ -14,11 +14,11 @@ from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import Unreadable, code, printable
 from bot.errors import CannotRun
-from bot.local.branch import branch_name
-from bot.local.checkout import Checkout
-from bot.local.files import project_root
-from bot.local.read import code_paths, damage_line, snapshot_of
-from bot.local.shared import shared_snapshots
+from bot.reading.load import code_paths, damage_line, snapshot_of
+from bot.reading.shared import shared_snapshots
+from bot.repository.branch import branch_name
+from bot.repository.checkout import Checkout
+from bot.repository.files import project_root
 from bot.views.handoffs import HandoffList
 from bot.views.index import Start, build_index, fit_to_budget
 from bot.views.index_formats import as_markdown
@@ -47,7 +47,7 @@ class _ForgeReading(threading.Thread):
     def run(self) -> None:
         try:
             # The forges' libraries are slow to load, so that counts as waiting for the forge.
-            from bot.remote.handoffs import handoffs_of
+            from bot.handoffs.reading import handoffs_of
             from bot.scanner import scan_without_compiling
 
             with handoffs_of(self._checkout, self._repo, scan_without_compiling) as handoffs:

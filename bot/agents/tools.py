@@ -14,13 +14,13 @@ from pydantic import Field
 
 from bot.agents.answers import labelled, tool_call
 from bot.agents.handoff_tools import HandoffTools
+from bot.check.work_tree import check_checkout
 from bot.contract.rules.subjects import Facts
 from bot.contract.values import Kind, Status
-from bot.local.check import check_checkout
-from bot.local.checkout import Checkout
-from bot.local.details import record_details, snapshots_for
-from bot.local.read import code_paths, damage, only_public, refuse_damage
-from bot.local.shared import all_snapshots
+from bot.reading.details import record_details, snapshots_for
+from bot.reading.load import code_paths, damage, only_public, refuse_damage
+from bot.reading.shared import all_snapshots
+from bot.repository.checkout import Checkout
 from bot.views.index import build_index, fit_to_budget
 from bot.views.index_formats import as_markdown
 from bot.views.query import Query, page_of, select

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from bot.git import git_line, read_batch, stream_git
+from bot.git.run import git_line, read_batch, stream_git
 
 # A larger object is streamed, unless it is a memory file.
 LARGEST_HELD = 8 * 2**20

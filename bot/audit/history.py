@@ -21,7 +21,7 @@ from bot.contract.limits import MAX_MEMORY_FILE_BYTES, size
 from bot.contract.paths import CONFIG_PATH, hides_memory, is_memory_path
 from bot.contract.secrets import Scan
 from bot.contract.text import content_hash
-from bot.git import GitFailed
+from bot.git.run import GitFailed
 
 # Told how many bytes have been read, and of how many.
 Progress = Callable[[int, int], None]

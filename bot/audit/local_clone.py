@@ -10,7 +10,7 @@ from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys, skipped_f
 from bot.contract.paths import DEFAULT_MEMORY, fixed_folder
 from bot.contract.records import Record
 from bot.errors import CannotRun
-from bot.git import GitFailed
+from bot.git.run import GitFailed
 from bot.scanner import load_meanwhile
 
 INSPECTED = (

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bot.audit.git_objects import LARGEST_HELD, GitFolder
-from bot.git import GitFailed
+from bot.git.run import GitFailed
 from bot.tls import git_trust
 
 _FORGE = "refs/forge/"

@@ -14,7 +14,7 @@ from bot.errors import CannotRun
 from bot.forge.check_log import CheckLog
 from bot.forge.values import CheckResult
 from bot.jobs.action import PULL_EVENTS, ActionRun
-from bot.remote.session import open_session
+from bot.jobs.session import open_session
 
 _LEVELS: dict[str, Level] = {"failure": "error", "neutral": "warning", "success": "note"}
 # The log is public by now too, so this points at nothing.

@@ -65,7 +65,7 @@ def _of_clone(folder: Path | None, progress: Progress | None) -> Audit:
 def _uncommitted(folder: Path) -> int:
     """Count what is private in the memory files of a work tree whose history is clear."""
     # Reading the config is slow to load, and most audits never come here.
-    from bot.local.checkout import Checkout
+    from bot.repository.checkout import Checkout
 
     try:
         files = Checkout.around(folder).memory().files
@@ -83,7 +83,7 @@ def _through_forge(name: str, progress: Progress | None) -> Audit:
     from bot.forge.errors import Refused
     from bot.jobs.audit.auditor import audit_in_full
     from bot.jobs.audit.waivers import rebuild
-    from bot.remote.session import open_session
+    from bot.jobs.session import open_session
     from bot.settings import load_settings
     from bot.store.engine import has_database
 

@@ -9,6 +9,13 @@ from typing import Annotated
 
 import typer
 
+from bot.check.work_tree import (
+    CheckOutcome,
+    apply_fixes,
+    check_checkout,
+    check_handoff_in,
+    earlier_moves,
+)
 from bot.cli.findings import print_annotations, print_text
 from bot.cli.options import Format, FormatOption, TodayOption, gc_paused, print_json, today_or
 from bot.contract.findings import tag_for_quotes
@@ -17,14 +24,7 @@ from bot.contract.limits import MAX_HANDOFF_BYTES, size
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import Unreadable, counted, decode
 from bot.errors import CannotRun
-from bot.local.check import (
-    CheckOutcome,
-    apply_fixes,
-    check_checkout,
-    check_handoff_in,
-    earlier_moves,
-)
-from bot.local.checkout import Checkout
+from bot.repository.checkout import Checkout
 from bot.scanner import scan
 
 NOTHING_FOUND = 3

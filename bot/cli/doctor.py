@@ -11,10 +11,10 @@ import typer
 
 from bot.cli.options import Format, FormatOption, print_json
 from bot.contract.inheritance import Setting
+from bot.doctor.examination import Examination, is_owner
+from bot.doctor.overview import Overview
 from bot.errors import CannotRun
 from bot.forge.diagnosis import Diagnosis, is_the_bots
-from bot.jobs.overview import Overview
-from bot.remote.examination import Examination, is_owner
 from bot.settings import Settings, load_settings
 from bot.views.tables import Table
 

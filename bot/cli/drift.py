@@ -11,10 +11,10 @@ from bot.contract.evidence import path_pins
 from bot.contract.paths import concerns, covers, scope_paths
 from bot.contract.records import Record
 from bot.errors import CannotRun
-from bot.local.checkout import Checkout
-from bot.local.drift import citing
-from bot.local.drift_report import drifted_pins
-from bot.local.read import code_paths, snapshot_of
+from bot.reading.drift_report import drifted_pins
+from bot.reading.load import code_paths, snapshot_of
+from bot.repository.checkout import Checkout
+from bot.repository.drift import citing
 from bot.views.drift import DriftReport
 
 

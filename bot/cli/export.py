@@ -9,8 +9,8 @@ from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import Format, FormatOption, print_json, today_or
 from bot.cli.refusals import refusing
 from bot.contract.text import counted, listed
-from bot.local.checkout import Checkout
-from bot.local.shared import all_snapshots
+from bot.reading.shared import all_snapshots
+from bot.repository.checkout import Checkout
 from bot.writing import export as exporting
 
 

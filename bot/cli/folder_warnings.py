@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from bot.local.checkout import Checkout
+from bot.repository.checkout import Checkout
 from bot.views.snapshot import Snapshot, unread
 
 

@@ -12,11 +12,11 @@ from bot.cli.refusals import refusing
 from bot.contract.limits import MAX_HANDOFF_BYTES
 from bot.contract.text import Unreadable, code, decode
 from bot.errors import CannotRun
-from bot.local.branch import branch_work
-from bot.local.checkout import Checkout
-from bot.remote.filing import NewHandoff, file_handoff
-from bot.remote.handoffs import handoffs_of
-from bot.remote.pickup import pick_up, pickup_json
+from bot.handoffs.filing import NewHandoff, file_handoff
+from bot.handoffs.pickup import pick_up, pickup_json
+from bot.handoffs.reading import handoffs_of
+from bot.repository.branch import branch_work
+from bot.repository.checkout import Checkout
 from bot.views.handoffs import whole_json, whole_text
 from bot.views.templates import render
 

@@ -8,8 +8,8 @@ from bot.contract.file_tags import private_tag
 from bot.contract.records import Record
 from bot.contract.text import counted, listed, printable
 from bot.freeform.entries import LeftOut
-from bot.migration.items import Item
-from bot.migration.plan import Plan
+from bot.importing.items import Item
+from bot.importing.plan import Plan
 from bot.views.query import tag_json
 from bot.views.tables import shortened
 from bot.writing.memory_edit import EditResult

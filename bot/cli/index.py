@@ -17,12 +17,12 @@ from bot.cli.read import Paths, Public
 from bot.cli.refusals import refusing
 from bot.contract.paths import is_memory_path
 from bot.errors import Refusal
-from bot.git import GitFailed, git
-from bot.local.checkout import Checkout
-from bot.local.drift_report import concerned_since
-from bot.local.files import replace_file
-from bot.local.read import code_paths, only_public, refuse_damage, snapshot_of, snapshot_of_other
-from bot.local.shared import shared_snapshots
+from bot.git.run import GitFailed, git
+from bot.reading.drift_report import concerned_since
+from bot.reading.load import code_paths, only_public, refuse_damage, snapshot_of, snapshot_of_other
+from bot.reading.shared import shared_snapshots
+from bot.repository.checkout import Checkout
+from bot.repository.files import replace_file
 from bot.views import index_formats, index_page
 from bot.views.handoffs import HandoffList
 from bot.views.index import build_index, fit_to_budget, size_of
@@ -152,7 +152,7 @@ def _open_handoffs(checkout: Checkout, repo: str) -> HandoffList:
     """Ask the forge with the bot's credentials, or with the user's own if there are none."""
     # The forges' libraries are slow to load, and nothing else here needs them.
     from bot.forge.connect import connect, find_repository
-    from bot.remote.handoffs import Handoffs, handoffs_of
+    from bot.handoffs.reading import Handoffs, handoffs_of
     from bot.settings import load_settings
 
     if (settings := load_settings()).has_credentials:

@@ -15,8 +15,8 @@ from bot.cli.folder_warnings import warn_if_no_project
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import Unreadable, decode
 from bot.errors import CannotRun
-from bot.local.checkout import Checkout
-from bot.local.files import make_folder, replace_file
+from bot.repository.checkout import Checkout
+from bot.repository.files import make_folder, replace_file
 from bot.views.templates import render
 
 FORM_PATH = ".github/ISSUE_TEMPLATE/handoff.yml"

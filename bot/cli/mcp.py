@@ -8,7 +8,7 @@ import typer
 
 from bot.cli.options import TodayOption, today_or
 from bot.errors import CannotRun
-from bot.local.checkout import Checkout
+from bot.repository.checkout import Checkout
 
 
 def mcp(

@@ -17,12 +17,12 @@ from bot.contract.values import KINDS
 from bot.errors import CannotRun
 from bot.freeform.shapes import SHAPES, Shape
 from bot.freeform.vocabulary import STATUS_WORDS, folded
-from bot.local.checkout import Checkout
-from bot.migration.coverage import FileCoverage, coverage_of
-from bot.migration.items import Options
-from bot.migration.origins import has_history
-from bot.migration.plan import plan_import
-from bot.migration.sources import read_sources, refuse_other_formats, skipped_files
+from bot.importing.coverage import FileCoverage, coverage_of
+from bot.importing.items import Options
+from bot.importing.origins import has_history
+from bot.importing.plan import plan_import
+from bot.importing.sources import read_sources, refuse_other_formats, skipped_files
+from bot.repository.checkout import Checkout
 from bot.writing.memory_edit import MemoryEdit, writing
 
 _STATUSES = ("current", "superseded", "withdrawn")

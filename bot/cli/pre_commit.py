@@ -18,8 +18,8 @@ from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_file
 from bot.contract.paths import is_memory_path
 from bot.contract.rules.subjects import Facts
-from bot.git import git_line, read_blobs
-from bot.local.checkout import Checkout
+from bot.git.run import git_line, read_blobs
+from bot.repository.checkout import Checkout
 from bot.scanner import scan
 
 _ALWAYS = {"secret", "unreadable-file"}

@@ -10,7 +10,7 @@ import typer
 from bot.contract.records import Record
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, as_kind
-from bot.local.checkout import Checkout
+from bot.repository.checkout import Checkout
 from bot.writing.adding import has_kind, kind_after
 from bot.writing.status_updates import active_records
 

@@ -23,10 +23,10 @@ from bot.cli.options import (
 from bot.cli.refusals import refusing
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
-from bot.local.checkout import Checkout
-from bot.local.details import record_details, snapshots_for
-from bot.local.read import code_paths, damage, only_public
-from bot.local.shared import all_snapshots
+from bot.reading.details import record_details, snapshots_for
+from bot.reading.load import code_paths, damage, only_public
+from bot.reading.shared import all_snapshots
+from bot.repository.checkout import Checkout
 from bot.views import tables
 from bot.views.query import COUNTABLE, Page, Query, count_by, page_of, select, tag_json
 from bot.views.snapshot import Snapshot, origins, origins_json, tag_for

@@ -14,7 +14,7 @@ from bot.jobs import digest as digest_job
 from bot.jobs import runner
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Job
-from bot.remote.session import open_session
+from bot.jobs.session import open_session
 from bot.views.digest import digest_json
 from bot.views.months import Month
 

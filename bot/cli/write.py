@@ -33,7 +33,7 @@ from bot.contract.findings import Finding
 from bot.contract.rules import RULES
 from bot.contract.text import listed, printable
 from bot.errors import Refusal
-from bot.local.checkout import Checkout
+from bot.repository.checkout import Checkout
 from bot.writing import adding, filling, status_updates
 from bot.writing.memory_edit import MemoryEdit, writing
 

@@ -14,7 +14,7 @@ from bot.drift.files import Texts
 from bot.drift.pin_states import Versions
 from bot.jobs.context import RepoContext
 from bot.jobs.history import drift_at
-from bot.local.drift import Drift
+from bot.repository.drift import Drift
 
 
 @contextmanager

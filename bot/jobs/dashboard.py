@@ -14,7 +14,7 @@ from bot.jobs.history import drift_at
 from bot.jobs.job import Job
 from bot.jobs.own_issue import OwnIssue
 from bot.jobs.strangers import Strangers, holder_among
-from bot.local.drift import citing
+from bot.repository.drift import citing
 from bot.scanner import scan
 from bot.store.model import StoredModel
 from bot.views.dashboard import Dashboard, OpenHandoff, dashboard_text

@@ -8,11 +8,11 @@ from contextlib import closing, contextmanager
 
 from bot.contract.records import Record
 from bot.forge.errors import Unavailable
-from bot.git import GitFailed
+from bot.git.run import GitFailed
 from bot.jobs.audit.clones import Clones
 from bot.jobs.context import RepoContext
-from bot.local.drift import Drift
-from bot.local.timeline import Timeline
+from bot.repository.drift import Drift
+from bot.repository.timeline import Timeline
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from bot.contract.records import Record
 from bot.contract.text import Unreadable, code, is_placeholder, listed, plain
 from bot.contract.values import KINDS, Kind, Status, read_author
 from bot.errors import Refusal
-from bot.git import GitFailed, git_line
-from bot.local.checkout import Checkout
+from bot.git.run import GitFailed, git_line
+from bot.repository.checkout import Checkout
 from bot.views.record_text import Draft
 from bot.writing.memory_edit import MemoryEdit
 from bot.writing.naming import file_named, gets_own_file, own_file, usual_file

@@ -17,9 +17,9 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.text import code, listed
 from bot.contract.values import LINKS, READERS
 from bot.errors import Refusal
-from bot.local.checkout import Checkout
-from bot.local.files import replace_file
-from bot.local.read import refuse_damage
+from bot.reading.load import refuse_damage
+from bot.repository.checkout import Checkout
+from bot.repository.files import replace_file
 from bot.scanner import scan
 from bot.views.public import PrivateNames, public_texts
 from bot.views.snapshot import Snapshot

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, partial
 
+from bot.check.local_pins import LocalPins
 from bot.contract.change import Change
 from bot.contract.checker import check_change
 from bot.contract.editor import Editor
@@ -20,10 +21,9 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.text import code
 from bot.contract.values import Status
 from bot.errors import Refusal
-from bot.git import blob_id
-from bot.local.checkout import Checkout
-from bot.local.files import make_folder, replace_file
-from bot.local.pins import LocalPins
+from bot.git.run import blob_id
+from bot.repository.checkout import Checkout
+from bot.repository.files import make_folder, replace_file
 from bot.scanner import scan
 from bot.views.record_text import Draft, one_line
 from bot.writing.naming import IdAllocator

@@ -12,7 +12,7 @@ from bot.contract.paths import fixed_folder, is_memory_path, is_pattern
 from bot.contract.text import code, listed
 from bot.contract.values import LINKS, Kind
 from bot.errors import Refusal
-from bot.local.checkout import Checkout
+from bot.repository.checkout import Checkout
 from bot.scanner import scan
 
 _FIRST = {"decision": "D-1", "fact": "F-1", "observation": "O-1", "open-question": "Q-1"}

@@ -14,10 +14,10 @@ from filelock import FileLock, Timeout
 from bot.contract.headings import read_heading
 from bot.contract.text import Unreadable, content_hash, normalise
 from bot.errors import CannotRun
-from bot.git import GitFailed, git, git_line
-from bot.local.checkout import Checkout
-from bot.local.files import copy_owner, git_folder, memory_files, replace_file
-from bot.local.history import pathspecs
+from bot.git.run import GitFailed, git, git_line
+from bot.reading.history import pathspecs
+from bot.repository.checkout import Checkout
+from bot.repository.files import copy_owner, git_folder, memory_files, replace_file
 
 _LOCK_TIMEOUT_SECONDS = 120
 _HEADING = re.compile(r"^ {0,3}(#{2,4}) (.*)", re.MULTILINE)

@@ -11,7 +11,7 @@ from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.text import code, is_none, is_placeholder, listed, unwrap
 from bot.errors import Refusal
-from bot.local.drift_report import gone_evidence
+from bot.reading.drift_report import gone_evidence
 from bot.writing.memory_edit import MemoryEdit
 
 # Python keeps an argument's bytes that are not UTF-8 as lone surrogates.

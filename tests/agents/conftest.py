@@ -22,7 +22,7 @@ def _own_machine(tmp_path, monkeypatch):
         f'exec cat "{tmp_path}/bin/login-$4"\n'
     )
     (tmp_path / "bin/gh").chmod(0o755)
-    monkeypatch.setattr("bot.remote.pickup._SETTLE_SECONDS", 0)
+    monkeypatch.setattr("bot.handoffs.pickup._SETTLE_SECONDS", 0)
     # A busy machine must not pass for a slow forge.
     monkeypatch.setattr("bot.agents.prime.FORGE_SECONDS", 60)
 

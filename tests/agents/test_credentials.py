@@ -3,8 +3,8 @@
 import pytest
 
 from bot.errors import CannotRun
-from bot.remote.credentials import user_settings
-from bot.remote.origin import read_origin
+from bot.forge.credentials import user_settings
+from bot.forge.origin import read_origin
 
 GITHUB = "git@github.com:acme/app.git"
 OTHER = "https://git.example.com/acme/app.git"

@@ -7,7 +7,7 @@ import pytest
 from bot.contract.file_tags import tagged_private
 from bot.contract.handoff import DECISIONS, EVIDENCE, NEXT_STEPS, STATE, UNCERTAINTY, read_handoff
 from bot.contract.pickups import holder_of, pickup_comment
-from bot.remote import pickup
+from bot.handoffs import pickup
 from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record
 
 

@@ -71,7 +71,7 @@ def test_a_slow_comparison_of_cited_code_is_a_line(folder, onrecord, monkeypatch
     assert "DRIFTED" in onrecord("prime").out
 
     may_finish = threading.Event()
-    monkeypatch.setattr("bot.local.drift.Drift.states", lambda _: may_finish.wait() and {})
+    monkeypatch.setattr("bot.repository.drift.Drift.states", lambda _: may_finish.wait() and {})
     monkeypatch.setattr("bot.agents.prime.FORGE_SECONDS", 0)
     primed = onrecord("prime")
     may_finish.set()

@@ -8,7 +8,7 @@ import pytest
 from bot.audit.git_objects import LARGEST_HELD
 from bot.audit.local_clone import audit_clone
 from bot.audit.mirror import Mirror
-from bot.git import GitFailed
+from bot.git.run import GitFailed
 
 
 def test_git_takes_the_token_to_the_forge_and_follows_no_redirect(tmp_path):

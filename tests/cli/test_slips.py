@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from bot.local.checkout import Checkout
+from bot.repository.checkout import Checkout
 from bot.writing.shared_state import locked
 from tests.support.samples import CONFIG, MEMORY, record
 

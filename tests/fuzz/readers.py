@@ -27,9 +27,9 @@ with atheris.instrument_imports(include=["bot"]):
     from bot.drift.files import Files, Texts
     from bot.drift.pin_states import Versions, pin_state
     from bot.errors import CannotRun
+    from bot.forge.origin import read_origin
     from bot.freeform.matching import match_records
     from bot.freeform.shapes import read_source
-    from bot.remote.origin import read_origin
 
 from tests.support.samples import handoff, record
 

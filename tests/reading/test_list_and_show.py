@@ -140,7 +140,7 @@ def test_local_commands_load_no_forge_or_server(commit, command):
     run = [sys.executable, "-X", "importtime", "-m", "bot", *command.split()]
     loaded = subprocess.run(run, capture_output=True, text=True, check=True).stderr
     modules = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}
-    assert "bot.local.checkout" in modules
+    assert "bot.repository.checkout" in modules
     assert modules.isdisjoint({"httpx", "githubkit", "starlette", "dbos", "sqlalchemy", "mcp"})
 
 

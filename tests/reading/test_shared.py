@@ -32,7 +32,7 @@ TEAM = "".join(
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr("bot.local.shared_clones.user_cache", lambda: tmp_path / "cache")
+    monkeypatch.setattr("bot.reading.shared_clones.user_cache", lambda: tmp_path / "cache")
     return tmp_path / "cache"
 
 

@@ -11,7 +11,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from bot.errors import CannotRun
-from bot.git import git_line
+from bot.git.run import git_line
 from bot.server.app import build_app
 from bot.server.app_state import AppState
 from bot.server.setup import addresses

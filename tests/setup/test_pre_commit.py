@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.git import git_line
+from bot.git.run import git_line
 from tests.support.samples import CONFIG, MEMORY, fake_token, record
 
 PUBLIC = record(visibility="public")

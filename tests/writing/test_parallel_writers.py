@@ -116,7 +116,7 @@ def test_an_offline_partial_clone_says_so(folder, add, monkeypatch):
 def test_a_killed_write_leaves_nothing_for_git_to_add(folder, git_folder):
     folder.commit({MEMORY: record()})
     script = (
-        "import bot.local.files as files; from bot.local.files import *\n"
+        "import bot.repository.files as files; from bot.repository.files import *\n"
         f"files.git_folder = {git_folder}; os.fsync = lambda _: os._exit(9)\n"
         f"replace_file(Path({MEMORY!r}), b'half')"
     )

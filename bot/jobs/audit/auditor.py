@@ -23,7 +23,7 @@ from bot.contract.text import content_hash
 from bot.contract.tree import memory_entries
 from bot.forge.errors import ForgeError, RateLimited, Refused, RepositoryGone
 from bot.forge.values import Focus
-from bot.git import GitFailed
+from bot.git.run import GitFailed
 from bot.jobs.audit.audit_cache import AuditCache
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.clones import Clones, forget

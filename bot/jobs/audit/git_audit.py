@@ -15,7 +15,7 @@ from bot.contract.secrets import Scan
 from bot.forge.errors import Unavailable
 from bot.forge.exposure import Unread
 from bot.forge.values import Lookup
-from bot.git import GitFailed
+from bot.git.run import GitFailed
 from bot.jobs.audit.audit_cache import AuditCache
 from bot.jobs.audit.clones import Clones
 from bot.jobs.audit.outsiders import Outsiders

@@ -1,0 +1,1 @@
+"""Check a memory, a change or a handoff. The terminal and the bot both come here."""

@@ -1,0 +1,1 @@
+"""Find out why the bot or a repository does not work, for `onrecord doctor`."""

@@ -1,0 +1,1 @@
+"""Run git, and read what it answers. No other package starts it."""

@@ -1,0 +1,87 @@
+"""Draft the record that an entry becomes. Whatever no field can hold stays in its statement."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bot.contract.ids import id_key
+from bot.contract.text import keyword
+from bot.contract.values import as_kind
+from bot.freeform.dates import is_only_a_day
+from bot.freeform.details import Detail
+from bot.freeform.statuses import LINK_NAMES
+from bot.freeform.titles import as_id
+from bot.freeform.vocabulary import STATUS_WORDS, folded, means_nothing
+from bot.importing.items import Item, Options
+from bot.importing.paths import with_moved_links
+from bot.views.record_text import Draft
+from bot.writing.adding import has_kind
+
+_CARRIED = ("author", "sources", "scope", "uncertainty")
+_ONLY_IDS = re.compile(r"(?:[A-Za-z]{1,4}[- ]?\d+[, ]*)+")
+_LONGEST_DESCRIPTOR = 200
+
+
+def draft_of(item: Item, options: Options, target: str) -> Draft:
+    entry, origin = item.entry, item.origin
+
+    def moved(text: str) -> str:
+        return with_moved_links(text, entry.path, target)
+
+    said = {name: moved(", ".join(entry.said(name))) for name in _CARRIED}
+    author = said["author"] or options.author or (origin.author if origin else "")
+    if author and options.author_kind and not has_kind(author):
+        author = f"{author} ({options.author_kind})"
+    paths = item.named_paths if options.scope_from_text else []
+    is_marked_private = any(keyword(it) != "public" for it in entry.said("visibility"))
+    commit = f"commit {origin.commit}" if origin else ""
+    title = entry.title.text
+    values = said | {
+        "author": author,
+        "sources": ", ".join(filter(None, [said["sources"], commit])),
+        "scope": said["scope"] or ", ".join(f"path {path}" for path in paths) or options.scope,
+        "visibility": "private" if is_marked_private else options.visibility or "private",
+        "supersedes": _ids(item.predecessors),
+        "superseded_by": _ids(successor for successor in item.successors if not successor.match),
+        "descriptor": moved(title) if len(title) <= _LONGEST_DESCRIPTOR else "",
+        "source_file": entry.path,
+    }
+    if item.status == "withdrawn" and item.stated:
+        values["reason"] = f"its source marks it as {item.stated.word}"
+    statement = moved("\n\n".join([entry.statement, *dict.fromkeys(_kept_lines(item))]))
+    return Draft(str(item.day), item.kind, item.id, item.status, values, statement)
+
+
+def _kept_lines(item: Item) -> Iterator[str]:
+    entry = item.entry
+    if entry.title.id and id_key(entry.title.id) != id_key(item.id):
+        yield f"ID: {entry.title.id}"
+    if entry.title.date and not is_only_a_day(entry.title.date):
+        yield f"Date: {entry.title.date}"
+    for detail in entry.details:
+        if not (detail.is_in_text or _is_held_by_a_field(detail, item)):
+            yield str(detail)
+
+
+def _is_held_by_a_field(detail: Detail, item: Item) -> bool:
+    name, value = detail.name, detail.value
+    if name == "status":
+        return not value or (value.replace(" ", "").strip("*_`.").isalpha() and _is_usual(value))
+    if means_nothing(value):
+        return True
+    if name in _CARRIED:
+        return value in item.entry.said(name)
+    if name in LINK_NAMES:
+        return not item.loose_links and _ONLY_IDS.fullmatch(value) is not None
+    if name == "id":
+        return id_key(as_id(value)) == id_key(item.id)
+    if name == "kind":
+        return as_kind(value) == item.kind
+    return name == "date" and is_only_a_day(value)
+
+
+def _is_usual(status: str) -> bool:
+    return folded(status) in STATUS_WORDS
+
+
+def _ids(items: Iterable[Item]) -> str:
+    return ", ".join(item.id for item in items)

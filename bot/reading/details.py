@@ -1,0 +1,48 @@
+"""Gather what `show` tells of one record, which may be a shared one."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from bot.contract.shared import name_and_id
+from bot.contract.text import code
+from bot.errors import CannotRun
+from bot.reading.drift_report import drifted_pins
+from bot.reading.history import history_of
+from bot.reading.load import snapshot_of
+from bot.reading.shared import all_snapshots, snapshot_with_ids
+from bot.reading.shared_clones import Remote
+from bot.repository.checkout import Checkout
+from bot.views.query import find
+from bot.views.show import RecordDetails
+from bot.views.snapshot import Snapshot
+
+
+def snapshots_for(
+    checkout: Checkout, today: date, record_id: str, *, public: bool
+) -> list[Snapshot]:
+    """Read the memories needed to show this record. With `public`, read them all."""
+    name, bare = name_and_id(record_id)
+    shared = [name.lower()] if name.lower() in checkout.config.shared else []
+    found = [snapshot_with_ids(checkout, today, each, [bare]) for each in shared]
+    return all_snapshots(checkout, today) if public else [*found, snapshot_of(checkout, today)]
+
+
+def record_details(
+    checkout: Checkout, snapshots: Sequence[Snapshot], record_id: str, *, public: bool
+) -> RecordDetails:
+    found = find(snapshots, record_id)
+    if found is None:
+        name = name_and_id(record_id)[0].lower()
+        if problem := next((each.problem for each in snapshots if each.name == name), ""):
+            raise CannotRun(f"{code(record_id)} could not be looked up. {problem}")
+        is_unknown = bool(name) and name not in checkout.config.shared
+        hint = f" The config has no {code(name)} under `shared`." * is_unknown
+        raise CannotRun(f"No {'public ' * public}record has the id {code(record_id)}.{hint}")
+    snapshot, record = found
+    if public:
+        return RecordDetails(snapshot, record, None)
+    if snapshot.shared:
+        checkout = Remote(checkout.root).clone_of(snapshot.shared.repository)
+    has_news = any(pin.state != "unchanged" for pin in snapshot.pin_states(record))
+    pins = drifted_pins(checkout, snapshot, [record], with_differences=True) if has_news else {}
+    return RecordDetails(snapshot, record, history_of(checkout, record), pins.get(record, ()))

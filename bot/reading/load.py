@@ -1,0 +1,108 @@
+"""Load a checkout's memory as a snapshot for the views, and refuse a damaged one."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+from bot.contract.checker import check_memory
+from bot.contract.config import Config
+from bot.contract.evidence import PinDrift
+from bot.contract.findings import Finding
+from bot.contract.memory import Memory
+from bot.contract.rules import RULES
+from bot.contract.rules.subjects import Facts
+from bot.contract.text import code, counted
+from bot.errors import CannotRun, Refusal
+from bot.reading.history import has_uncommitted_memory, head_of
+from bot.repository.checkout import Checkout
+from bot.repository.drift import citing, drift_in
+from bot.views.public import public_snapshots
+from bot.views.snapshot import Snapshot
+
+# With any of these, what the files say of status or of visibility cannot be trusted.
+_DAMAGE = (
+    "malformed-record",
+    "unreadable-file",
+    "conflict-marker",
+    "duplicate-field",
+    "duplicate-id",
+    "supersession-cycle",
+)
+_ONLY_DAMAGE = Config(rules={name: "error" if name in _DAMAGE else "off" for name in RULES})
+
+
+def snapshot_of(checkout: Checkout, today: date) -> Snapshot:
+    commit = head_of(checkout)
+    is_modified = bool(commit and checkout.has_work_tree) and has_uncommitted_memory(checkout)
+    memory = checkout.memory()
+
+    @cache
+    def drift() -> dict[str, list[PinDrift]]:
+        if not (commit and (records := citing(memory))):
+            return {}
+        with drift_in(checkout, records) as history:
+            return history.states()
+
+    return Snapshot(memory, checkout.config, today, commit, is_modified, drift=drift)
+
+
+def snapshot_of_other(folder: Path, today: date) -> Snapshot:
+    if not folder.is_dir():
+        raise CannotRun(f"{folder} is not a folder.")
+    # A plain folder inside this checkout is not to be mistaken for this checkout.
+    checkout = Checkout(folder.resolve())
+    snapshot = snapshot_of(checkout, today)
+    if not snapshot.memory.files:
+        raise CannotRun(f"No memory file was found in {folder}. Name the root of a checkout.")
+    return replace(snapshot, name=checkout.root.name)
+
+
+def damage(snapshot: Snapshot) -> list[Finding]:
+    findings = check_memory(snapshot.memory, _ONLY_DAMAGE, Facts(snapshot.today)).findings
+    for finding in findings if snapshot.name else ():
+        finding.path = f"{snapshot.name}/{finding.path}"
+    return findings
+
+
+def damage_line(snapshot: Snapshot) -> str:
+    """Say in one line that the memory is damaged, for a reader who goes on all the same."""
+    findings = damage(snapshot)
+    if not findings:
+        return ""
+    first = f"{findings[0].rule} in {code(findings[0].path or '')}"
+    return (
+        f"The memory is damaged in {counted(len(findings), 'place')}, such as {first}, so records "
+        "may be missing or out of date. `onrecord check` says how to fix it."
+    )
+
+
+def refuse_damage(snapshots: Iterable[Snapshot]) -> None:
+    """Refuse a damaged checkout. Damage in a shared memory is for others to fix."""
+    if findings := [finding for each in snapshots if not each.shared for finding in damage(each)]:
+        raise Refusal("Fix this first. It hides which records are current.", findings)
+
+
+def only_public(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    """Keep the public records, but none of a damaged memory: private text may be under them."""
+    refuse_damage(snapshots)
+    public = zip(snapshots, public_snapshots(snapshots), strict=True)
+    return [
+        replace(it, memory=Memory()) if was.shared and damage(was) else it for was, it in public
+    ]
+
+
+def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:
+    """Make paths relative to the root, as scopes are.
+
+    A path is taken from `here` if it exists there, and else from the root.
+    """
+    names = []
+    for path in (text.replace("\\", "/") for text in given):
+        place = here / path if (here / path).exists() else checkout.root / path
+        # The root has no link in it, and the path by which a user came may have.
+        place = place if place.is_relative_to(checkout.root) else place.resolve()
+        names.append(Path(os.path.relpath(place, checkout.root)).as_posix())
+    return names
