@@ -1,32 +1,38 @@
-"""Load the operator's settings from `ONRECORD_*` variables, `.env`, and what set-up stored."""
+"""Load the settings from `ONRECORD_*` variables, `.env`, and what set-up stored.
+
+Whoever wrote a checkout may also have written its `.env`. So a credential goes only to the forge
+that is named in the same place.
+"""
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any, Literal
 
+from dotenv import dotenv_values
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import CannotRun
+from bot.git.run import GitFailed, git
 
 GITHUB_API = "https://api.github.com"
 # This file in the data folder lets the set-up pages go on after a restart.
 SETUP_FILE = "setup.json"
+_GITHUB_TOKEN_PREFIXES = ("ghp_", "github_pat_", "gho_", "ghu_", "ghs_")
+_SECRETS = ("token", "private_key", "private_key_path")
+_FOR_USERS = ("forge", "forge_url", "token")
+# These reach for a file of the user's, or send what the user's token reads to another place.
+_NOT_FROM_GIT = ("private_key_path", "database_url", "report_repo")
 
 # Settings by their names in `Settings`, as the set-up page keeps them.
 Stored = dict[str, Any]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="ONRECORD_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-    )
+    model_config = SettingsConfigDict(env_prefix="ONRECORD_", env_ignore_empty=True, extra="ignore")
 
     forge: Literal["github", "gitea"] = Field("github", description="`github` or `gitea`.")
     forge_url: str | None = Field(
@@ -72,17 +78,90 @@ class Settings(BaseSettings):
         return self.poll_seconds or (5 if self.forge == "gitea" else 300)
 
 
-def load_settings() -> Settings:
-    """Load the settings. Credentials in the environment replace all that set-up stored."""
-    settings = from_environment()
-    if settings.has_credentials or not settings.credentials_file.exists():
-        return settings
+def load_settings(folder: Path = Path(), *, for_bot: bool = True) -> Settings:
+    """Load the settings. Credentials in the environment or `.env` replace all that set-up stored.
+
+    A person's own command does not act as the bot, so it takes only a token and its forge from
+    `.env`, and nothing from set-up.
+    """
+    in_file = _read_dotenv(folder / ".env")
+    if for_bot:
+        _refuse_committed(folder / ".env", in_file)
+    else:
+        in_file = {name: in_file[name] for name in _FOR_USERS if name in in_file}
+    settings = _combined(_validated({}), in_file, for_bot=for_bot)
+    if for_bot and not settings.has_credentials and settings.credentials_file.exists():
+        try:
+            stored = json.loads(settings.credentials_file.read_bytes())
+            _refuse_committed(settings.credentials_file, {**stored})
+            settings = with_stored(settings, stored)
+        except (ValueError, TypeError):
+            raise CannotRun(
+                f"{settings.credentials_file} is damaged. Fix it, or delete it and set up again."
+            ) from None
+    _refuse_foreign_token(settings)
+    return settings
+
+
+def _read_dotenv(path: Path) -> Stored:
+    """Read `.env` literally, since `${GH_TOKEN}` would hand it a token that is not its own."""
     try:
-        return with_stored(settings, json.loads(settings.credentials_file.read_bytes()))
-    except (ValueError, TypeError):
+        values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise CannotRun(".env is not UTF-8 text. Save it as UTF-8.") from None
+    given = {name.lower(): value for name, value in values.items()}
+    return {name: it for name in Settings.model_fields if (it := given.get(f"onrecord_{name}"))}
+
+
+def _refuse_committed(path: Path, values: Stored) -> None:
+    for name in filter(values.get, _NOT_FROM_GIT):
+        with suppress(GitFailed):
+            if git(path.parent, "ls-files", "--", path.name):
+                raise CannotRun(
+                    f"{path} is in git, so it may not set ONRECORD_{name.upper()}. "
+                    "Move that line to the environment."
+                )
+
+
+def _combined(environment: Settings, in_file: Stored, *, for_bot: bool) -> Settings:
+    """Lay the environment over `.env`, keeping each credential with its own forge."""
+    own = environment.model_dump(exclude_unset=True)
+    own_url, file_url = own.get("forge_url"), in_file.get("forge_url")
+    own_secret = next(filter(own.get, _SECRETS), None)
+    file_secret = next(filter(in_file.get, _SECRETS), None)
+    if not (own_secret or file_secret or for_bot):
+        # The token will be one of `gh`'s, which is no more the file's than the environment is.
+        return environment
+    if own_url == file_url:
+        return _validated(in_file | own)
+    if own_secret and not own_url:
+        raise _split(own_secret, "the environment", "`.env`")
+    if own_secret and file_secret:
+        in_file = {k: v for k, v in in_file.items() if k not in (*_SECRETS, "app_id", "forge")}
+    elif file_secret and not file_url:
+        raise _split(file_secret, "`.env`", "the environment")
+    elif file_secret:
+        forge = in_file.get("forge", "github" if own_url else environment.forge)
+        own |= {"forge": forge, "forge_url": file_url}
+    return _validated(in_file | own)
+
+
+def _split(secret: str, its_place: str, other_place: str) -> CannotRun:
+    return CannotRun(
+        f"ONRECORD_{secret.upper()} is in {its_place} and ONRECORD_FORGE_URL in {other_place}. "
+        f"Set both in the same place: if that forge is yours, move its line to {its_place}."
+    )
+
+
+def _refuse_foreign_token(settings: Settings) -> None:
+    """Keep another forge's token from going to github.com for want of a URL."""
+    if not settings.token or settings.app_id or settings.forge_url or settings.forge != "github":
+        return
+    if not settings.token.get_secret_value().strip().startswith(_GITHUB_TOKEN_PREFIXES):
         raise CannotRun(
-            f"{settings.credentials_file} is damaged. Fix it, or delete it and set up again."
-        ) from None
+            "ONRECORD_TOKEN does not look like one of GitHub's, so it was not sent there. Set "
+            f"ONRECORD_FORGE_URL beside it: {GITHUB_API}, or with ONRECORD_FORGE=gitea, your Gitea."
+        )
 
 
 def with_stored(settings: Settings, stored: Stored) -> Settings:
@@ -90,6 +169,12 @@ def with_stored(settings: Settings, stored: Stored) -> Settings:
     if "webhook_secret" in stored:
         # The forge signs with the one that set-up agreed on.
         given.pop("webhook_secret", None)
+    combined = Settings(**(stored | given))
+    if "forge_url" in given and "forge_url" not in stored:
+        raise CannotRun(
+            f"The credentials are in {settings.credentials_file}, and ONRECORD_FORGE_URL is not. "
+            "Move it there, as `forge_url`."
+        )
     for name in ("forge", "forge_url"):
         # A token must never go to another forge than the one that issued it.
         if name in given and name in stored and given[name] != stored[name]:
@@ -97,7 +182,7 @@ def with_stored(settings: Settings, stored: Stored) -> Settings:
                 f"ONRECORD_{name.upper()} is {given[name]}, but set-up is for {stored[name]}. "
                 f"Unset it, or change {settings.credentials_file}."
             )
-    return Settings(_env_file=None, **(stored | given))
+    return combined
 
 
 def ensure_data_dir(settings: Settings) -> None:
@@ -124,11 +209,10 @@ def store_privately(settings: Settings, path: Path, values: Stored) -> None:
     Path(draft.name).replace(path)
 
 
-def from_environment(**given: Any) -> Settings:
+def _validated(given: Stored) -> Settings:
+    """Build the settings from these values, and from the environment for the rest."""
     try:
         return Settings(**given)
-    except UnicodeDecodeError:
-        raise CannotRun(".env is not UTF-8 text. Save it as UTF-8.") from None
     except ValidationError as error:
         # Only the name and the reason: the value may be a secret.
         first = error.errors()[0]

@@ -106,7 +106,10 @@ def _configuration() -> Iterator[str]:
     yield "## The bot's settings"
     yield (
         "These are environment variables. They are also read from `.env` in the working folder, "
-        "and from what [the set-up page](setup.md) stored."
+        "and from what [the set-up page](setup.md) stored. `.env` is read as it is written, "
+        "with no `${…}`. A token or a key goes only to the forge that is named in the same one of "
+        "these three places. A file that is in git may not set the key's path, the database or "
+        "the report repository."
     )
     yield _table(
         ("Variable", "Default", "Meaning"),

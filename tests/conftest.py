@@ -37,6 +37,29 @@ def _no_real_forge(monkeypatch, dead_url):
     monkeypatch.setenv("ONRECORD_FORGE_URL", dead_url)
 
 
+@pytest.fixture(autouse=True)
+def _only_loopback(monkeypatch, dead_url):
+    """A write asks the forge of the checkout's remote, whichever host a test has named there."""
+    for spell in (str.lower, str.upper):
+        for scheme in ("http", "https", "all"):
+            monkeypatch.setenv(spell(f"{scheme}_proxy"), dead_url)
+        monkeypatch.setenv(spell("no_proxy"), "127.0.0.1,localhost,::1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_git_settings(tmp_path_factory):
+    """Git reads none of the developer's variables, config, ignore rules or attributes."""
+    config = tmp_path_factory.mktemp("git") / "config"
+    config.write_text(f"[core]\nexcludesFile = {os.devnull}\nattributesFile = {os.devnull}\n")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name == "EMAIL" or name.startswith(("GIT_", "PRE_COMMIT_")):
+                patch.delenv(name)
+        patch.setenv("GIT_CONFIG_GLOBAL", str(config))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        yield
+
+
 @pytest.fixture(params=["github", "gitea"])
 def world(request):
     return request.getfixturevalue(request.param)

@@ -1,8 +1,4 @@
-"""Choose the forge and the token of a person's own command, so that the two belong together.
-
-Whoever wrote a checkout also wrote its `.env`, and perhaps its remote. So neither can name the host
-for a token that comes from elsewhere.
-"""
+"""Find the token for a person's own command, and check that it is for the checkout's forge."""
 
 import os
 import re
@@ -11,12 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from dotenv import dotenv_values
 from pydantic import SecretStr
 
 from bot.errors import CannotRun
-from bot.forge.origin import Origin
-from bot.settings import Settings, from_environment
+from bot.git.remotes import ForgeAddress
+from bot.settings import Settings, load_settings
 
 _GITHUB = "github.com"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -25,42 +20,23 @@ _SERVER_TOKENS = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
 _GH_TIMEOUT_SECONDS = 10
 
 
-def user_settings(root: Path, origin: Origin | None) -> Settings:
+def user_settings(root: Path, origin: ForgeAddress | None) -> Settings:
     """Find a token and its forge: in the environment, else in `.env`, else where `gh` has one."""
-    settings, in_file = from_environment(_env_file=None), _dotenv(root)
+    settings = load_settings(root, for_bot=False)
     # An SSH host may be another name for the forge, but only the user can vouch for that.
-    users_url = settings.forge_url
-    if settings.has_credentials:
-        if not settings.forge_url and in_file.get("forge_url"):
-            raise CannotRun(
-                "The token is from the environment and ONRECORD_FORGE_URL from `.env`, which may "
-                "not choose where it goes. Set both in the same place."
-            )
-    elif "token" in in_file:
-        own = settings.model_dump(exclude_unset=True)
-        if "forge_url" in in_file and in_file["forge_url"] != own.get("forge_url"):
-            own = {name: value for name, value in own.items() if not name.startswith("forge")}
-        settings = from_environment(_env_file=None, **(own | in_file))
-    elif settings.forge == "github":
+    is_vouched = settings.forge_url == (os.environ.get("ONRECORD_FORGE_URL") or "")
+    if not settings.has_credentials:
+        if settings.forge != "github":
+            raise CannotRun("No token. Set ONRECORD_TOKEN to a token of your Gitea account.")
         settings = _with_gh_token(settings, origin)
-    else:
-        raise CannotRun("No token. Set ONRECORD_TOKEN to a token of your Gitea account.")
     if origin:
-        _refuse_other_host(
-            settings, origin, is_vouched=bool(users_url and users_url == settings.forge_url)
-        )
+        _refuse_other_host(settings, origin, is_vouched=is_vouched)
     return settings
 
 
-def _dotenv(root: Path) -> dict[str, str]:
-    """Read `.env` literally, since `${GH_TOKEN}` would hand it a token that is not its own."""
-    try:
-        values = dotenv_values(root / ".env", interpolate=False, encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise CannotRun(".env is not UTF-8 text. Save it as UTF-8.") from None
-    given = {name.upper(): value for name, value in values.items()}
-    names = ("forge", "forge_url", "token")
-    return {name: value for name in names if (value := given.get(f"ONRECORD_{name.upper()}"))}
+def github_api_at(host: str) -> str:
+    is_cloud = host == _GITHUB or host.endswith(".ghe.com")
+    return f"https://api.{host}" if is_cloud else f"https://{host}/api/v3"
 
 
 def _web_host(settings: Settings) -> str:
@@ -68,10 +44,10 @@ def _web_host(settings: Settings) -> str:
     return host.removeprefix("api.") if settings.forge == "github" else host
 
 
-def _refuse_other_host(settings: Settings, origin: Origin, *, is_vouched: bool) -> None:
+def _refuse_other_host(settings: Settings, origin: ForgeAddress, *, is_vouched: bool) -> None:
     """Refuse to take a repository of the same name on another forge for `origin`."""
     host = _web_host(settings)
-    may_be_alias = is_vouched and not origin.is_web and origin.host != _GITHUB
+    may_be_alias = is_vouched and not origin.web_root and origin.host != _GITHUB
     hosts = {host, origin.host.strip("[]")}
     is_unknown = settings.forge == "gitea" and not settings.forge_url
     if len(hosts) > 1 and not (may_be_alias or is_unknown or hosts <= set(_LOOPBACK)):
@@ -81,15 +57,15 @@ def _refuse_other_host(settings: Settings, origin: Origin, *, is_vouched: bool) 
         )
 
 
-def _with_gh_token(settings: Settings, origin: Origin | None) -> Settings:
+def _with_gh_token(settings: Settings, origin: ForgeAddress | None) -> Settings:
     url, host = settings.forge_url, _web_host(settings)
     variables: tuple[str, ...]
     # `gh` stores a login under the host with its port.
     port = "".join(re.findall(r":[0-9]+$", urlsplit(url or "").netloc))
     if not url and origin and origin.host != _GITHUB:
         # Only a login that `gh` has stored for that very host may go there.
-        host, variables = origin.host + origin.port, ()
-        url = f"https://api.{host}" if host.endswith(".ghe.com") else f"https://{host}/api/v3"
+        host, variables = urlsplit(origin.web_root).netloc or origin.host, ()
+        url = github_api_at(host)
     elif host in (_GITHUB, *_LOOPBACK) or url == os.environ.get("GITHUB_API_URL"):
         variables = _TOKENS
     else:

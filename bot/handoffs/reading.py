@@ -15,9 +15,9 @@ from bot.errors import CannotRun
 from bot.forge.connect import connect
 from bot.forge.credentials import user_settings
 from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone, Unavailable
-from bot.forge.origin import origin_of
 from bot.forge.protocol import Forge
 from bot.forge.values import FULL_NAME, Comment, Issue, Repository
+from bot.git.remotes import origin_of
 from bot.handoffs.evidence import EvidenceChanges
 from bot.jobs.strangers import Strangers, holder_among
 from bot.repository.checkout import Checkout

@@ -4,7 +4,7 @@ import pytest
 
 from bot.errors import CannotRun
 from bot.forge.credentials import user_settings
-from bot.forge.origin import read_origin
+from bot.git.remotes import forge_address, origin_of
 
 GITHUB = "git@github.com:acme/app.git"
 OTHER = "https://git.example.com/acme/app.git"
@@ -18,7 +18,7 @@ def destination(tmp_path, monkeypatch):
         (tmp_path / ".env").write_text(dotenv)
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
-        settings = user_settings(tmp_path, origin and read_origin(origin))
+        settings = user_settings(tmp_path, origin and forge_address(origin))
         return settings.token.get_secret_value(), settings.forge_url
 
     return find
@@ -35,16 +35,17 @@ def destination(tmp_path, monkeypatch):
     ],
 )
 def test_origin_is_read_in_each_spelling(url):
-    origin = read_origin(url)
+    origin = forge_address(url)
     assert (origin.host, origin.full_name) == ("github.com", "acme/app")
 
 
 @pytest.mark.parametrize(
     "url", ["/srv/acme/app.git", "../acme/app", "file:///acme/app", "https://me:pw@host/app"]
 )
-def test_an_origin_that_is_on_no_forge_is_not_quoted(url):
+def test_an_origin_that_is_on_no_forge_is_not_quoted(url, folder):
+    folder.git("remote", "add", "origin", url)
     with pytest.raises(CannotRun, match=r"^`origin` is not a repository on a forge\. Give --repo"):
-        read_origin(url)
+        origin_of(folder.root)
 
 
 def test_the_tokens_of_gh_count_in_its_order(destination, gh_login):
@@ -53,7 +54,7 @@ def test_the_tokens_of_gh_count_in_its_order(destination, gh_login):
     gh_login("github.com", "stored")
     assert destination(GITHUB) == ("stored", None)
     for name in ("GITHUB_TOKEN", "GH_TOKEN", "ONRECORD_TOKEN"):
-        assert destination(GITHUB, **{name: name}) == (name, None)
+        assert destination(GITHUB, **{name: f"ghp_{name}"}) == (f"ghp_{name}", None)
 
 
 def test_a_remote_gets_only_a_login_that_was_stored_for_its_host(destination, gh_login):
@@ -63,7 +64,7 @@ def test_a_remote_gets_only_a_login_that_was_stored_for_its_host(destination, gh
     gh_login("git.example.com", "its own")
     assert destination(OTHER) == ("its own", "https://git.example.com/api/v3")
     with pytest.raises(CannotRun, match=r"the token is for github\.com"):
-        destination(OTHER, ONRECORD_TOKEN="mine")
+        destination(OTHER, ONRECORD_TOKEN="ghp_mine")
 
 
 def test_a_token_for_github_goes_to_no_other_forge(destination):

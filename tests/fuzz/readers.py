@@ -26,10 +26,9 @@ with atheris.instrument_imports(include=["bot"]):
     from bot.contract.text import Unreadable, normalise
     from bot.drift.files import Files, Texts
     from bot.drift.pin_states import Versions, pin_state
-    from bot.errors import CannotRun
-    from bot.forge.origin import read_origin
     from bot.freeform.matching import match_records
     from bot.freeform.shapes import read_source
+    from bot.git.remotes import forge_address
 
 from tests.support.samples import handoff, record
 
@@ -89,8 +88,7 @@ def cited_code(data):
 def settings(data, text):
     with suppress(Unreadable):
         inherited(CONFIG, read_config(data))
-    with suppress(CannotRun):
-        read_origin(text)
+    forge_address(text)
     for edit in edits_for(list(Agent)[len(data) % len(Agent)]).values():
         with suppress(Unreadable):
             edit(text)

@@ -127,3 +127,8 @@ def test_pre_commit_stops_a_commit_and_a_push(source, tmp_path):
         write_memory(clone, text)
         commit(clone)
     assert "private-in-public" in run(*push, folder=clone, code=1, **home)
+
+
+@pytest.fixture(autouse=True)
+def _only_loopback():
+    """These tests install from the package index, so they keep the machine's own proxy."""
