@@ -21,7 +21,7 @@ from bot.drift.files import Files, Texts, extension
 from bot.drift.languages import LANGUAGES
 from bot.drift.outline import Incomparable
 from bot.drift.pin_states import Versions, pin_state
-from bot.git.run import blob_id
+from bot.git.objects import blob_id
 
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 

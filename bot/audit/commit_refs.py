@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from bot.audit.detections import MAX_PLACES, Detection, Detections, distinct
-from bot.audit.git_objects import GitFolder
+from bot.git.objects import GitFolder
 from bot.git.run import GitFailed
 
 _LOG = ("log", "--no-show-signature", "--source", "--format=%H %S", "--stdin")

@@ -12,7 +12,6 @@ from bot.audit import limits
 from bot.audit.commit_refs import refs_by_commit
 from bot.audit.detections import Detection, Detections, Place, unread
 from bot.audit.files import in_file, too_large
-from bot.audit.git_objects import LARGEST_HELD, Addition, GitFolder
 from bot.audit.markdown_versions import MarkdownVersions
 from bot.audit.memory_paths import named_in
 from bot.audit.prefilter import is_archive, is_worth_reading, may_hold_handoff
@@ -21,6 +20,7 @@ from bot.contract.limits import MAX_MEMORY_FILE_BYTES, size
 from bot.contract.paths import CONFIG_PATH, hides_memory, is_memory_path
 from bot.contract.secrets import Scan
 from bot.contract.text import content_hash
+from bot.git.objects import LARGEST_HELD, Addition, GitFolder
 from bot.git.run import GitFailed
 
 # Told how many bytes have been read, and of how many.

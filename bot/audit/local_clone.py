@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from bot.audit.detections import unread
-from bot.audit.git_objects import GitFolder
 from bot.audit.history import HistoryAudit, HistoryProgress, Progress
 from bot.audit.memory_paths import records_at
 from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys, skipped_files
 from bot.contract.paths import DEFAULT_MEMORY, fixed_folder
 from bot.contract.records import Record
 from bot.errors import CannotRun
+from bot.git.objects import GitFolder
 from bot.git.run import GitFailed
 from bot.scanner import load_meanwhile
 

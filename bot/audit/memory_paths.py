@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-from bot.audit.git_objects import GitFolder
 from bot.audit.section_cache import SectionSplitter
 from bot.contract.limits import MAX_CONFIG_BYTES, MAX_MEMORY_FILE_BYTES
 from bot.contract.memory_file import read_memory_file
 from bot.contract.paths import is_memory_path
 from bot.contract.records import Record
 from bot.contract.text import Unreadable
+from bot.git.objects import GitFolder
 
 
 def named_in(git: GitFolder, configs: Collection[str]) -> set[str]:

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from bot.audit.git_objects import GitFolder
 from bot.audit.prefilter import is_worth_reading
+from bot.git.objects import GitFolder
 
 _WORTH_A_PROCESS = 32 * 2**20
 _TOLD_EVERY = 2**22

@@ -21,7 +21,8 @@ from bot.contract.paths import CONFIG_PATH
 from bot.contract.rules.structure import config_findings
 from bot.contract.rules.subjects import EditedEntry, Facts
 from bot.contract.text import Unreadable
-from bot.git.run import GitFailed, blob_id
+from bot.git.objects import blob_id
+from bot.git.run import GitFailed
 from bot.repository.checkout import Checkout
 from bot.repository.drift import drift_in
 from bot.repository.files import replace_file

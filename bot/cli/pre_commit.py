@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from bot.audit.git_objects import Addition, GitFolder
 from bot.cli.findings import print_text
 from bot.cli.options import today_or
 from bot.contract.checker import Report, check_memory
@@ -18,7 +17,8 @@ from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_file
 from bot.contract.paths import is_memory_path
 from bot.contract.rules.subjects import Facts
-from bot.git.run import git_line, read_blobs
+from bot.git.objects import Addition, GitFolder
+from bot.git.run import git_line
 from bot.repository.checkout import Checkout
 from bot.scanner import scan
 
@@ -61,7 +61,7 @@ def _versions(checkout: Checkout, files: list[Path]) -> Iterator[tuple[str, Memo
         return
     for commit, path, blob, *_ in _written_in(checkout.root, pushed):
         if is_memory_path(path, patterns):
-            file = read_memory_file(path, read_blobs(checkout.root, [blob])[blob], scan)
+            file = read_memory_file(path, dict(checkout.git.contents([blob]))[blob], scan)
             yield f" It is in commit {commit[:12]}, which must be rewritten.", Memory([file])
 
 

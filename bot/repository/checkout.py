@@ -26,7 +26,8 @@ from bot.contract.secrets import Scan, Secret, no_scan
 from bot.contract.text import Unreadable, code
 from bot.contract.tree import Tree, TreeEntry, load_memory, memory_entries
 from bot.errors import CannotRun
-from bot.git.run import GitFailed, git, git_line, read_blobs
+from bot.git.objects import GitFolder
+from bot.git.run import GitFailed, git, git_line
 from bot.repository.files import ROOT_MARKERS, git_folder, memory_files, project_root, walk
 
 
@@ -51,6 +52,10 @@ class Checkout:
     @property
     def is_git(self) -> bool:
         return (self.root / ".git").exists()
+
+    @cached_property
+    def git(self) -> GitFolder:
+        return GitFolder(git_folder(self.root) or self.root / ".git", may_fetch=True)
 
     @property
     def is_shallow(self) -> bool:
@@ -169,7 +174,7 @@ class Checkout:
         return tree, submodules
 
     def blob(self, entry: TreeEntry) -> bytes:
-        return read_blobs(self.root, [entry.blob])[entry.blob]
+        return dict(self.git.contents([entry.blob]))[entry.blob]
 
     def memory_at(self, commit: str, patterns: Sequence[str], scan: Scan = no_scan) -> Memory:
         tree, submodules = self._listing(commit)
@@ -183,7 +188,7 @@ class Checkout:
             blobs: dict[str, bytes] = {}
             for home in {self.root, *homes.values()}:
                 held = [e.blob for path, e in wanted.items() if homes.get(path, self.root) == home]
-                blobs |= read_blobs(home, held)
+                blobs |= dict(Checkout(home).git.contents(held))
             return {path: read_memory_file(path, blobs[e.blob], scan) for path, e in wanted.items()}
 
         return load_memory(memory_entries(tree, patterns), read)

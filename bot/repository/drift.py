@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 
 import bot.drift
-from bot.audit.git_objects import GitFolder
 from bot.contract.evidence import Moves, PinDrift, path_pins
 from bot.contract.memory import Memory
 from bot.contract.paths import is_memory_path, scope_paths
@@ -21,6 +20,7 @@ from bot.drift.compare import cited_text, compare
 from bot.drift.files import Files, Texts
 from bot.drift.outline import Incomparable
 from bot.drift.pin_states import Versions, pin_state, resolve
+from bot.git.objects import GitFolder
 from bot.git.run import GitFailed
 from bot.reading.history import head_of
 from bot.repository.baselines import WORK_TREE, Baseline, BaselineSearch

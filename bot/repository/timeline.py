@@ -1,16 +1,17 @@
 """Read the first-parent history of a commit, newest first and no further than needed."""
 
 import os
+import subprocess
 from bisect import bisect_left
 from collections.abc import Collection, Generator, Iterator
 from contextlib import suppress
 from functools import cached_property
 from operator import itemgetter
+from pathlib import Path
 from typing import NamedTuple
 
-from bot.audit.git_objects import GitFolder
 from bot.drift.files import Files, Paths
-from bot.git.run import BlobReader
+from bot.git.objects import GitFolder
 
 # Listing a few distant commits is quicker than walking to them.
 _NEAR, _MOST_LISTED = 300, 8
@@ -143,3 +144,40 @@ def _commits_in(fields: Iterator[str]) -> Iterator[list[FileChange]]:
             yield changes
             changes = []
     yield changes
+
+
+class BlobReader:
+    """This reads blobs one at a time from a single git process, which starts at the first."""
+
+    def __init__(self, git_folder: Path) -> None:
+        self._folder = git_folder
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def read(self, blob: str, most_bytes: int) -> bytes | None:
+        """Give a blob, or None if it is too large. Raises `KeyError` if it is not here."""
+        self._process = process = self._process or subprocess.Popen(
+            ["git", f"--git-dir={self._folder}", "cat-file", "--batch"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # A partial clone would fetch what it lacks, one object at a time.
+            env=os.environ | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""},
+        )
+        assert process.stdin and process.stdout
+        os.write(process.stdin.fileno(), f"{blob}\n".encode())
+        header = process.stdout.readline().split()
+        is_there = len(header) == 3
+        if is_there and int(header[2]) <= most_bytes:
+            return process.stdout.read(int(header[2]) + 1)[:-1]
+        # Starting again is quicker than skipping a large blob. An old git exits at a missing one.
+        if is_there or not header:
+            self.close()
+        if not is_there:
+            raise KeyError(blob)
+        return None
+
+    def close(self) -> None:
+        if self._process:
+            with self._process as process:
+                process.kill()
+            self._process = None

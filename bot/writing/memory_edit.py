@@ -21,7 +21,7 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.text import code
 from bot.contract.values import Status
 from bot.errors import Refusal
-from bot.git.run import blob_id
+from bot.git.objects import blob_id
 from bot.repository.checkout import Checkout
 from bot.repository.files import make_folder, replace_file
 from bot.scanner import scan

@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from bot.audit.git_objects import LARGEST_HELD
 from bot.audit.local_clone import audit_clone
-from bot.audit.mirror import Mirror
+from bot.git.mirror import Mirror
+from bot.git.objects import LARGEST_HELD
 from bot.git.run import GitFailed
 
 

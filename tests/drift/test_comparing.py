@@ -6,7 +6,7 @@ from bot.contract.limits import MAX_CITED_FILE_BYTES
 from bot.contract.pins import read_pins
 from bot.drift.files import Files, Texts
 from bot.drift.pin_states import Versions, pin_state
-from bot.git.run import blob_id
+from bot.git.objects import blob_id
 from tests.support.driver_git import as_bytes
 
 

@@ -8,8 +8,8 @@ import pytest
 from prometheus_client import REGISTRY
 
 from bot import scanner
-from bot.audit.mirror import Mirror
 from bot.forge.errors import RateLimited
+from bot.git.mirror import Mirror
 from bot.git.run import GitFailed
 from bot.jobs import runner
 from bot.jobs.guard.poll import exposed_now, poll

@@ -221,7 +221,7 @@ def test_one_setting_makes_the_api_and_git_trust_a_private_authority(
         trusted = doctor(repo.full_name, forge_url=url).states
         assert (trusted["credentials"], trusted["git"]) == ("ok", "ok")
 
-        monkeypatch.setattr("bot.audit.mirror.git_trust", dict)
+        monkeypatch.setattr("bot.git.mirror.git_trust", dict)
         monkeypatch.setenv("GIT_SSL_CAINFO", str(private_authority(world.folder)[0]))
         assert "certificate" in doctor(repo.full_name, forge_url=url)["git"]
 

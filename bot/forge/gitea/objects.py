@@ -17,7 +17,7 @@ from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import BRIEF, ObjectId, Sha
 from bot.forge.shapes import Many, Shape, read
 from bot.forge.values import TreeEntry
-from bot.git.run import blob_id
+from bot.git.objects import blob_id
 
 T = TypeVar("T")
 

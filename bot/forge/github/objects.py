@@ -11,7 +11,7 @@ from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, Sha
 from bot.forge.shapes import Shape, read, timestamp
 from bot.forge.values import TreeEntry
-from bot.git.run import blob_id
+from bot.git.objects import blob_id
 
 # GraphQL cuts a text at about half a megabyte, so this also bounds the size of an answer.
 BLOBS_A_QUERY = 50

@@ -5,10 +5,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from bot.audit.mirror import Mirror
 from bot.contract.text import content_hash
 from bot.forge.exposure import GitRemote
 from bot.forge.values import RepoKey
+from bot.git.mirror import Mirror
 from bot.jobs.context import Bot
 from bot.settings import Settings
 
@@ -43,6 +43,14 @@ class Clones(ExitStack):
 
 def forget(bot: Bot, key: RepoKey) -> None:
     shutil.rmtree(_folder(bot, key), ignore_errors=True)
+
+
+def forget_audited(bot: Bot, key: RepoKey) -> None:
+    """Delete the clones that only audits read. The history's is needed in public too."""
+    for part in ("code", "wiki"):
+        shutil.rmtree(_folder(bot, key) / f"{part}.git", ignore_errors=True)
+    with suppress(OSError):
+        _folder(bot, key).rmdir()
 
 
 def free_bytes(settings: Settings) -> int:

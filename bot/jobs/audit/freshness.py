@@ -10,7 +10,7 @@ from bot.forge.values import Focus
 from bot.jobs.audit.audit_cache import GRAMMAR, Cursor
 from bot.jobs.audit.auditor import auditing
 from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.audit.clones import forget
+from bot.jobs.audit.clones import forget_audited
 from bot.jobs.context import RepoContext
 
 log = structlog.get_logger()
@@ -45,7 +45,7 @@ def refresh_verdict(context: RepoContext, focus: Focus = "") -> None:
 
 def delete_clones(context: RepoContext) -> None:
     with context.store.lock("guard-audit"):
-        forget(context.bot, context.key)
+        forget_audited(context.bot, context.key)
 
 
 def fresh_verdict(context: RepoContext) -> str:

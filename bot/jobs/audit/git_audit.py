@@ -8,13 +8,13 @@ import structlog
 
 from bot.audit.commit_refs import note_merges
 from bot.audit.detections import Detection, unread
-from bot.audit.git_objects import GitFolder
 from bot.audit.history import HistoryAudit, HistoryProgress, Progress
-from bot.audit.mirror import Mirror
 from bot.contract.secrets import Scan
 from bot.forge.errors import Unavailable
 from bot.forge.exposure import Unread
 from bot.forge.values import Lookup
+from bot.git.mirror import Mirror
+from bot.git.objects import GitFolder
 from bot.git.run import GitFailed
 from bot.jobs.audit.audit_cache import AuditCache
 from bot.jobs.audit.clones import Clones

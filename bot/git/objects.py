@@ -1,15 +1,16 @@
 """Read a git folder's objects as streams."""
 
+import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from bot.git.run import git_line, read_batch, stream_git
+from bot.git.run import GitFailed, git_line, stream_git
 
 # A larger object is streamed, unless it is a memory file.
 LARGEST_HELD = 8 * 2**20
@@ -45,9 +46,28 @@ class Addition(NamedTuple):
     is_symlink: bool
 
 
+class TreeRow(NamedTuple):
+    path: str
+    mode: str
+    # A blob's, or for a submodule its commit's.
+    id: str
+
+
+SYMLINK, SUBMODULE = "120000", "160000"
+
+
+def blob_id(content: bytes, digits: int = 40) -> str:
+    """Compute git's id for this content, in a repository whose ids have so many digits."""
+    stored = b"blob %d\0%b" % (len(content), content)
+    algorithm = "sha1" if digits == 40 else "sha256"
+    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
+
+
 @dataclass(frozen=True)
 class GitFolder:
     path: Path
+    # A partial clone fetches what it lacks, with the user's own git settings.
+    may_fetch: bool = False
 
     @classmethod
     def of_checkout(cls, folder: Path) -> "GitFolder":
@@ -63,7 +83,7 @@ class GitFolder:
             if not name.startswith("GIT_") or name.startswith(_KEPT_VARIABLES)
         }
         lines = os.fsencode("".join([f"{line}\n" for line in given]))
-        env = inherited | _AS_STORED | dict(settings or {})
+        env = None if self.may_fetch else inherited | _AS_STORED | dict(settings or {})
         location = [f"--git-dir={self.path.absolute()}", *_MEMORY_LIMITS]
         return stream_git(location, arguments, lines, env)
 
@@ -78,8 +98,14 @@ class GitFolder:
         return {name: target for name, _, target in (row.partition(" ") for row in rows)}
 
     def commit_of(self, name: str) -> str | None:
-        [row] = self.lines("cat-file", "--batch-check", given=[f"{name}^{{commit}}"])
-        return None if row.endswith(" missing") else row.partition(" ")[0]
+        found, kind = self.resolve([f"{name}^{{commit}}"])[0]
+        return found if kind == "commit" else None
+
+    def resolve(self, names: Collection[str]) -> list[tuple[str, str]]:
+        """Give the id and the type of what each name means, or `missing` or `ambiguous` as type."""
+        form = "--batch-check=%(objectname) %(objecttype)"
+        rows = self.lines("cat-file", form, given=names) if names else []
+        return [row.rpartition(" ")[::2] for row in rows]
 
     def inventory(self, ids: Iterable[str] | None = None) -> Iterator[tuple[str, str, int]]:
         """List the id, type (or `missing`) and size of these objects, or of all but trees."""
@@ -90,8 +116,17 @@ class GitFolder:
                     yield name, kind, int(size or 0)
 
     def contents(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Stream these objects. One that is missing raises, after all the others are given."""
+        failed = ""
         with self.stream("cat-file", "--batch", "--buffer", given=ids) as output:
-            yield from read_batch(output)
+            while header := output.readline().split():
+                if len(header) == 3 and len(data := output.read(size := int(header[2]))) == size:
+                    output.read(1)
+                    yield header[0].decode(), data
+                else:
+                    failed = header[0].decode()
+            if failed:
+                raise GitFailed(f"git does not have the object {failed[:12]}. Fetch it first.")
 
     def chunks(self, name: str, kind: str) -> Iterator[bytes]:
         """Stream one object that is too large to hold in memory."""
@@ -110,16 +145,19 @@ class GitFolder:
                 # A mode for each parent and for the commit, as many ids, and a status.
                 words, path = entry.split(), next(fields, "")
                 mode, replaced = words[len(words) // 2 - 1], words[len(words) // 2]
-                if mode not in ("000000", "160000"):
-                    yield Addition(commit, path, words[-2], replaced, mode == "120000")
+                if mode not in ("000000", SUBMODULE):
+                    yield Addition(commit, path, words[-2], replaced, mode == SYMLINK)
 
-    def files(self, commit: str) -> Iterator[tuple[str, str]]:
-        """List the path and blob of each regular file in a commit."""
+    def tree(self, commit: str) -> Iterator[TreeRow]:
+        """List a commit's files, links and submodules."""
         with self.stream("ls-tree", "-r", "-z", "--full-tree", commit) as output:
             for entry in _fields(output):
                 details, _, path = entry.partition("\t")
-                if details.startswith("100"):
-                    yield path, details.split()[2]
+                yield TreeRow(path, details[:6], details.rpartition(" ")[2])
+
+    def files(self, commit: str) -> Iterator[tuple[str, str]]:
+        """List the path and blob of each regular file in a commit."""
+        return ((row.path, row.id) for row in self.tree(commit) if row.mode.startswith("100"))
 
 
 def _fields(output: IO[bytes]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bot.audit.git_objects import LARGEST_HELD, GitFolder
+from bot.git.objects import LARGEST_HELD, GitFolder
 from bot.git.run import GitFailed
 from bot.tls import git_trust
 
