@@ -63,6 +63,8 @@ class Detection:
     # What a public version must still say for this one to be harmless: see `text_hashes`.
     part_hashes: tuple[str, ...] = ()
     source_file: str = ""
+    # For a record: a release of one version covers the others that have the same.
+    prose_hash: str = ""
     # For a handoff: what makes it one, if not its sections; and whether it says `private`.
     is_only_named: bool = False
     says_private: bool = False
@@ -87,6 +89,9 @@ class Detections:
     def add(self, detections: Iterable[Detection]) -> None:
         for detection in detections:
             known = self.by_hash.setdefault(detection.hash, detection)
+            if detection.prose_hash and not known.prose_hash:
+                # An earlier release of onrecord stored it.
+                known = self.by_hash[detection.hash] = replace(detection, places=known.places)
             if known is not detection and len(known.places) < MAX_PLACES:
                 places = distinct([*known.places, *detection.places])
                 if len(places) > len(known.places):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from bot.audit.copies import copies_in
@@ -14,6 +15,7 @@ from bot.contract.fields import FIELD_LINE, field_name
 from bot.contract.file_tags import tagged_private
 from bot.contract.headings import is_meant_as_record
 from bot.contract.markdown import outline
+from bot.contract.marks import MARKUP, prose_hash, unmarked
 from bot.contract.memory_file import RECORD_ONLY_KEYS, MemoryFile, Passage, read_memory_text
 from bot.contract.records import Record
 from bot.contract.secrets import Secret
@@ -120,14 +122,23 @@ def _private_records(records: list[Record], offset: int) -> Iterator[LocatedDete
                 "record",
                 id_unless_secret(record.id),
                 record.hash,
-                part_hashes=hash_parts(record_parts(record)),
+                part_hashes=hash_parts(record_parts(unmarked(record))),
+                prose_hash=prose_hash(record),
                 source_file=(record.source_file or "").strip("`").removeprefix("./"),
             )
             yield detection, offset + record.line
 
 
 def _malformed(passage: Passage) -> Detection:
-    return Detection("malformed-record", passage.hash[:8], passage.hash)
+    detection = Detection("malformed-record", passage.hash[:8], passage.hash)
+    if not MARKUP.search(passage.title):
+        return detection
+    # It may be a released record with a `<br>` at the end of each line.
+    text = re.sub(rf"(?i){MARKUP.pattern}\n?", "\n", f"## {passage.title}\n{passage.body}")
+    match read_memory_text("", text):
+        case MemoryFile(records=[record], malformed=[], legacy_entries=[]):
+            return replace(detection, prose_hash=prose_hash(record))
+    return detection
 
 
 def _fields(passage: Passage) -> list[tuple[str, str]]:

@@ -118,9 +118,12 @@ def judge(
         # The item itself is gone, or was never here, and the view still quotes it.
         if (kind, key) not in groups and key not in published:
             groups[kind, key] = quoting
+    released = {it.prose_hash for it in detections if it.prose_hash and it.hash in waived}
     items = []
     for (kind, key), versions in groups.items():
-        if blocking := [detection for detection in versions if detection.hash not in waived]:
+        if blocking := [
+            it for it in versions if it.hash not in waived and it.prose_hash not in released
+        ]:
             holders = (*blocking, *quotes.get((kind, key), ()))
             # A release covers every version, so each is shown, even if all are in one file.
             firsts = [detection.places[0] for detection in blocking if detection.places]

@@ -10,6 +10,7 @@ from bot.contract.change import Change
 from bot.contract.findings import LEVELS, Finding, Level
 from bot.contract.handoff import DECISIONS, EVIDENCE, SECTIONS, Handoff
 from bot.contract.limits import MAX_PINS
+from bot.contract.marks import prose_hash, unmarked
 from bot.contract.memory import Memory
 from bot.contract.pins import Pin, PinStatus
 from bot.contract.records import Record
@@ -85,6 +86,7 @@ def check_change(
     change: Change, config: "Config", facts: Facts, verify: Verify = no_lookups
 ) -> Report:
     change = change.sharing(config.shared)
+    facts = replace(facts, waived=facts.waived | _released_prose(change, facts.waived))
     after = _on_memory(change.merged, config, facts, change.newly_sourced, verify)
     introduced, earlier = after, replace(facts, config_problem=None)
     for memory in (change.before, change.tip) if change.base_has_moved else (change.before,):
@@ -99,6 +101,12 @@ def check_change(
     by_change = _run(config, lambda rule: (check(change, facts) for check in rule.change_checks))
     findings = _finished(introduced + by_change, redactor(change.before, change.after, change.tip))
     return Report(findings, already_there=len(after) - len(introduced))
+
+
+def _released_prose(change: Change, waived: frozenset[str]) -> set[str]:
+    """Extend a release to the later versions of its records that add no private text."""
+    earlier = (*change.before.records, *change.tip.records) if waived else ()
+    return {prose_hash(r) for r in earlier if r.hash in waived or unmarked(r).hash in waived}
 
 
 def check_handoff(

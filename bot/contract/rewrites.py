@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bot.contract.evidence import Moves, path_pins
 from bot.contract.fields import nearest_field
 from bot.contract.ids import id_key
+from bot.contract.marks import HASH_TAIL, SHORTEST_HASH, unmarked
 from bot.contract.memory import Memory
 from bot.contract.memory_file import LONG_HASH
 from bot.contract.paths import scope_paths
@@ -22,8 +23,6 @@ _REPLACEABLE = ("descriptor", "review_by", "promoted_to")
 _BULLET = re.compile(r"^[ \t]*+[*+] ", re.MULTILINE)
 _CONFLICT_MARKER = re.compile(r"^(?:[<>|]{7}(?: .*)?|={7})$", re.MULTILINE)
 _WORD = re.compile(r"\w+")
-_SHORTEST_HASH = 7
-_HASH_TAIL = re.compile(rf"(?<=[0-9a-fA-F]{{{_SHORTEST_HASH}}})[0-9a-fA-F]+")
 
 
 def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
@@ -34,7 +33,7 @@ def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
     changed = [name for name in names if not _is_allowed(name, old, new, before)]
     if new.written_status not in (old.written_status, *_FORWARD.get(old.written_status, ())):
         changed.insert(0, "status")
-    changed += (*_reworded(old, new), *_changed_unknown_fields(old, new))
+    changed += (*_reworded(old, new), *_changed_unknown_fields(unmarked(old), unmarked(new)))
     return list(dict.fromkeys(changed))
 
 
@@ -139,11 +138,11 @@ def _same_text(was: str, now: str) -> bool:
         return True
     at = copied_to = 0
     for match in LONG_HASH.finditer(was):
-        stem = was[copied_to : match.start() + _SHORTEST_HASH]
+        stem = was[copied_to : match.start() + SHORTEST_HASH]
         if not now.startswith(stem, at):
             return False
         at, copied_to = at + len(stem), match.end()
-        for digit in match[0][_SHORTEST_HASH:]:
+        for digit in match[0][SHORTEST_HASH:]:
             if now[at : at + 1] != digit:
                 break
             at += 1
@@ -172,4 +171,4 @@ def _changed_unknown_fields(old: Record, new: Record) -> Iterator[str]:
 
 
 def _gist(text: str) -> str:
-    return _HASH_TAIL.sub("", unwrap(text))
+    return HASH_TAIL.sub("", unwrap(text))

@@ -69,6 +69,15 @@ class Unread:
 
 
 @dataclass(frozen=True, slots=True)
+class Push:
+    # Empty for a tag.
+    branch: str
+    # Empty if the push created the ref.
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
 class GitRemote:
     url: str
     # An Authorization header's value. It must stay out of argv, URLs and git's config files.
@@ -98,6 +107,10 @@ class Exposure(Protocol):
         """Tell whether the forge shows edit history, so that `earlier_bodies` is complete."""
 
     @property
+    def may_hide_pushes(self) -> bool:
+        """Tell whether the forge leaves some users' pushes out of `dropped_commits`."""
+
+    @property
     def not_readable(self) -> tuple[str, ...]:
         """Describe each thing that goes public on this forge and that no API lets the bot read."""
 
@@ -106,8 +119,14 @@ class Exposure(Protocol):
     def wiki_remote(self) -> GitRemote | None:
         """Give the wiki's git address, or None if it has no page. Raises if that is unknown."""
 
-    def dropped_commits(self, since: datetime | None) -> Iterator[str | Unread]:
-        """List the commits that force-pushes and deleted branches may have left on no ref."""
+    def dropped_commits(self, since: datetime | None) -> Iterator[str | Push | Unread]:
+        """List the commits that force-pushes and deleted branches may have left on no ref.
+
+        A forge that may hide pushes also lists those that it shows, so that a gap can be found.
+        """
+
+    def came_without_a_push(self, commit: str) -> bool:
+        """Tell whether the forge itself put a commit on a branch, as it does in a migration."""
 
     def texts(self, since: datetime | None, focus: Focus = "") -> Iterator[ForgeText | Unread]:
         """List the texts. A temporary failure raises, and a lasting one is an `Unread`.

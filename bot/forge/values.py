@@ -197,7 +197,7 @@ EventKind = Literal[
     "merge_group",  # `subject` is the group's commit, `before` its base's
     "push",  # to a branch; `subject` is the new tip, `before` the old one
     "publicized",
-    "content",  # other text or refs that going public would expose have changed
+    "content",  # other text or refs that going public would expose; `subject` is a tag's commit
     "repository",  # added, renamed, transferred, unarchived or made private
     "removed",  # deleted, or the bot lost it
 ]

@@ -11,7 +11,9 @@ from bot.views.post_markers import with_marker
 _COMMIT_IN_LINK = re.compile(r"/[0-9a-f]{40,64}/")
 
 
-def own_comments(context: RepoContext, comments: Sequence[Comment], kind: str) -> list[Comment]:
+def own_comments(
+    context: RepoContext, comments: Sequence[Comment], kind: str | None = None
+) -> list[Comment]:
     return [
         comment for comment in comments if context.is_own_post(comment.author, comment.body, kind)
     ]

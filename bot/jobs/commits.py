@@ -73,5 +73,5 @@ def schedule_missed_push(context: RepoContext) -> None:
     if tip and tip != judged:
         if judged:
             branch = context.info.default_branch
-            context.bot.schedule(Job("push", context.key, 0, tip, judged, branch))
+            context.bot.schedule(Job("push", context.key, 0, tip, judged, branch, is_missed=True))
         context.store.put(_JUDGED_TIP, tip)

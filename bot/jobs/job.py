@@ -25,6 +25,8 @@ class Job:
     again: bool = False
     # Nothing happened to the issue or pull request itself: a sweep or another change led here.
     is_indirect: bool = False
+    # For a `push` that no webhook told of. It may stand for several.
+    is_missed: bool = False
     # For a `flip` that a signed event told of: who made it.
     is_signed: bool = False
     sender: User | None = None
@@ -68,6 +70,8 @@ def jobs_for(event: Event) -> list[Job]:
             return [Job("push", key, 0, event.subject, event.before, event.branch), audit]
         case "publicized":
             return [Job("flip", key, is_signed=True, sender=event.sender)]
+        case "content" if event.subject:
+            return [Job("push", key, commit=event.subject), audit]
         case "content":
             # It may be a pickup, or a handoff that was closed.
             return [Job("dashboard", key, event.number), audit] if event.number else [audit]

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
 from bot.forge.rate_limits import at_priority
 from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull, sweep
+from bot.jobs.audit.pushes import remember_push
 from bot.jobs.context import Bot, RepoContext
 from bot.jobs.guard import executor, follow_up
 from bot.jobs.guard.poll import postpone_if_flipping
@@ -45,6 +46,9 @@ def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
                 # Most comments are not on a handoff, and must cost no call.
                 dashboard.schedule_if_about(context, job.number)
                 return
+            if job.kind == "push":
+                # A flip that is being judged needs it, so this is not postponed.
+                remember_push(context, job)
             if job.kind != "flip":
                 postpone_if_flipping(context)
                 # An archived repository may be owed a report, which goes elsewhere.

@@ -35,12 +35,14 @@ def released(bot, repo):
 
 def test_a_release_clears_exactly_those_items(bot, repo):
     release(repo)
-    assert "**safe to publish**" in posts(repo)[-1]
+    assert "**no other private record or handoff was found**" in posts(repo)[-1]
+    assert "safe" not in posts(repo)[-1]
     assert verdict(bot, repo) == "clear"
     assert released(bot, repo) == {read_memory_text("", PRIVATE[MEMORY]).records[0].hash}
 
     repo.push({MEMORY: PRIVATE[MEMORY] + record("D-2")})
     assert verdict(bot, repo) == "blocked"
+    assert "**The audit is no longer clear" in posts(repo)[-1]
     repo.make_public()
     assert repo.visibility == "private"
     assert "`D-2`" in posts(repo)[-1] and "`D-1`" not in posts(repo)[-1]
@@ -166,7 +168,8 @@ def test_releases_are_rebuilt_from_the_forge_and_nothing_is_said_twice(bot, repo
 def test_a_receipt_that_was_tampered_with_proves_nothing(world, bot, repo):
     release(repo)
     repo.push({MEMORY: record("D-2")})
-    receipt = audit_issue(repo).comments[-1]
+    assert "no longer clear" in posts(repo)[-1]
+    receipt = audit_issue(repo).comments[-2]
     extra = read_memory_text("", record("D-2")).records[0].hash
     receipt.edit(f"{receipt.body}\n{extra}\n", by=world.writer)
     bot.restart(lose_data=True)
@@ -230,3 +233,82 @@ def test_a_command_pasted_with_its_fence_is_explained(bot, repo):
     audit_issue(repo).comment(f"```\n{command}\n```")
     assert "formatted as code" in posts(repo)[-1]
     assert verdict(bot, repo) == "blocked"
+
+
+CODE = {"src/retry.py": "def retry():\n    return 3\n"}
+CITING = {"sources": "src/retry.py", "scope": "path src/retry.py"}
+MARKS = {
+    "verified": {"verified": "2024-05-01", "verified_by": "kim (human)", "fingerprint": "1a2b3c4d"},
+    "reinforced": {"reinforced": "2024-05-01, 2024-06-01"},
+    "moved": {"sources": "lib/retry.py", "scope": "path lib/retry.py"},
+}
+
+
+@on_github
+@pytest.mark.parametrize("was_marked", [False, True])
+@pytest.mark.parametrize("mark", MARKS)
+@pytest.mark.parametrize("is_public", [False, True])
+def test_a_mark_on_a_released_record_adds_nothing_private(world, bot, mark, was_marked, is_public):
+    fields = CITING | ({"verified": "2024-04-01"} if was_marked else {})
+    repo = world.create_repo(files=CODE | {MEMORY: record("D-1", **fields)})
+    release(repo)
+    if is_public:
+        repo.make_public()
+    moved = {"src/retry.py": None, "lib/retry.py": CODE["src/retry.py"]} if mark == "moved" else {}
+    pull = repo.open_pull(moved | {MEMORY: record("D-1", **fields | MARKS[mark])})
+    assert pull.check.conclusion != "failure"
+    assert "private-in-public" not in (pull.bot_comment or "")
+    assert pull.merge("merge")
+    assert "**The audit is clear:**" in ask_for_audit(repo)
+
+
+@on_github
+@pytest.mark.parametrize(
+    ("copy", "expected"),
+    [
+        (PRIVATE[MEMORY].rstrip() + "<br>", "clear"),
+        (PRIVATE[MEMORY].replace("\n", "<br>\n"), "clear"),
+        (f"<details>\n\n{PRIVATE[MEMORY]}</details>", "clear"),
+        (PRIVATE[MEMORY].replace("· current", "· disputed"), "clear"),
+        (PRIVATE[MEMORY].rstrip() + "<br>So does the wombat's.", "blocked"),
+        (PRIVATE[MEMORY].replace("- vis", "- verified: with the wombat\n- vis"), "blocked"),
+        (PRIVATE[MEMORY].replace("- vis", "- reason: the wombat left\n- vis"), "blocked"),
+    ],
+    ids=["br", "br on each line", "details", "status", "more text", "prose as a mark", "reason"],
+)
+def test_a_copy_of_a_released_record_blocks_only_if_it_says_more(bot, repo, copy, expected):
+    release(repo)
+    repo.open_issue("A question").comment(copy)
+    assert verdict(bot, repo) == expected
+    assert ("no longer clear" in posts(repo)[-1]) == (expected == "blocked")
+
+
+@on_github
+def test_a_release_from_an_earlier_version_covers_marks_too(bot, repo, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("bot.jobs.audit.audit_cache.GRAMMAR", 2)
+        earlier.setattr("bot.audit.records.prose_hash", lambda _: "", raising=False)
+        bot.restart(lose_data=True)
+        release(repo)
+    repo.push({MEMORY: PRIVATE[MEMORY].replace("- vis", "- verified: 2024-05-01\n- vis")})
+    assert verdict(bot, repo) == "clear"
+
+
+def test_the_last_comment_takes_a_lapsed_release_back_while_it_has_lapsed(repo):
+    release(repo)
+    said = posts(repo)[1:]
+    comment = repo.open_issue("A question").comment(record("D-2"))
+    repo.push({"a.txt": "a"})
+    *earlier, last = posts(repo)[1:]
+    assert earlier == said and "**The audit is no longer clear, so do not publish yet.**" in last
+
+    comment.delete()
+    repo.push({"b.txt": "b"})
+    assert posts(repo)[1:] == said
+
+
+def test_the_report_names_what_a_revert_does_not_undo(world, repo):
+    repo.make_public()
+    [report] = posts(repo)
+    damage = "switched off its push rulesets, detached its private forks"
+    assert (damage in report) == (world.forge == "github")

@@ -12,14 +12,16 @@ _NOT_PASSED_ON = {"host", "content-length", "content-encoding", "transfer-encodi
 
 @contextmanager
 def gateway(forge_url, *, tls=None, rewrite=lambda target, body: body):
-    """Gives its URL. `tls` is a server's context, and `rewrite` may change each answer's body."""
+    """Gives its URL. `tls` is a server's context. `rewrite` gives each answer's body, or all of it."""
 
     def passed_on(headers):
         return {name.title(): it for name, it in headers.items() if name not in _NOT_PASSED_ON}
 
     def answer(method, target, headers, body):
         found = client.request(method, forge_url + target, headers=passed_on(headers), content=body)
-        return Response(found.status_code, rewrite(target, found.content), passed_on(found.headers))
+        if isinstance(rewritten := rewrite(target, found.content), Response):
+            return rewritten
+        return Response(found.status_code, rewritten, passed_on(found.headers))
 
     with httpx.Client(trust_env=False) as client, closing(Listener(answer, tls)) as listener:
         yield listener.url

@@ -48,6 +48,8 @@ ENABLED = false
 ENABLED = false
 [webhook]
 ALLOWED_HOST_LIST = loopback
+[migrations]
+ALLOW_LOCALNETWORKS = true
 [attachment]
 ALLOWED_TYPES = */*
 [git.config]

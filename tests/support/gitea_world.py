@@ -85,6 +85,20 @@ class GiteaWorld(World):
             json={"permission": permission},
         )
 
+    def team_member(self, name, code="write"):
+        """A new person, whose access to every repository comes from a team alone."""
+        person = self.server.new_person(f"{self.organisation}-{name}")
+        units = {"repo.code": code, "repo.issues": code, "repo.pulls": code}
+        team = {
+            "name": name,
+            "permission": code,
+            "units_map": units,
+            "includes_all_repositories": True,
+        }
+        created = self.api("POST", f"/orgs/{self.organisation}/teams", json=team)
+        self.api("PUT", f"/teams/{created['id']}/members/{person.login}")
+        return person
+
     def git_url(self, full_name):
         return f"{self.forge_url}/{full_name}.git"
 

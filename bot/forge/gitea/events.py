@@ -60,10 +60,15 @@ class PullChange(Action):
     changes: dict[str, Any] | None = None
 
 
+class PushedCommit(Shape):
+    id: ObjectId
+
+
 class Push(Shape):
     ref: str
     before: ObjectId
     after: ObjectId
+    head_commit: PushedCommit | None = None
 
 
 class NewRef(Shape):
@@ -117,8 +122,11 @@ def _push(content: Event, payload: Payload) -> list[Event]:
     push = read_payload(Push, payload)
     # An id of zeros stands for no commit.
     before, after = (commit if commit.strip("0") else "" for commit in (push.before, push.after))
-    if not after or not push.ref.startswith("refs/heads/"):
+    if not after:
         return [content]
+    if not push.ref.startswith("refs/heads/"):
+        # An annotated tag's `after` is the tag's own object.
+        return [replace(content, subject=push.head_commit.id if push.head_commit else after)]
     branch = push.ref.removeprefix("refs/heads/")
     return [replace(content, kind="push", subject=after, before=before, branch=branch)]
 

@@ -3,19 +3,23 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import chain
 
 from bot.forge import http
-from bot.forge.errors import Refused, Unavailable
-from bot.forge.exposure import Attachment, ForgeText, Fork, Forks, GitRemote, Unread
+from bot.forge.errors import NotFound, Refused, Unavailable
+from bot.forge.exposure import Attachment, ForgeText, Fork, Forks, GitRemote, Push, Unread
 from bot.forge.gitea.feed import Feed
 from bot.forge.gitea.repo_client import RepoClient
+from bot.forge.gitea.shapes import BRIEF, Commit
 from bot.forge.gitea.texts import Texts, changed_issues, or_unread, timeline
 from bot.forge.shapes import Shape, Time
 from bot.forge.values import Focus
 
 COMMIT_ID = re.compile(r"\b[0-9a-f]{40,64}\b")
+_GIT_ERROR = re.compile(rb"[0-9a-f]{4}ERR ")
+# Gitea takes no longer than this to make the first commit of a new repository.
+_FIRST_COMMIT_WITHIN = timedelta(minutes=1)
 ANONYMOUS_PROBES = {"code": "/branches", "issues": "/issues", "wiki": "/wiki/pages"}
 
 
@@ -24,14 +28,28 @@ class _Fork(Shape):
     created_at: Time
 
 
+class _Signature(Shape):
+    date: Time
+
+
+class _Signatures(Shape):
+    committer: _Signature
+
+
+class _DatedCommit(Commit):
+    commit: _Signatures
+
+
 class GiteaExposure:
     shows_revisions = False
+    # The feed leaves out users who hide their activity or have a private profile.
+    may_hide_pushes = True
     not_readable = (
         "the edit history of issues, pull requests and comments",
         "the logs and artifacts of Actions",
         "packages and project boards",
         "draft releases, and the issues, pull requests, releases or wiki while switched off",
-        "unreachable commits that neither the activity feed nor a pull request names",
+        "unreachable commits that no webhook, activity feed or pull request has named",
     )
 
     def __init__(self, repo: RepoClient) -> None:
@@ -46,13 +64,17 @@ class GiteaExposure:
             return None
         # Git is asked, because the API answers 404 both for no page and for no permission.
         path = f"{self._repo.web_path}.wiki.git/info/refs"
-        refs = http.checked(self._client.send("GET", path, params={"service": "git-upload-pack"}))
-        if b"# service=git-upload-pack" not in refs.content:
+        refs = self._client.send("GET", path, params={"service": "git-upload-pack"})
+        # From Gitea 1.26 on, git fails for a wiki that has never had a page.
+        has_failed = refs.status_code == 500 or _GIT_ERROR.search(refs.content)
+        if has_failed and self._repo.send("GET", "/wiki/pages").status_code == 404:
+            return None
+        if b"# service=git-upload-pack" not in http.checked(refs).content or has_failed:
             raise Unavailable(f"GET {path} was not answered by git")
         return self._remote(".wiki.git") if b" refs/" in refs.content else None
 
-    def dropped_commits(self, since: datetime | None) -> Iterator[str | Unread]:
-        seen: set[str | Unread] = set()
+    def dropped_commits(self, since: datetime | None) -> Iterator[str | Push | Unread]:
+        seen: set[str | Push | Unread] = set()
         for found in chain(
             or_unread("the activity feed", Feed(self._repo).past_tips(since)),
             or_unread("the pushes to pull requests", self._past_pull_heads(since)),
@@ -60,6 +82,19 @@ class GiteaExposure:
             if found not in seen:
                 seen.add(found)
                 yield found
+
+    def came_without_a_push(self, commit: str) -> bool:
+        info = self._repo.info
+        if info.mirror:
+            return True
+        try:
+            found = self._repo.get(_DatedCommit, f"/git/commits/{commit}", **BRIEF)
+        except NotFound:
+            return False
+        age = found.commit.committer.date - info.created_at
+        if (info.fork or info.original_url) and age <= timedelta():
+            return True
+        return not found.parents and timedelta() <= age <= _FIRST_COMMIT_WITHIN
 
     def texts(self, since: datetime | None, focus: Focus = "") -> Iterator[ForgeText | Unread]:
         return iter(Texts(self._repo, since))

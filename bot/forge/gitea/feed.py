@@ -8,12 +8,14 @@ from datetime import date, datetime, timedelta
 from itertools import takewhile
 from typing import NamedTuple
 
+from bot.forge.exposure import Push
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.shapes import Shape, Text, Time
 from bot.forge.values import Comment
 
 # In a push's entry: the new tip, and the one that it replaced.
-PUSHED = re.compile(r'"HeadCommit":\{"Sha1":"([0-9a-f]{40,64})"|/compare/([0-9a-f]{40,64})\.\.\.')
+NEW_TIP = re.compile(r'"HeadCommit":\{"Sha1":"([0-9a-f]{40,64})"')
+OLD_TIP = re.compile(r'"CompareURL":"[^"]*/compare/([0-9a-f]{40,64})\.\.\.')
 PUSHES = {"commit_repo", "push_tag", "mirror_sync_push"}
 DELETIONS = {"delete_branch", "delete_tag", "mirror_sync_delete"}
 COMMENTS = {"comment_issue", "comment_pull"}
@@ -21,6 +23,7 @@ CUT_MARK = re.compile(r"(…|\.\.\.)\Z")
 
 
 class Activity(Shape):
+    id: int = 0
     op_type: str
     ref_name: Text = ""
     content: Text = ""
@@ -58,8 +61,21 @@ class Feed:
         self._starts: dict[int, _Start] = {}
         self._days_read: set[date] = set()
 
-    def past_tips(self, since: datetime | None) -> Iterator[str]:
-        """List what branches and tags pointed at before and after each change since then."""
+    def past_tips(self, since: datetime | None) -> Iterator[str | Push]:
+        """List the pushes since then, and what each ref pointed at before and after them."""
+        created: set[str] = set()
+        for activity in sorted(self._pushes(since), key=lambda it: it.id):
+            ref, after = activity.ref_name, "".join(NEW_TIP.findall(activity.content)[:1])
+            before = "".join(OLD_TIP.findall(activity.content)[-1:])
+            yield from filter(None, (after, before))
+            if not after:
+                created.add(ref)
+            elif _is_from(activity, since) and not ref.startswith("refs/tags/"):
+                # A new branch has an empty entry first, and is then compared with its parent.
+                yield Push(ref.removeprefix("refs/heads/"), "" if ref in created else before, after)
+                created.discard(ref)
+
+    def _pushes(self, since: datetime | None) -> Iterator[Activity]:
         # A deletion's entry names no commit, so its ref's last push is sought, however old.
         deleted: set[str] = set()
         for activity in self._newest_first():
@@ -69,9 +85,9 @@ class Feed:
             if is_recent and activity.op_type in DELETIONS:
                 deleted.add(activity.ref_name)
             if activity.op_type in PUSHES and (is_recent or activity.ref_name in deleted):
-                for head, replaced in PUSHED.findall(activity.content):
+                if activity.content:
                     deleted.discard(activity.ref_name)
-                    yield head or replaced
+                yield activity
 
     def remember_starts(self, since: datetime | None) -> None:
         """Read how each comment since then began, in one pass instead of day by day."""

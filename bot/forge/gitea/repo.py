@@ -45,6 +45,11 @@ class Granted(Shape):
     user: Author
 
 
+class Team(Shape):
+    permission: str
+    units_map: dict[str, str] | None = None
+
+
 class GiteaRepo(Issues, Pulls):
     has_check_runs = False
 
@@ -100,7 +105,25 @@ class GiteaRepo(Issues, Pulls):
             self._repo.confirm_name()
             return "none"
         # A login that was given up may be somebody else's by now.
-        return PERMISSIONS.get(granted.permission, "none") if granted.user.id == user.id else "none"
+        if granted.user.id != user.id:
+            return "none"
+        permission = PERMISSIONS.get(granted.permission, "none")
+        is_team_writer = permission in ("none", "read") and self._may_write_by_team(user)
+        return "write" if is_team_writer else permission
+
+    def _may_write_by_team(self, user: User) -> bool:
+        """Tell whether a user is in one of the repository's teams, while one of those may write.
+
+        Since Gitea 1.24 a team's right to write is in its units, which `/permission` leaves out.
+        Only a team's own members may ask who is in it, so the assignees stand in for them.
+        """
+        if not self.is_member(user):
+            return False
+        return any(
+            team.permission not in ("owner", "admin")
+            and (team.units_map or {}).get("repo.code") == "write"
+            for team in self._repo.get(Many[Team], "/teams")
+        )
 
     def is_member(self, user: User) -> bool:
         return user.id in self._assignees

@@ -44,6 +44,9 @@ class RepositoryShape(Shape):
     archived: bool = False
     empty: bool = False
     mirror: bool = False
+    fork: bool = False
+    # Where it was migrated from.
+    original_url: Text = ""
     has_issues: bool = True
     has_pull_requests: bool = True
     has_releases: bool = True

@@ -56,6 +56,7 @@ class _RepoEvent(Shape):
 
 class GitHubExposure:
     shows_revisions = True
+    may_hide_pushes = False
     not_readable = (
         "Actions logs and artifacts",
         "the output of checks",
@@ -101,6 +102,9 @@ class GitHubExposure:
                         yield commit
             except Refused as error:
                 yield Unread(what, str(error))
+
+    def came_without_a_push(self, commit: str) -> bool:
+        return False
 
     def texts(self, since: datetime | None, focus: Focus = "") -> Iterator[ForgeText | Unread]:
         return iter(TextReader(self._repo, since, focus))

@@ -10,12 +10,13 @@ from bot.audit.detections import Detection, Detections
 from bot.audit.history import HistoryProgress
 from bot.contract.paths import DEFAULT_MEMORY
 from bot.forge.exposure import TextKind
+from bot.jobs.audit.pushes import BranchAccount
 from bot.store.key_value import RepoStore
 from bot.store.model import StoredModel
 
 GitPart = Literal["code", "wiki"]
 # Raise this when the audit reads differently, so that stored histories are read again.
-GRAMMAR = 2
+GRAMMAR = 3
 
 
 class Cursor(StoredModel):
@@ -29,6 +30,8 @@ class Cursor(StoredModel):
     unsent: list[str] = Field(default_factory=list)
     # The latest audit read these dropped commits, which the next one will be told of again.
     named: list[str] = Field(default_factory=list)
+    # None until an audit has read every push, and on a forge that hides none.
+    branches: BranchAccount | None = None
     texts_at: datetime | None = None
     all_texts_at: datetime | None = None
     handoff_label: str = ""

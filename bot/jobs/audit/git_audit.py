@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import structlog
 
@@ -11,7 +12,7 @@ from bot.audit.detections import Detection, unread
 from bot.audit.history import HistoryAudit, HistoryProgress, Progress
 from bot.contract.secrets import Scan
 from bot.forge.errors import Unavailable
-from bot.forge.exposure import Unread
+from bot.forge.exposure import Push, Unread
 from bot.forge.values import Lookup
 from bot.git.mirror import Mirror
 from bot.git.objects import GitFolder
@@ -19,6 +20,7 @@ from bot.git.run import GitFailed
 from bot.jobs.audit.audit_cache import AuditCache
 from bot.jobs.audit.clones import Clones
 from bot.jobs.audit.outsiders import Outsiders
+from bot.jobs.audit.pushes import BranchAccount, heard_pushes
 from bot.jobs.context import CLOCK_MARGIN, RepoContext
 
 log = structlog.get_logger()
@@ -78,6 +80,8 @@ class GitAudit:
         """Audit the force-pushed commits, and return the ones that could not be read."""
         mirror, cursor, started = self._mirror, self._cache.cursor, self._context.bot.now()
         is_continued = mirror is None or mirror.has_history
+        may_hide_pushes = self._exposure.may_hide_pushes
+        is_continued &= cursor.branches is not None or not may_hide_pushes
         since = cursor.dropped_at - CLOCK_MARGIN if cursor.dropped_at and is_continued else None
         named = set(self._exposure.dropped_commits(since))
         if self._outsiders and named and self._outsiders.pulls():
@@ -86,6 +90,8 @@ class GitAudit:
             named -= {each for each in recent if isinstance(each, str)}
         refused = [unread(each.what, each.why) for each in named if isinstance(each, Unread)]
         commits = {each for each in named if isinstance(each, str) and _COMMIT.fullmatch(each)}
+        heard = heard_pushes(self._context, since) if may_hide_pushes else set()
+        commits |= {commit for push in heard for commit in (push.before, push.after) if commit}
         wanted = commits | set(cursor.unsent)
         if mirror:
             with mirror.discarded_if_damaged():
@@ -97,9 +103,28 @@ class GitAudit:
         answers = self._context.api.look_up(lookups) if lookups else {}
         cursor.unsent = sorted(each.name for each in lookups if answers[each] != "missing")
         if not refused:
+            if may_hide_pushes:
+                pushes = heard | {each for each in named if isinstance(each, Push)}
+                self._account_for(pushes, is_continued=since is not None)
             cursor.dropped_at, cursor.named = started, sorted(commits - set(unsent))
         why = "it was force-pushed away, and the forge would not send it"
-        return refused + [unread(f"commit {name[:12]}", why, name) for name in cursor.unsent]
+        lost = [unread(f"commit {name[:12]}", why, name) for name in cursor.unsent]
+        return refused + lost + (cursor.branches.unread_parts() if cursor.branches else [])
+
+    def _account_for(self, pushes: set[Push], *, is_continued: bool) -> None:
+        cursor = self._cache.cursor
+        before = cursor.branches or BranchAccount()
+        tips = {
+            name.removeprefix("refs/heads/"): tip
+            for name, tip in self._refs.items()
+            if name.startswith("refs/heads/")
+        }
+        cursor.branches = before.continued(
+            tips if self._mirror else before.tips,
+            pushes,
+            set(cursor.named if is_continued else ()),
+            cache(self._exposure.came_without_a_push),
+        )
 
     def read_source_files(self, paths: set[str]) -> None:
         """Look in git for the files that records outside git were imported from."""

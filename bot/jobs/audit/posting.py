@@ -7,18 +7,22 @@ import structlog
 
 from bot.audit.detections import Place
 from bot.audit.remedies import KINDS, by_remedy
-from bot.audit.verdict import Audit
+from bot.audit.verdict import Audit, fingerprint_of
 from bot.forge.errors import ForgeError, Refused
 from bot.forge.values import MAX_BODY_BYTES
 from bot.jobs.audit.audit_issue import AuditIssue
 from bot.jobs.audit.cached_verdict import CachedVerdict
+from bot.jobs.audit.waivers import is_receipt
+from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import RepoContext
 from bot.views.pagination import fitted
+from bot.views.post_markers import marker_of
 from bot.views.templates import render
 
 log = structlog.get_logger()
 
 _MOST_ITEMS = 100
+_LAPSE = "lapse:"
 
 
 def post_report(
@@ -64,9 +68,30 @@ def keep_issue_true(context: RepoContext, *, is_clear: bool) -> None:
     if not cached.offered or status == cached.shown_status:
         return
     text = render("audit_status.md", status=status) if status else ""
-    AuditIssue(context).show_status(text, closes=is_clear)
+    issue = AuditIssue(context)
+    issue.show_status(text, closes=is_clear)
+    _correct_last_comment(context, issue, cached, is_clear=is_clear)
     with CachedVerdict.updating(context.store) as cached:
         cached.shown_status = status
+
+
+def _correct_last_comment(
+    context: RepoContext, audit_issue: AuditIssue, cached: CachedVerdict, *, is_clear: bool
+) -> None:
+    """Follow a comment that says `clear` with one that takes it back, for as long as needed.
+
+    A receipt is not edited, since that would weaken it as proof of the release.
+    """
+    for issue, comments in audit_issue.threads[:1]:
+        for last in own_comments(context, comments)[-1:]:
+            kind = marker_of(last.body) or ""
+            says_clear = is_receipt(kind) or cached.offered == fingerprint_of(())
+            if kind.startswith(_LAPSE):
+                if is_clear:
+                    context.api.delete_comment(last.id)
+            elif says_clear and cached.verdict in ("blocked", "unknown"):
+                text = render("audit_status.md", status="lapsed")
+                upsert_comment(context, issue.number, comments, f"{_LAPSE}{last.id}", text)
 
 
 def _send_detail(

@@ -86,6 +86,10 @@ class WaiverRequest:
             upsert_comment(self.context, self.number, self.thread, f"{self._kind}:{number}", text)
 
 
+def is_receipt(marker: str) -> bool:
+    return bool(re.fullmatch(r"release:\d+:\w+:\d+", marker))
+
+
 def waived_hashes(context: RepoContext) -> frozenset[str]:
     known = context.store.get(_NOTE)
     return rebuild(context) if known is None else frozenset(known)

@@ -44,6 +44,7 @@ def _post(context: RepoContext, flip: Flip, audit: Audit | None) -> None:
         audit,
         is_alarm=not flip.is_left_alone,
         flip=flip,
+        is_github=context.bot.settings.forge == "github",
         forks=_forks(context, flip),
         time=_time,
         after=_duration(flip.noticed_at, flip.ended_at),
