@@ -21,7 +21,7 @@ _EXTRA_PATTERNS = {
     "aws-access-key-id": re.compile(r"(?P<value>A(?<!\wA)[KS]IA[A-Z2-7]{16})(?<!EXAMPLE)\b"),
     "github-token": re.compile(r"(?P<value>gh(?<!\wgh)[pousr]_[\w.-]{30,})", re.ASCII),
     "password": re.compile(
-        r"[Pp](?i:ass(?:word|wd|phrase))[\"'`*]{0,2} {0,3}(?P<sign>[=:])\*{0,2} {0,3}"
+        r"[Pp](?i:ass(?:word|wd|phrase)|wd(?==))[\"'`*]{0,2} {0,3}(?P<sign>[=:])\*{0,2} {0,3}"
         r"(?P<quote>[\"'`]?)(?P<value>[^\s\"'`]{6,})"
     ),
 }

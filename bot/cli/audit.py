@@ -156,7 +156,7 @@ def _lines(result: Audit, *, is_local: bool) -> Iterator[str]:
         yield "Only this clone was read, and nothing on the forge."
     if result.items:
         yield f"Fingerprint: {result.fingerprint}"
-        yield "The safest way forward is `onrecord export DIR`, into a new repository."
+        yield "The safest way forward is `onrecord export DIR --with-code`, into a new repository."
 
 
 def _where(place: Place) -> str:

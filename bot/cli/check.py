@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from bot.check.work_tree import (
     earlier_moves,
 )
 from bot.cli.findings import print_annotations, print_text
+from bot.cli.folder_warnings import warn_if_unknown
 from bot.cli.options import Format, FormatOption, TodayOption, gc_paused, print_json, today_or
 from bot.contract.findings import tag_for_quotes
 from bot.contract.handoff import read_handoff
@@ -26,6 +28,9 @@ from bot.contract.text import Unreadable, counted, decode
 from bot.errors import CannotRun
 from bot.repository.checkout import Checkout
 from bot.scanner import scan
+from bot.writing.naming import why_ignored
+from bot.writing.remote_visibility import visibility_of
+from bot.writing.shared_state import locked
 
 NOTHING_FOUND = 3
 
@@ -62,21 +67,22 @@ def check(
 ) -> None:
     """Check memory files against the contract."""
     checkout = Checkout.around(Path.cwd())
-    facts = Facts(today_or(today), is_public=public)
+    visibility = visibility_of(replace(checkout, is_lenient=True), may_wait=not public)
+    facts = Facts(today_or(today), is_public=public or bool(visibility.is_public))
     run = partial(check_checkout, checkout, paths or (), base, facts, strict=strict)
     with gc_paused():
         checked = _fixed(checkout, run) if fix else run()
     problem = _nothing_found(checked, paths or [])
     _print(checked, format, is_empty=not checked.memory.files)
-    if problem:
-        print(f"onrecord: {problem}", file=sys.stderr)
+    if not public:
+        warn_if_unknown(visibility, checked.memory)
+    ignored = "" if paths else why_ignored(checkout, (file.path for file in checked.memory.files))
+    for line in filter(None, (ignored, problem)):
+        print(f"onrecord: {line}", file=sys.stderr)
     raise typer.Exit(1 if checked.report.at("error") else NOTHING_FOUND if problem else 0)
 
 
 def _fixed(checkout: Checkout, run: Callable[[], CheckOutcome]) -> CheckOutcome:
-    # The lock's library is slow to load, and a plain check does not need it.
-    from bot.writing.shared_state import locked
-
     with locked(checkout):
         checked = run()
         if fixed := apply_fixes(checkout, checked.report.findings):
@@ -139,8 +145,9 @@ def check_handoff(
         handoff = read_handoff(decode(data), scan)
     except Unreadable as error:
         raise CannotRun(f"{name} {error}.") from None
-    facts = Facts(today_or(today), is_public=public)
-    report = check_handoff_in(Checkout.around(Path.cwd()), handoff, facts, strict=strict)
+    checkout = Checkout.around(Path.cwd())
+    facts = Facts(today_or(today), is_public=public or bool(visibility_of(checkout).is_public))
+    report = check_handoff_in(checkout, handoff, facts, strict=strict)
     for finding in report.findings:
         finding.path = name
     if format == Format.JSON:

@@ -31,7 +31,7 @@ def drift(
         raise CannotRun("This is no git checkout, so there is no history to compare with.")
     paths = code_paths(checkout, path or (), Path.cwd())
     with gc_paused():
-        (snapshot,) = to_show([snapshot_of(checkout, today_or(None))], public=False)
+        (snapshot,) = to_show(checkout, [snapshot_of(checkout, today_or(None))], public=False)
     wanted = [r for r in citing(snapshot.memory) if not paths or _is_about(r, paths)]
     report = DriftReport(snapshot, drifted_pins(checkout, snapshot, wanted), len(wanted))
     if format == Format.JSON:

@@ -8,7 +8,7 @@ import typer
 from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import Format, FormatOption, print_json, today_or
 from bot.cli.refusals import refusing
-from bot.contract.text import counted, listed
+from bot.contract.text import counted, listed, printable
 from bot.reading.shared import all_snapshots
 from bot.repository.checkout import Checkout
 from bot.writing import export as exporting
@@ -16,6 +16,9 @@ from bot.writing import export as exporting
 
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the files go.")],
+    with_code: Annotated[
+        bool, typer.Option("--with-code", help="Also copy each tracked file that is not private.")
+    ] = False,
     replace: Annotated[
         bool, typer.Option("--replace", help="Overwrite the files of an earlier export.")
     ] = False,
@@ -26,14 +29,30 @@ def export(
     snapshots = all_snapshots(checkout, today_or(None))
     warn_of_unread(snapshots)
     with refusing(format):
-        exported = exporting.export(checkout, snapshots, folder, replace=replace)
+        exported = exporting.export(
+            checkout, snapshots, folder, replace=replace, with_code=with_code
+        )
     records, paths = len(exported.memory.records), [file.path for file in exported.memory.files]
     if format == Format.JSON:
-        print_json(records=records, files=paths, reworded=exported.reworded)
-    elif not records:
-        print("No record is marked public, so nothing was written.")
-    else:
+        left_out = [{"path": path, "reason": why} for path, why in exported.left_out.items()]
+        print_json(
+            records=records,
+            files=paths,
+            reworded=exported.reworded,
+            copied=exported.copied,
+            left_out=left_out,
+        )
+        return
+    if records:
         files = counted(len(paths), "file")
         print(f"Wrote {counted(records, 'public record')} in {files} to {folder}.")
-        if exported.reworded:
-            print(f"Private names were cut from {listed(exported.reworded, 50)}. Read them first.")
+    else:
+        print(f"No record is marked public{'' if with_code else ', so nothing was written'}.")
+    if exported.reworded:
+        print(f"Private names were cut from {listed(exported.reworded, 50)}. Read them first.")
+    if with_code:
+        print(f"Copied {counted(len(exported.copied), 'other file')} to {folder}.")
+    if exported.left_out:
+        print("Left out:" if with_code else "Do not copy these. --with-code copies the rest:")
+    for path, why in exported.left_out.items():
+        print(printable(f"  {path}: {why}"))

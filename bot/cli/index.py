@@ -15,9 +15,9 @@ from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import TodayOption, gc_paused, today_or
 from bot.cli.read import Paths, Public
 from bot.cli.refusals import refusing
+from bot.cli.saved_output import refuse_publishing
 from bot.contract.paths import is_memory_path
 from bot.errors import Refusal
-from bot.git.run import GitFailed, git
 from bot.reading.drift_report import concerned_since
 from bot.reading.load import code_paths, only_public, refuse_damage, snapshot_of, snapshot_of_other
 from bot.reading.shared import shared_snapshots
@@ -83,8 +83,7 @@ def index(
         if public:
             handoffs = handoffs and _public_handoffs(handoffs, snapshots)
             snapshots = only_public(snapshots)
-        elif output and checkout.config.public:
-            _refuse_publishing(checkout, output, snapshots)
+        refuse_publishing(checkout, snapshots, output)
         paths = code_paths(checkout, path or (), Path.cwd())
         chosen = build_index(
             snapshots, handoffs, paths, with_past=format == IndexFormat.HTML, concerned=concerned
@@ -132,20 +131,6 @@ def _refuse_output(checkout: Checkout, output: Path, format: IndexFormat) -> Non
         raise Refusal(f"{output} is not marked as generated, so it is left as it is.")
     if checkout.load(checkout.entries_under([output])).records:
         raise Refusal(f"Somebody has added records to {output}. Move them to a memory file.")
-
-
-def _refuse_publishing(checkout: Checkout, output: Path, snapshots: list[Snapshot]) -> None:
-    """Keep private shared records out of a public repository, where no guard could help."""
-    shared = (record for each in snapshots if each.shared for record in each.memory.records)
-    if all(it.is_public for it in shared) or not output.resolve().is_relative_to(checkout.root):
-        return
-    try:
-        git(checkout.root, "check-ignore", "--quiet", "--", checkout.name_of(output))
-    except GitFailed:
-        raise Refusal(
-            "The config says that this repository is public, and a shared memory has private "
-            f"records. Add --public, or have git ignore {output}."
-        ) from None
 
 
 def _open_handoffs(checkout: Checkout, repo: str) -> HandoffList:

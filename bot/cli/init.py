@@ -1,7 +1,9 @@
 """Define `onrecord init`."""
 
 import json
+import os
 import re
+from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,12 +14,16 @@ import typer
 from bot import resource
 from bot.agents.registration import Agent, Edit, appended, edits_for
 from bot.cli.folder_warnings import warn_if_no_project
-from bot.contract.paths import CONFIG_PATH
+from bot.contract.config import with_public
+from bot.contract.paths import CONFIG_PATH, fixed_folder
 from bot.contract.text import Unreadable, decode
 from bot.errors import CannotRun
+from bot.git.run import GitFailed, git
 from bot.repository.checkout import Checkout
 from bot.repository.files import make_folder, replace_file
 from bot.views.templates import render
+from bot.writing.naming import why_ignored
+from bot.writing.remote_visibility import visibility_of
 
 FORM_PATH = ".github/ISSUE_TEMPLATE/handoff.yml"
 WORKFLOW_PATH = ".github/workflows/onrecord.yml"
@@ -40,15 +46,22 @@ def init(
         typer.Option(help="Give this agent the hook and the MCP server."),
     ] = None,
 ) -> None:
-    """Add the config, the handoff form and instructions for agents. It overwrites nothing."""
+    """Add the config, the handoff form and instructions for agents. It keeps what is there."""
     if action is not None and not _ACTION.fullmatch(action):
         raise CannotRun(f"--action should look like {_PLACEHOLDER}.")
     checkout = Checkout.around(Path.cwd())
     warn_if_no_project(checkout)
     config, root = checkout.config, checkout.root
+    if cause := why_ignored(checkout, [f"{fixed_folder(it)}records.md" for it in config.memory]):
+        raise CannotRun(f"{cause} Nothing was written.")
+    visibility = visibility_of(checkout)
+    # Taking it for public can refuse a write. Taking it for private can publish one.
+    is_public = visibility.is_public is not False
     form = resource(FORM_PATH).read_text("utf-8").rstrip()
     files = {
-        CONFIG_PATH: render("init/onrecord.yml", parallel=_PARALLEL_LINES if agent else ""),
+        CONFIG_PATH: render(
+            "init/onrecord.yml", parallel=_PARALLEL_LINES if agent else "", is_public=is_public
+        ),
         FORM_PATH: form.replace("[handoff]", _yaml_list(config.handoff.label)),
     }
     if workflow or action:
@@ -61,20 +74,27 @@ def init(
     edits: dict[str, Edit] = {AGENTS_PATH: partial(_with_instructions, for_agent=bool(agent))}
     for each in agent or ():
         edits |= edits_for(each)
-    for name in (*files, *edits):
-        if not (root / name).resolve().is_relative_to(root):
+    if _has_text(root / CONFIG_PATH) and "public" not in config.model_fields_set:
+        del files[CONFIG_PATH]
+        edits = {CONFIG_PATH: partial(_with_public, is_public)} | edits
+    places = {name: _place_of(root, name) for name in (*files, *edits)}
+    for name, place in places.items():
+        if not place.is_relative_to(root):
             raise CannotRun(f"{name} is behind a link that leads out of the repository.")
     # Every file is read before any is written, so that one which does not parse stops them all.
-    edited = _edited(root, edits)
-    created = [name for name, text in files.items() if _create(root / name, text)]
+    edited = _edited(places, edits)
+    created = [name for name, text in files.items() if _create(places[name], text)]
     for name in files:
         print(f"{'Created' if name in created else 'Kept   '} {name}")
     for name in edits:
-        place = (root / name).resolve()
+        place = places[name]
         print("Kept   " if name not in edited else "Updated" if place.exists() else "Created", name)
         if name in edited:
             make_folder(place.parent)
             replace_file(place, edited[name].encode(errors="backslashreplace"))
+    if visibility.is_public is None:
+        print("\nNo forge has said whether this repository is public, so it is taken to be.")
+        print(f"If it is private, set `public: false` in {CONFIG_PATH}.")
     is_parallel = (config.layout, config.ids) == ("file-per-record", "random")
     if agent and CONFIG_PATH not in created and not is_parallel:
         print(f"\nSo that parallel sessions do not conflict, set these in {CONFIG_PATH}:")
@@ -89,20 +109,40 @@ def _yaml_list(*texts: str) -> str:
     return json.dumps(texts, ensure_ascii=False)
 
 
+def _place_of(root: Path, name: str) -> Path:
+    """Follow links, also one that git has checked out as a plain file, as it does on Windows."""
+    path = root / name
+    with suppress(GitFailed):
+        is_plain = path.is_file() and not path.is_symlink()
+        if is_plain and git(root, "ls-files", "--stage", "--", name).startswith(b"120000"):
+            path = path.parent / os.fsdecode(path.read_bytes())
+    return path.resolve()
+
+
+def _has_text(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
 def _create(path: Path, text: str) -> bool:
-    if path.exists():
+    if _has_text(path):
         return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("xb") as file:
-        file.write(f"{text}\n".encode())
+    make_folder(path.parent)
+    replace_file(path, f"{text}\n".encode())
     return True
 
 
-def _edited(root: Path, edits: dict[str, Edit]) -> dict[str, str]:
+def _with_public(is_public: bool, text: str) -> str:
+    try:
+        return with_public(text, is_public)
+    except Unreadable:
+        raise Unreadable("needs the key `public`, as `true` or `false`. Add it by hand") from None
+
+
+def _edited(places: dict[str, Path], edits: dict[str, Edit]) -> dict[str, str]:
     """Give the new text of each file that its edit changes."""
     edited, seen = {}, set()
     for name, edit in edits.items():
-        place = (root / name).resolve()
+        place = places[name]
         # CLAUDE.md is often a link to AGENTS.md, and must then not import itself.
         if place in seen:
             continue

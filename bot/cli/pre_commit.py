@@ -9,18 +9,20 @@ from typing import Annotated
 import typer
 
 from bot.cli.findings import print_text
+from bot.cli.folder_warnings import warn_if_unknown
 from bot.cli.options import today_or
 from bot.contract.checker import Report, check_memory
 from bot.contract.config import Config
 from bot.contract.findings import Finding
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_file
-from bot.contract.paths import is_memory_path
+from bot.contract.paths import hides_memory, is_memory_path
 from bot.contract.rules.subjects import Facts
 from bot.git.objects import Addition, GitFolder
-from bot.git.run import git_line
+from bot.git.run import git, git_line
 from bot.repository.checkout import Checkout
 from bot.scanner import scan
+from bot.writing.remote_visibility import Visibility, visibility_of
 
 _ALWAYS = {"secret", "unreadable-file"}
 # A record that cannot be read cannot be seen to be public.
@@ -29,7 +31,8 @@ _IN_PUBLIC = {"private-in-public", "malformed-record"}
 
 def pre_commit(
     files: Annotated[
-        list[Path] | None, typer.Argument(help="Only the memory files among these are read.")
+        list[Path] | None,
+        typer.Argument(help="The memory files among these, instead of all that are staged."),
     ] = None,
     public: Annotated[
         bool, typer.Option("--public", help="Also stop whatever is not marked public.")
@@ -37,11 +40,13 @@ def pre_commit(
 ) -> None:
     """Stop a secret or a private record in memory files, before a commit or a push."""
     checkout = Checkout.around(Path.cwd())
-    public = public or checkout.config.public
+    visibility = Visibility(True) if public else visibility_of(checkout)
+    public = bool(visibility.is_public)
     facts = Facts(today_or(None), is_public=public)
     wanted = _ALWAYS | _IN_PUBLIC if public else _ALWAYS
     found: dict[tuple[str | None, str, str], Finding] = {}
     for suffix, memory in _versions(checkout, files or []):
+        warn_if_unknown(visibility, memory)
         # The defaults: no config switches this off.
         for each in check_memory(memory, Config(), facts).findings:
             if each.rule in wanted:
@@ -55,14 +60,27 @@ def _versions(checkout: Checkout, files: list[Path]) -> Iterator[tuple[str, Memo
     """Yield each memory to check, with the words that tell a finding's commit."""
     patterns = checkout.config.memory
     if not (pushed := _being_pushed()):
-        named = {checkout.name_of(file) for file in files}
-        entries = checkout.memory_entries(patterns)
-        yield "", checkout.load({path: entries[path] for path in entries if path in named}, scan)
+        yield "", _staged(checkout, {checkout.name_of(file) for file in files})
         return
     for commit, path, blob, *_ in _written_in(checkout.root, pushed):
         if is_memory_path(path, patterns):
             file = read_memory_file(path, dict(checkout.git.contents([blob]))[blob], scan)
             yield f" It is in commit {commit[:12]}, which must be rewritten.", Memory([file])
+
+
+def _staged(checkout: Checkout, named: set[str]) -> Memory:
+    """Read these memory files as git would commit them. One that git lacks is read from disk."""
+    patterns, root = checkout.config.memory, checkout.root
+    files = {}
+    if checkout.is_git:
+        changed = git(root, "diff", "--cached", "--name-only", "--diff-filter=d", "-z")
+        named = named or set(os.fsdecode(changed).split("\0")[:-1])
+        if any(hides_memory(name, patterns) for name in named):
+            staged = checkout.memory_at(git_line(root, "write-tree"), patterns, scan)
+            files = {file.path: file for file in staged.files if file.path in named}
+    entries = checkout.memory_entries(patterns)
+    unstaged = {path: entries[path] for path in sorted(entries.keys() & named - files.keys())}
+    return Memory([*files.values(), *checkout.load(unstaged, scan).files])
 
 
 def _being_pushed() -> list[str]:

@@ -21,6 +21,7 @@ from bot.cli.options import (
     today_or,
 )
 from bot.cli.refusals import refusing
+from bot.cli.saved_output import refuse_publishing
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
 from bot.reading.details import record_details, snapshots_for
@@ -102,7 +103,7 @@ def list_records(
         due=due,
     )
     with refusing(format), gc_paused():
-        snapshots = to_show(all_snapshots(checkout, today_or(today)), public=public)
+        snapshots = to_show(checkout, all_snapshots(checkout, today_or(today)), public=public)
         page = page_of(snapshots, select(snapshots, query), limit, after)
         if field:
             _print_counts(page, field, format)
@@ -120,18 +121,21 @@ def show(
     checkout = Checkout.around(Path.cwd())
     with refusing(format), gc_paused():
         snapshots = snapshots_for(checkout, today_or(today), id, public=public)
-        view = record_details(checkout, to_show(snapshots, public=public), id, public=public)
+        view = record_details(
+            checkout, to_show(checkout, snapshots, public=public), id, public=public
+        )
     if format == Format.JSON:
         print_json(**view.as_json())
     else:
         print(view.text())
 
 
-def to_show(snapshots: list[Snapshot], *, public: bool) -> list[Snapshot]:
+def to_show(checkout: Checkout, snapshots: list[Snapshot], *, public: bool) -> list[Snapshot]:
     """Warn of what could not be read, and leave out the private records if so asked."""
     warn_of_unread(snapshots)
     if public:
         return only_public(snapshots)
+    refuse_publishing(checkout, snapshots)
     if findings := damage(snapshots[-1]):
         print_findings(findings)
         print("onrecord: Until that is fixed, this result may be wrong.", file=sys.stderr)

@@ -158,8 +158,9 @@ class Config(_Section):
     )
     public: bool = Field(
         False,
-        description="Whether the repository is public. If so, `check` acts as with `--public`, "
-        "and a private write is refused.",
+        description="Whether the repository is public, or will be. If so, `check` acts as with "
+        "`--public`, and a private write is refused. A forge that says it is public "
+        "overrules `false`.",
     )
     rules: dict[
         Annotated[str, AfterValidator(_rule_name)],
@@ -226,3 +227,13 @@ def _explained(error: Any) -> str:
         return f"has a wrong {key}: it should be a mapping of keys to values"
     reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
     return f"has a wrong {key}: it {reason[0].lower()}{reason[1:]}".replace("it string", "it")
+
+
+def with_public(text: str, is_public: bool) -> str:
+    """Set `public` in a config's text. Raises `Unreadable` if no line of its own can do that."""
+    line, line_end = f"public: {str(is_public).lower()}", "\r\n" if "\r\n" in text else "\n"
+    edited, count = re.subn(r"(?m)(?<![^\n\ufeff])public *:[^\r\n]*", line, text)
+    if not count:
+        edited = text + line_end * bool(text and not text.endswith("\n")) + line + line_end
+    read_config(edited.encode())
+    return edited

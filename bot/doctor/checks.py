@@ -160,9 +160,7 @@ class _Doctor:
             return Diagnosis("error", "It is archived, so no job runs.", "Unarchive it.")
         if self.context.is_public:
             if not self.context.config.public:
-                message = (
-                    "It is public, and the config does not say so: `add` writes private records."
-                )
+                message = "It is public, and the config does not say so for those who work offline."
                 return Diagnosis("warning", message, f"Set `public: true` in {CONFIG_PATH}.")
             return Diagnosis("ok", "It is public already, so the guard has nothing to stop.")
         if parts := self.context.api.exposure.open_to_anonymous():

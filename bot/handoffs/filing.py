@@ -7,16 +7,18 @@ from pathlib import Path
 from bot.check.work_tree import check_handoff_in
 from bot.contract.file_tags import tagged_private
 from bot.contract.findings import Finding
-from bot.contract.handoff import Handoff, read_handoff
+from bot.contract.handoff import read_handoff
 from bot.contract.rules.subjects import Facts
 from bot.contract.secrets import without_secrets
-from bot.contract.text import content_hash, normalise, unwrap
+from bot.contract.text import code, content_hash, listed, normalise, unwrap
 from bot.errors import CannotRun, Refusal
 from bot.forge.errors import ForgeError, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Issue, handoff_label
 from bot.handoffs.reading import Handoffs, handoffs_of
+from bot.reading.shared import all_snapshots
 from bot.repository.checkout import Checkout
 from bot.scanner import scan
+from bot.writing.quotations import PrivateWords
 from bot.writing.shared_state import state_file
 
 _LONGEST_TITLE = 255
@@ -76,13 +78,13 @@ def _file(checkout: Checkout, new: NewHandoff, today: date) -> Filed:
     _refuse_unfit(new, body)
     handoff = read_handoff(new.body)
     if checkout.config.public:
-        _refuse_private(handoff, body)
+        _refuse_private(checkout, new, today)
     report = check_handoff_in(checkout, handoff, Facts(today), strict=False)
     if errors := report.at("error"):
         raise Refusal("`onrecord check-handoff` would fail on it.", errors)
     with handoffs_of(checkout, new.repo) as handoffs:
         if handoffs.repository.visibility == "public":
-            _refuse_private(handoff, body)
+            _refuse_private(checkout, new, today)
         if not handoffs.repository.has_issues:
             raise CannotRun(f"{handoffs.repository.full_name} has its issues switched off.")
         earlier = handoffs.issue(new.continues) if new.continues else None
@@ -111,14 +113,20 @@ def _refuse_unfit(new: NewHandoff, body: str) -> None:
             )
 
 
-def _refuse_private(handoff: Handoff, body: str) -> None:
-    if not handoff.is_public:
+def _refuse_private(checkout: Checkout, new: NewHandoff, today: date) -> None:
+    if not read_handoff(new.body).is_public:
         raise Refusal(
             "The repository is public, and the handoff's Visibility is not `public`. "
             "Nothing was sent. If it may be published, write `public` there."
         )
-    if tagged_private(body):
+    if tagged_private(new.body):
         raise Refusal("The repository is public, and the body quotes a view of private items.")
+    private = PrivateWords(all_snapshots(checkout, today))
+    if quoted := private.quoted_in(f"{new.title}\n{new.body}"):
+        raise Refusal(
+            f"The repository is public, and the handoff quotes {listed(list(map(code, quoted)))}, "
+            "which is private. Nothing was sent. Remove the quotation."
+        )
 
 
 def _twin(handoffs: Handoffs, title: str, body: str) -> Issue | None:

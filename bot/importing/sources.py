@@ -19,9 +19,11 @@ from bot.freeform.shapes import Shape, Source, read_source
 from bot.repository.checkout import Checkout
 
 _NOT_A_DECISION = re.compile(
-    r"readme(?:\..*)?|_?index|toc|(?:.*[-_])?adr[-_](?:\w+[-_])?template.*"
+    # A numbered file is a decision, unless its number is zero or its whole title is `template`.
+    r"(?!(?:m?adr[-_]?)?0*[1-9]\d*[-_](?!(?:adr[-_])?template$))"
+    r"(?:readme(?:\..*)?|_?index|toc|(?:.*[-_])?adr[-_](?:\w+[-_])?template.*"
     r"|(?:[0xn]+[-_]|[_.]|decision[-_]|m?adr[-_])?(?:template|vorlage|mod[eè]le|plantilla|modelo)"
-    r"(?:[-_]adr)?"
+    r"(?:[-_]adr)?)"
 )
 _OTHER_FORMATS = {
     **dict.fromkeys((".jsonl", ".ndjson"), "JSON Lines"),

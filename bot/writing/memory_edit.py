@@ -18,18 +18,25 @@ from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile, read_memory_file
 from bot.contract.records import Record
 from bot.contract.rules.subjects import Facts
-from bot.contract.text import code
+from bot.contract.text import code, listed
 from bot.contract.values import Status
 from bot.errors import Refusal
 from bot.git.objects import blob_id
+from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import make_folder, replace_file
 from bot.scanner import scan
 from bot.views.record_text import Draft, one_line
-from bot.writing.naming import IdAllocator
-from bot.writing.shared_state import ids_elsewhere, locked
+from bot.views.snapshot import Snapshot
+from bot.writing.naming import why_ignored
+from bot.writing.quotations import PrivateWords
+from bot.writing.remote_visibility import Visibility, visibility_of
+from bot.writing.shared_state import locked
+from bot.writing.used_ids import IdAllocator, ids_elsewhere
 
 _LINE_END = re.compile(r"\r\n?|\n")
+# These fields hold only dates and ids.
+_MARKS = {"verified", "reinforced", "review_by", "superseded_by"}
 _HASH = re.compile(r"[0-9a-f]{7,}")
 
 
@@ -105,8 +112,17 @@ class MemoryEdit:
         files = {file.path: file for file in after.files}
         kept = {path: self._read_back(files[path]) for path in paths}
         added = [record for path in paths for record in files[path].records[len(kept[path]) :]]
-        self._refuse_private(added)
-        findings = [*self._judge(before, after), *self.warnings]
+        if cause := why_ignored(self.checkout, paths):
+            raise Refusal(cause)
+        new_texts = {record: _text_of(record) for record in added} | {
+            kept[record.path][record]: "\n".join(update.fields.values())
+            for record, update in self._updates.items()
+            if update.fields.keys() - _MARKS
+        }
+        visibility = visibility_of(self.checkout)
+        _refuse_private(new_texts, visibility)
+        self._refuse_quotations(new_texts)
+        findings = [*self._judge(before, after, visibility), *self.warnings]
         if not self._is_preview:
             self._save(old, new)
         return EditResult(
@@ -164,16 +180,26 @@ class MemoryEdit:
                 raise Refusal(f"{code(draft.id)} would not read back as it was given. Reword it.")
         return pairs
 
-    def _refuse_private(self, added: list[Record]) -> None:
-        if self.checkout.config.public and not all(record.is_public for record in added):
+    def _refuse_quotations(self, new_texts: dict[Record, str]) -> None:
+        """Keep a private record's words out of a public one, unless that replaces it.
+
+        An imported record says what its file says, in which nothing was pasted just now.
+        """
+        texts = [text for it, text in new_texts.items() if it.is_public and not it.source_file]
+        if not texts:
+            return
+        own = Snapshot(self.memory, self.checkout.config, self.today)
+        shared = shared_snapshots(self.checkout, self.today, older_than=None)
+        private = PrivateWords([*shared, own], without=self._updates)
+        if quoted := private.quoted_in("\n".join(texts)):
             raise Refusal(
-                "The config says that this repository is public, so a push would publish a private "
-                "record. Give it the visibility `public` if it may be, or keep it elsewhere."
+                f"The record is public, and quotes {listed(list(map(code, quoted)))}, "
+                "which is private. Remove the quotation."
             )
 
-    def _judge(self, before: Memory, after: Memory) -> list[Finding]:
+    def _judge(self, before: Memory, after: Memory, visibility: Visibility) -> list[Finding]:
         change, config = Change(before, after, before), self.checkout.config
-        facts = Facts(self.today, is_public=config.public)
+        facts = Facts(self.today, is_public=bool(visibility.is_public))
         report = check_change(change, config, facts, LocalPins(self.checkout, facts))
         if errors := report.at("error"):
             raise Refusal("`onrecord check` would fail on this change.", errors)
@@ -197,6 +223,18 @@ def writing(checkout: Checkout, today: date) -> Iterator[MemoryEdit]:
     scan("load")
     with locked(checkout):
         yield MemoryEdit(checkout, today)
+
+
+def _text_of(record: Record) -> str:
+    return "\n".join([record.statement, *(line.text for line in record.field_lines.values())])
+
+
+def _refuse_private(written: Iterable[Record], visibility: Visibility) -> None:
+    if visibility.obstacle and not all(record.is_public for record in written):
+        raise Refusal(
+            f"A push could publish a private record. {visibility.obstacle} "
+            "Only a record that may be published should get the visibility `public`."
+        )
 
 
 def _appended(text: str, drafts: Iterable[Draft]) -> str:

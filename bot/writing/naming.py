@@ -1,92 +1,21 @@
-"""Choose a new record's id, and the file that it goes in."""
+"""Choose the file that a new record goes in."""
 
 import os
 import re
-import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from bot.contract.ids import RANDOM_ID, id_key, id_order, next_free_id, series, words_like_ids
 from bot.contract.memory import Memory
 from bot.contract.paths import fixed_folder, is_memory_path, is_pattern
 from bot.contract.text import code, listed
-from bot.contract.values import LINKS, Kind
 from bot.errors import Refusal
+from bot.git.run import GitFailed, git
 from bot.repository.checkout import Checkout
 from bot.scanner import scan
 
-_FIRST = {"decision": "D-1", "fact": "F-1", "observation": "O-1", "open-question": "Q-1"}
-# Without vowels, and without the signs that look alike.
-_RANDOM_SIGNS = "23456789bcdfghjkmnpqrstvwxyz"
 _LONGEST_SLUG = 40
 _IMPORTED = re.compile(r"(?:^|/)imported/[^/]*$|-imported\.md$")
-_COUNTED = re.compile(r"[A-Za-z][A-Za-z_-]{0,30}\d{1,6}")
-
-
-class IdAllocator:
-    """This hands out ids. One is used up once anything here or in history has borne it."""
-
-    def __init__(
-        self, memory: Memory, elsewhere: Callable[[], Iterable[str]], *, is_random: bool = False
-    ) -> None:
-        self._elsewhere: Callable[[], Iterable[str]] = elsewhere
-        self._is_random = is_random
-        self._used: set[str] = set()
-        self._highest: dict[str | None, str] = {}
-        # An imported record's series belongs to its source, which may still be growing.
-        self._models = {
-            record.kind: record.id
-            for record in sorted(memory.records, key=lambda record: str(record.recorded_at))
-            if _COUNTED.fullmatch(record.id) and not record.source_file
-        }
-        for record_id in _ids_of_records(memory):
-            self.take(record_id)
-        for file in memory.files:
-            for passage in file.malformed:
-                self.reserve(words_like_ids(passage.title or passage.body))
-            for passage in file.legacy_entries:
-                self.reserve(words_like_ids(passage.title)[:1])
-        # A link that names nothing would come to name the new record.
-        self.reserve(link for r in memory.records for name in LINKS for link in getattr(r, name))
-
-    def is_used(self, record_id: str) -> bool:
-        self._look_elsewhere()
-        return id_key(record_id) in self._used
-
-    def _look_elsewhere(self) -> None:
-        """Read history once, and only when needed: a random id is chosen without it."""
-        for record_id in self._elsewhere():
-            self.take(record_id)
-        self._elsewhere = tuple
-
-    def take(self, record_id: str) -> str:
-        self._used.add(id_key(record_id))
-        self.reserve([record_id])
-        return record_id
-
-    def reserve(self, record_ids: Iterable[str]) -> None:
-        """Never choose these ids, though a user may still ask for them."""
-        for record_id in record_ids:
-            name = series(record_id)
-            self._highest[name] = max(self._highest.get(name, record_id), record_id, key=id_order)
-
-    def take_next(self, kind: Kind) -> str:
-        if self._is_random:
-            return self.take(self._random_id(_FIRST.get(kind, "P-1")[0]))
-        self._look_elsewhere()
-        like = self._models.get(kind) or _FIRST.get(kind, "P-1")
-        return self.take(next_free_id(like, [self._highest.get(series(like), "")]))
-
-    def _random_id(self, letter: str) -> str:
-        while True:
-            drawn = f"{letter}-{''.join(secrets.choice(_RANDOM_SIGNS) for _ in range(5))}"
-            if RANDOM_ID.fullmatch(drawn) and id_key(drawn) not in self._used:
-                return drawn
-
-
-def _ids_of_records(memory: Memory) -> Iterator[str]:
-    for file in memory.files:
-        yield from (record.id for record in (*file.records, *file.commented_out))
 
 
 def file_named(checkout: Checkout, given: str) -> str:
@@ -160,3 +89,19 @@ def new_file(checkout: Checkout, *names: str) -> str:
         if is_memory_path(name, patterns):
             return name
     raise Refusal("The config's `memory` suggests no name for a new file. Give one with --file.")
+
+
+def why_ignored(checkout: Checkout, names: Iterable[str]) -> str:
+    """Name the rule by which git would never commit one of these files, if there is one."""
+    given = b"".join(os.fsencode(f"./{name}\0") for name in names)
+    # Git fails when no rule matches.
+    with suppress(GitFailed):
+        found = git(checkout.root, "check-ignore", "--verbose", "-z", "--stdin", stdin=given)
+        fields = iter(os.fsdecode(found).split("\0"))
+        for source, line, rule, name in zip(fields, fields, fields, fields, strict=False):
+            if not rule.startswith("!"):
+                return (
+                    f"Git ignores {code(name.removeprefix('./'))}, so its records would never be "
+                    f"committed. Change the rule {code(rule)} in {code(source)}, line {line}."
+                )
+    return ""

@@ -12,6 +12,9 @@
 
 memory: [".oss-oo/memory/**/*.md"]
 
+# true refuses private records. So does a forge that says that the repository is public.
+public: {{ "true" if is_public else "false" }}
+
 # true makes a gap in a record, such as a missing source, fail the check.
 # strict: false
 

@@ -76,7 +76,8 @@ def test_what_is_there_is_kept(folder, onrecord):
     assert '\r\n\t"model"' in after[CLAUDE]
     assert json.loads(after[".mcp.json"])["mcpServers"].keys() == {"other", "onrecord"}
     assert after[".codex/config.toml"].startswith(before[".codex/config.toml"] + "\n\n[")
-    assert after[CONFIG] == before[CONFIG] and (folder.root / "CLAUDE.md").is_symlink()
+    assert after[CONFIG] == before[CONFIG] + "public: false\n"
+    assert (folder.root / "CLAUDE.md").is_symlink()
     assert after["AGENTS.md"].startswith("Use `onrecord add`.\n\n## Sessions")
     assert "@AGENTS.md" not in after["AGENTS.md"]
 

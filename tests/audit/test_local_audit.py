@@ -43,7 +43,7 @@ Not inspected:
 blocked: 1 item in the way of publication.
 Only this clone was read, and nothing on the forge.
 Fingerprint: cc5c182bae72301dc13d00abef506ff6
-The safest way forward is `onrecord export DIR`, into a new repository.
+The safest way forward is `onrecord export DIR --with-code`, into a new repository.
 """)
 
     [item] = onrecord("audit", history.folder, "--format", "json").json["items"]

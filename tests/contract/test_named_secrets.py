@@ -42,3 +42,8 @@ def test_a_random_value_under_a_usual_name_is_a_secret(form):
 )
 def test_a_name_a_reference_or_prose_is_no_secret(line):
     assert scan(line) == []
+
+
+def test_a_connection_string_has_its_password_under_a_short_name():
+    assert scan(f"Server=db;Uid=sa;Pwd={random_value(1)[:9]}7;Encrypt=yes")
+    assert not scan("Uid=sa;Pwd=${DB_PASSWORD}; and PWD=/srv/app1, OLDPWD=~/build2")

@@ -55,8 +55,8 @@ Mark it public on the default branch, keeping all of its text, or release it.
 
 **Start a new repository**, which is safest. This repository stays private.
 
-1. In a clone, run `onrecord export DIR`. It writes the public records.
-2. Copy the code into `DIR` without `.git` and without the items above, and commit it.
+1. In a clone, run `onrecord export DIR --with-code`. It writes the public records and the code, and lists the files that it left out.
+2. Read `DIR`, and commit it as a new repository.
 3. Run `onrecord audit DIR`. Once it says `clear`, push to a new public repository.
 
 **Publish the items through review.** Deleting a record clears nothing, since the history keeps it.

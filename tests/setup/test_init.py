@@ -32,7 +32,7 @@ def test_it_adds_the_defaults_at_the_root_once(root, onrecord):
     assert b"`onrecord index`" in written["AGENTS.md"]
     assert read_config(written[CONFIG]) == Config(dashboard={"enabled": True})
     # Any other key would hide the owner's default for it.
-    assert read_config(written[CONFIG]).model_fields_set == {"memory", "dashboard"}
+    assert read_config(written[CONFIG]).model_fields_set == {"memory", "public", "dashboard"}
     uncommented = re.sub(rb"(?m)^# (?= *\w+:( \S+)?$)", b"", written[CONFIG])
     assert read_config(uncommented) == read_config(written[CONFIG])
     assert {"strict", "guard", "digest"} < read_config(uncommented).model_fields_set
@@ -52,7 +52,7 @@ def test_it_keeps_what_is_there_and_follows_the_config(root, onrecord, own, gap)
     (root / "AGENTS.md").write_bytes(own)
     assert onrecord("init", "--action", "acme/onrecord@v1").code == 0
     written = contents(root)
-    assert written[CONFIG] == config
+    assert written[CONFIG] == config + b"public: false\n"
     assert written["AGENTS.md"].startswith(own + gap + b"## Memory")
     assert written["AGENTS.md"].endswith(b"\r\n") == (b"\r" in own)
     assert yaml.safe_load(written[FORM_PATH])["labels"] == ["🤝 shift: end"]

@@ -9,7 +9,7 @@ from bot.contract.ids import series
 from bot.contract.memory import Memory
 from bot.contract.pins import read_pins
 from bot.contract.values import read_ids
-from bot.writing.naming import IdAllocator
+from bot.writing.used_ids import IdAllocator
 from tests.cli.conftest import Folder
 from tests.support.samples import CONFIG, MEMORY, fake_token, record
 

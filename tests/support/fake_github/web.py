@@ -26,7 +26,14 @@ class Response:
 class ApiError(Exception):
     def __init__(self, status, message, headers=None, **more):
         self.response = Response(
-            status, {"message": message, **more, "status": str(status)}, headers or {}
+            status,
+            {
+                "message": message,
+                "documentation_url": "https://docs.github.com/rest",
+                **more,
+                "status": str(status),
+            },
+            headers or {},
         )
 
 

@@ -1,0 +1,193 @@
+"""A private record is not written where a push would publish it."""
+
+import json
+import socket
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from tests.agents.conftest import _own_machine as _own_machine
+from tests.support.samples import CONFIG, MEMORY, handoff, record
+
+ADD = ("add", "--kind=fact", "--statement=The vendor is late.")
+PUBLIC, PRIVATE = (200, {"private": False}), (404, {"url": "http://forge/api/swagger"})
+
+
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    """A busy machine must not pass for a slow forge."""
+    monkeypatch.setattr("bot.writing.remote_visibility.FORGE_SECONDS", 30)
+
+
+@contextmanager
+def forge_saying(answers):
+    """A server that answers by a repository's name, and lists the tokens that it was sent."""
+    tokens = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            tokens.append(self.headers["Authorization"])
+            status, body = answers[self.path.rpartition("/")[2]]
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", tokens
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture
+def forge():
+    with forge_saying({"open": PUBLIC, "closed": PRIVATE}) as (url, _):
+        yield url
+
+
+@pytest.mark.parametrize("has_token", [False, True])
+def test_the_forge_decides(world, folder, onrecord, monkeypatch, has_token):
+    if has_token:
+        monkeypatch.setenv("ONRECORD_FORGE", world.forge)
+        monkeypatch.setenv("ONRECORD_FORGE_URL", world.forge_url)
+        monkeypatch.setenv("ONRECORD_TOKEN", world.writer.token)
+    elif world.forge == "github":
+        # The fake's API is not where an Enterprise Server's is.
+        monkeypatch.setenv("ONRECORD_FORGE_URL", world.forge_url)
+    private, public = (world.create_repo(it, files={}) for it in ("private", "public"))
+    folder.git("remote", "add", "origin", world.git_url(public.full_name))
+    refused = onrecord(*ADD)
+    assert refused.code == 1 and f"{public.full_name}, which is public" in refused.err
+    assert folder.git("status", "--porcelain") == ""
+    folder.git("remote", "set-url", "origin", world.git_url(private.full_name))
+    assert onrecord(*ADD).code == 0
+
+
+def test_every_writer_and_check_goes_by_the_forge_even_under_false(forge, folder, onrecord):
+    folder.git("remote", "add", "origin", f"{forge}/acme/open.git")
+    log = "## 2024-03-04 Drop the vendor\n\nStatus: accepted\n\nThey are late.\n"
+    files = {MEMORY: record("D-1", uncertainty=None), "log.md": log, "body.md": handoff()}
+    folder.commit({CONFIG: "public: false", **files})
+    for write in (
+        ADD,
+        ("supersede", "D-1", "--statement=It is on time."),
+        ("withdraw", "D-1", "--reason=The vendor left."),
+        ("fill", "D-1", "--uncertainty=The vendor may leave."),
+        ("import", "log.md", "--apply"),
+    ):
+        assert "which is public" in onrecord(*write).err, write
+    assert folder.git("status", "--porcelain") == ""
+    for check in (["check"], ["pre-commit", MEMORY], ["check-handoff", "body.md"]):
+        assert "error[private-in-public]" in onrecord(*check).out, check
+    assert onrecord("verify", "D-1").code == 0 == onrecord(*ADD, "--visibility=public").code
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_refused"),
+    [
+        ({}, False),
+        ({"remote.origin.pushurl": "{forge}/acme/open"}, True),
+        ({"url.{forge}/acme/open.pushInsteadOf": "{forge}/acme/closed"}, True),
+        ({"branch.main.remote": "upstream"}, True),
+        ({"branch.main.remote": "{forge}/acme/open"}, True),
+        ({"branch.main.remote": "."}, False),
+        ({"branch.main.remote": "upstream", "remote.pushDefault": "origin"}, False),
+        ({"branch.main.pushRemote": "upstream", "remote.pushDefault": "origin"}, True),
+        ({"remote.origin.pushurl": "../elsewhere.git"}, False),
+    ],
+)
+def test_the_remote_is_the_one_that_git_would_push_to(
+    forge, folder, onrecord, settings, is_refused
+):
+    folder.git("remote", "add", "origin", f"{forge}/acme/closed")
+    folder.git("remote", "add", "upstream", f"{forge}/acme/open")
+    for key, value in settings.items():
+        folder.git("config", key.format(forge=forge), value.format(forge=forge))
+    assert onrecord(*ADD).code == int(is_refused)
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ((200, {"private": True}), "Added"),
+        ((200, {"private": False, "owner": {"visibility": "limited"}}), "Added"),
+        ((404, {"error": "404 Not Found"}), "Add the line `public: false` or `public: true`"),
+        ((403, {"documentation_url": "rate limits"}), "Add the line"),
+        ((200, ["another", "program"]), "Add the line"),
+    ],
+)
+def test_only_a_forges_own_answer_counts(folder, onrecord, monkeypatch, answer, said):
+    monkeypatch.setenv("ONRECORD_TOKEN", "for-another-forge")
+    with forge_saying({"app": answer}) as (url, tokens):
+        folder.git("remote", "add", "origin", f"{url}/acme/app.git")
+        outcome = onrecord(*ADD)
+    assert said in outcome.out + outcome.err and set(tokens) == {None}
+
+
+def test_an_ssh_alias_is_looked_up_and_a_namesake_is_not_believed(
+    folder, onrecord, monkeypatch, tmp_path
+):
+    (tmp_path / "bin/ssh").write_text(
+        '#!/bin/sh\n[ "$2" = work ] && echo hostname 127.0.0.1 || echo hostname localhost\n'
+    )
+    (tmp_path / "bin/ssh").chmod(0o755)
+    with forge_saying({"open": PUBLIC, "closed": PRIVATE}) as (url, _):
+        monkeypatch.setenv("ONRECORD_FORGE", "gitea")
+        monkeypatch.setenv("ONRECORD_FORGE_URL", url)
+        monkeypatch.setenv("ONRECORD_TOKEN", "mine")
+        # The guess at port 443 must reach no server either.
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        folder.git("remote", "add", "origin", "git@work:acme/open.git")
+        assert "which is public" in onrecord(*ADD).err
+        folder.git("remote", "set-url", "origin", "git@other:acme/closed.git")
+        assert "No forge has said" in onrecord(*ADD).err
+
+
+def test_the_answer_is_kept_for_all_worktrees_and_serves_offline(folder, onrecord, monkeypatch):
+    folder.commit({CONFIG: "public: false"})
+    folder.git("worktree", "add", "--quiet", "../other")
+    answers = {"app": PRIVATE}
+    with forge_saying(answers) as (url, asked):
+        folder.git("remote", "add", "origin", f"{url}/acme/app.git")
+        assert [onrecord(it).code for it in ("list", "index")] == [0, 0] and not asked
+        assert onrecord(*ADD).code == 0
+        monkeypatch.chdir(folder.root.parent / "other")
+        assert (onrecord(*ADD).code, len(asked)) == (0, 1)
+        answers["app"] = PUBLIC
+        for kept in folder.root.glob(".git/onrecord-*.json"):
+            kept.write_text("null")
+        assert onrecord(*ADD).code == 1
+    monkeypatch.setattr("bot.writing.remote_visibility.FRESH_SECONDS", 0)
+    assert "which is public" in onrecord(*ADD).err
+
+
+def test_with_no_answer_the_config_decides(folder, onrecord, monkeypatch):
+    monkeypatch.setattr("bot.writing.remote_visibility.FORGE_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}/acme/app.git"
+        folder.git("remote", "add", "origin", url)
+        folder.write({MEMORY: record()})
+        assert "Add the line `public: false`" in onrecord(*ADD).err
+        assert "Private records were let pass" in onrecord("check").err
+        folder.write({CONFIG: "public: false"})
+        assert onrecord(*ADD).code == 0
+
+
+@pytest.mark.parametrize("before", [None, "", "strict: true", "strict: true\r\n"])
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("open", "public: true"), ("closed", "public: false"), (None, "public: true")],
+)
+def test_init_writes_the_key(forge, dead_url, folder, onrecord, before, name, line):
+    folder.git("remote", "add", "origin", f"{forge if name else dead_url}/acme/{name}.git")
+    folder.write({} if before is None else {CONFIG: before})
+    outcome = onrecord("init")
+    text = (folder.root / CONFIG).read_bytes().decode()
+    assert line in text.splitlines() and text.startswith(before or "")
+    assert ("set `public: false`" in outcome.out) == (name is None)
