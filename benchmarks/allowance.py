@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.measure import report
 from bot.forge.connect import connect
 from bot.jobs.action import ActionRun
-from bot.jobs.context import Bot, RepoContext
+from bot.jobs.context import Bot, RepoContext, RunMode
 from bot.jobs.inline_queue import InlineQueue
 from bot.logs import configure_logs
 from bot.store.key_value import Store
@@ -101,7 +101,7 @@ def count_action_runs(world, pulls):
             settings = world.settings.model_copy(update={"data_dir": Path(data)})
             with closing(connect(settings)) as forge, closing(Store(settings)) as store:
                 queue = InlineQueue()
-                bot = Bot(settings, forge, store, queue.schedule, may_change_visibility=False)
+                bot = Bot(settings, forge, store, queue.schedule, mode=RunMode.COMMAND)
                 action = ActionRun(RepoContext(bot, forge.find(repo.full_name).key), queue)
                 action.answer(event, payloads[-1] if payloads else {})
         assert not action.failures, action.failures

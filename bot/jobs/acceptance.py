@@ -7,26 +7,27 @@ from bot.contract.commands import Command, read_commands
 from bot.forge.errors import Refused
 from bot.forge.values import Comment
 from bot.jobs.context import RepoContext
+from bot.store.model import Stored
 
-_ACCEPTED = "accepted/"
+# The hashes of the accepted errors, by pull request.
+_ACCEPTED = Stored[list[str]]("accepted/", list[str])
 
 
 def apply(context: RepoContext, number: int, report: Report, comments: Sequence[Comment]) -> Report:
     """Drop the errors that an admin's comment accepts, and store them for the merged commit."""
-    code, name = report.acceptance_code, f"{_ACCEPTED}{number}"
+    code = report.acceptance_code
     if code and any(_accepts(context, comment, code) for comment in comments):
         hashes = sorted(report.acceptable.values())
-        context.store.put(name, hashes)
+        _ACCEPTED.put(context.store, hashes, number)
         return report.without(set(hashes))
-    if context.store.get(name):
-        context.store.delete(name)
+    _ACCEPTED.delete(context.store, number)
     return report
 
 
 def carry_over(context: RepoContext, report: Report) -> Report:
     """Drop the errors accepted in any pull request, for a merge group or a merge's push."""
     return report.without(
-        {each for hashes in context.store.all(_ACCEPTED).values() for each in hashes}
+        {each for hashes in _ACCEPTED.all(context.store).values() for each in hashes}
     )
 
 

@@ -5,16 +5,18 @@ which commands are done. Here those are worked out from the forge before the job
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from bot.forge.values import Event
 from bot.jobs import commands
-from bot.jobs.context import RepoContext
+from bot.jobs.context import RepoContext, RunMode
 from bot.jobs.guard.transitions import load_state
 from bot.jobs.id_collisions import OpenPullIds
 from bot.jobs.inline_queue import Failure, InlineQueue
-from bot.jobs.job import Job, jobs_for
+from bot.jobs.job import Job
 from bot.jobs.open_pulls import OpenPulls
+from bot.jobs.runner import jobs_for
 
 SWEEPING = ("schedule", "workflow_dispatch")
 PULL_EVENTS = ("pull_request", "pull_request_target", "pull_request_review")
@@ -24,11 +26,11 @@ _LEFT_OUT = ("audit", "commands")
 
 class ActionRun:
     def __init__(self, context: RepoContext, queue: InlineQueue) -> None:
-        self._context, self._queue = context, queue
-        self._pulls = OpenPulls(context)
+        bot = replace(context.bot, schedule=self._schedule, mode=RunMode.ACTION)
+        self._context, self._queue = RepoContext(bot, context.key), queue
+        self._pulls = OpenPulls(self._context)
         self._trusts_checks = True
         self.failures: list[Failure] = []
-        context.bot.schedule, context.bot.stamps_checks = self._schedule, True
 
     def answer(self, name: str, payload: Mapping[str, Any]) -> None:
         """Run the jobs for an event. Raises `ValueError` if its payload lacks something."""

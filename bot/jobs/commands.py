@@ -1,6 +1,6 @@
 """The commands job carries out the new `/onrecord` comments of one issue or pull request."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from bot.contract.commands import Command, has_command_in_code, read_commands
@@ -9,13 +9,14 @@ from bot.forge.values import Comment, Issue
 from bot.jobs import pull
 from bot.jobs.audit.commands import answer_audit, answer_release
 from bot.jobs.comments import upsert_comment
-from bot.jobs.context import CLOCK_MARGIN, RepoContext
+from bot.jobs.context import CLOCK_MARGIN, JobType, RepoContext
 from bot.jobs.job import Job
+from bot.store.model import Stored, Time
 from bot.views.templates import render
 
 # The ids of the comments that have been dealt with.
-_DONE = "commands/"
-_SWEPT = "commands_swept"
+_DONE = Stored[list[int]]("commands/", list[int])
+_SWEPT = Stored[datetime]("commands_swept", Time)
 # How far back a first sweep looks: as long as GitHub itself keeps a failed delivery.
 _LOOKBACK = timedelta(days=3)
 
@@ -23,7 +24,7 @@ _LOOKBACK = timedelta(days=3)
 def reconcile(context: RepoContext, job: Job) -> None:
     issue = context.api.issue(job.number)
     comments = context.api.comments(job.number)
-    done = context.store.get(f"{_DONE}{job.number}", [])
+    done = _DONE.get(context.store, job.number) or []
     for comment in comments:
         if comment.id not in done and _is_for_the_bot(context, comment):
             _run_commands(context, issue, comments, comment)
@@ -32,7 +33,7 @@ def reconcile(context: RepoContext, job: Job) -> None:
 
 
 def note_done(context: RepoContext, number: int, comment_ids: list[int]) -> None:
-    context.store.put(f"{_DONE}{number}", comment_ids)
+    _DONE.put(context.store, comment_ids, number)
 
 
 def _is_for_the_bot(context: RepoContext, comment: Comment) -> bool:
@@ -101,19 +102,26 @@ def _run_command(
     return None
 
 
-def schedule_missed(context: RepoContext) -> None:
+def _missed(context: RepoContext, everything: bool) -> Iterator[Job]:
     if not context.uses_contract:
         return
-    now, swept = context.bot.now(), context.store.get(_SWEPT)
-    since = datetime.fromisoformat(swept) - CLOCK_MARGIN if swept else now - _LOOKBACK
-    done = context.store.all(_DONE)
+    now, swept = context.bot.now(), _SWEPT.get(context.store)
+    since = swept - CLOCK_MARGIN if swept else now - _LOOKBACK
+    done = _DONE.all(context.store)
     waiting = [
         (number, comment)
         for number, comment in context.api.recent_comments(since)
         if comment.id not in done.get(str(number), ()) and _is_for_the_bot(context, comment)
     ]
-    for number in dict(waiting):
-        context.bot.schedule(Job("commands", context.key, number))
+    yield from (Job("commands", context.key, number) for number in dict(waiting))
     # Should one of those jobs be given up, the next sweep must find its comment again.
     reached = min((comment.updated_at for _, comment in waiting), default=now)
-    context.store.put(_SWEPT, max(reached, now - _LOOKBACK).isoformat())
+    _SWEPT.put(context.store, max(reached, now - _LOOKBACK))
+
+
+JOB = JobType(
+    "commands",
+    reconcile,
+    events={"command": lambda event: Job("commands", event.repository, event.number)},
+    outdated=_missed,
+)

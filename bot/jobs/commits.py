@@ -1,14 +1,29 @@
 """Check the commits that belong to no one pull request: merge groups, pushes and re-runs."""
 
-from bot.forge.errors import NotFound, Unavailable
-from bot.jobs import acceptance, dashboard, handoff, owner_changes, pull, shared_pins
-from bot.jobs.change_check import ChangeCheck, fail_check_on_error
-from bot.jobs.context import RepoContext
-from bot.jobs.job import Job
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-# What a re-run needs to know of a commit whose check failed.
-_FAILED = "failed/"
-_JUDGED_TIP = "judged_tip"
+from bot.forge.errors import NotFound, Unavailable
+from bot.forge.values import Event
+from bot.jobs import acceptance, dashboard, handoff, owner_changes, pull, shared_pins
+from bot.jobs.audit.pushes import remember_push
+from bot.jobs.change_check import ChangeCheck, fail_check_on_error
+from bot.jobs.context import JobType, RepoContext
+from bot.jobs.job import Job
+from bot.store.model import Stored
+
+
+@dataclass(frozen=True)
+class _Failed:
+    """A re-run needs to know this of a commit whose check failed."""
+
+    before: str | None
+    # The commit whose config counted.
+    ruled_by: str | None
+
+
+_FAILED = Stored[_Failed]("failed/", _Failed)
+_JUDGED_TIP = Stored[str]("judged_tip", str)
 
 
 def reconcile_commit(context: RepoContext, job: Job) -> None:
@@ -18,8 +33,8 @@ def reconcile_commit(context: RepoContext, job: Job) -> None:
         # The event does not name the pull request when it comes from a fork.
         for each in heads:
             context.bot.schedule(Job("pull", context.key, each.number, again=True))
-    elif failed := context.store.get(f"{_FAILED}{job.commit}"):
-        _check(context, job.commit, failed["before"], failed["ruled_by"], again=True)
+    elif failed := _FAILED.get(context.store, job.commit):
+        _check(context, job.commit, failed.before, failed.ruled_by, again=True)
 
 
 def _check(
@@ -30,15 +45,14 @@ def _check(
     *,
     again: bool = False,
 ) -> None:
-    name = f"{_FAILED}{commit}"
-    context.store.put(name, {"before": before, "ruled_by": config_commit})
+    _FAILED.put(context.store, _Failed(before, config_commit), commit)
     with fail_check_on_error(context, commit):
         check = ChangeCheck(context, before, commit, before, config_commit)
         report = acceptance.carry_over(context, check.report({}))
         result = check.result(report, offers_code=False)
     context.api.set_check(commit, result, again=again)
     if not report.at("error"):
-        context.store.delete(name)
+        _FAILED.delete(context.store, commit)
 
 
 def reconcile_push(context: RepoContext, job: Job) -> None:
@@ -55,9 +69,9 @@ def reconcile_push(context: RepoContext, job: Job) -> None:
     if is_default:
         dashboard.schedule(context)
     if matters:
-        pull.schedule_outdated(context)
+        context.schedule(pull.outdated(context))
     if matters and is_default:
-        handoff.schedule_outdated(context)
+        context.schedule(handoff.outdated(context))
         shared_pins.schedule_waiting(context)
         # Its sources and its warnings were for the review; only a breach is worth a mark now.
         if acceptance.carry_over(context, check.report({})).at("error"):
@@ -65,13 +79,43 @@ def reconcile_push(context: RepoContext, job: Job) -> None:
     elif is_default:
         handoff.schedule_awaiting(context)
     if is_default and job.commit == context.default_tip:
-        context.store.put(_JUDGED_TIP, job.commit)
+        _JUDGED_TIP.put(context.store, job.commit)
 
 
-def schedule_missed_push(context: RepoContext) -> None:
-    judged, tip = context.store.get(_JUDGED_TIP), context.default_tip
+def _missed_push(context: RepoContext, everything: bool) -> Iterator[Job]:
+    judged, tip = _JUDGED_TIP.get(context.store), context.default_tip
     if tip and tip != judged:
         if judged:
             branch = context.info.default_branch
-            context.bot.schedule(Job("push", context.key, 0, tip, judged, branch, is_missed=True))
-        context.store.put(_JUDGED_TIP, tip)
+            yield Job("push", context.key, 0, tip, judged, branch, is_missed=True)
+        _JUDGED_TIP.put(context.store, tip)
+
+
+def _push_job(event: Event) -> Job | None:
+    job = Job("push", event.repository, 0, event.subject, event.before, event.branch)
+    return job if event.subject else None
+
+
+def _prepare_push(context: RepoContext, job: Job) -> bool:
+    # A flip that is being judged needs it, so this must not be postponed.
+    remember_push(context, job)
+    return bool(job.branch)
+
+
+COMMIT_JOB = JobType(
+    "commit",
+    reconcile_commit,
+    events={
+        "rerun": lambda event: Job("commit", event.repository, commit=event.subject, again=True),
+        "merge_group": lambda event: Job(
+            "commit", event.repository, 0, event.subject, event.before, event.branch
+        ),
+    },
+)
+PUSH_JOB = JobType(
+    "push",
+    reconcile_push,
+    events={"push": _push_job, "content": _push_job},
+    outdated=_missed_push,
+    prepare=_prepare_push,
+)

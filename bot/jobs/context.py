@@ -1,8 +1,9 @@
 """Define what every job is given: the bot's shared parts, and one repository's context."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
+from enum import Enum, auto
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -14,16 +15,37 @@ from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
 from bot.contract.tree import Tree, memory_entries
 from bot.forge.protocol import Forge, Repo
-from bot.forge.values import Issue, PullRequest, RepoKey, Repository, User
+from bot.forge.values import Event, EventKind, Issue, PullRequest, RepoKey, Repository, User
 from bot.jobs.files import FileCaches, RepoFiles
-from bot.jobs.job import Job
+from bot.jobs.job import Job, JobKind
 from bot.jobs.owner_config import OwnerConfig, OwnerConfigs
 from bot.settings import Settings
 from bot.store.key_value import Store
+from bot.store.model import Stored, Time
 from bot.views.post_markers import marker_of
 
 # Allows for the forge's clock, and for a listing that lags behind a write.
 CLOCK_MARGIN = timedelta(minutes=5)
+
+
+class RunMode(Enum):
+    # Only the server changes a visibility, and only it serves more than one repository.
+    SERVER = auto()
+    COMMAND = auto()
+    # A workflow has no database, so each check that it writes says what it was judged from.
+    ACTION = auto()
+
+
+@dataclass(frozen=True)
+class KnownRepository:
+    name: str
+    installation: int
+    since: Time
+
+
+KNOWN = Stored[KnownRepository]("repository", KnownRepository)
+USES_CONTRACT = Stored[bool]("uses_contract", bool)
+_LOOKED_FOR_HANDOFFS = Stored[datetime]("looked_for_handoffs", Time)
 
 
 @dataclass
@@ -33,9 +55,7 @@ class Bot:
     store: Store
     schedule: Callable[[Job], None]
     now: Callable[[], datetime] = lambda: datetime.now(UTC)
-    may_change_visibility: bool = True
-    # A workflow has no database, so each check that it writes says what it was judged from.
-    stamps_checks: bool = False
+    mode: RunMode = RunMode.SERVER
     file_caches: FileCaches = field(default_factory=FileCaches)
 
     @property
@@ -51,8 +71,8 @@ class RepoContext:
         self.key = key
         self.is_last_try = is_last_try
         self.store = bot.store.of(key.id)
-        self._known = self.store.get("repository", {})
-        self.api: Repo = bot.forge.open(key, self._known.get("name"))
+        self._known = KNOWN.get(self.store)
+        self.api: Repo = bot.forge.open(key, self._known.name if self._known else None)
         self._tips: dict[str, str | None] = {}
         self._pulls: dict[int, PullRequest] = {}
         self.files = RepoFiles(self.api, bot.file_caches)
@@ -67,15 +87,15 @@ class RepoContext:
     @cached_property
     def info(self) -> Repository:
         repository = self.api.describe()
-        known = {
-            "name": repository.full_name,
-            "installation": self.key.installation,
-            "since": self.first_seen.isoformat(),
-        }
+        known = KnownRepository(repository.full_name, self.key.installation, self.first_seen)
         if known != self._known:
-            self.store.put("repository", known)
+            KNOWN.put(self.store, known)
             self._known = known
         return repository
+
+    def schedule(self, jobs: Iterable[Job]) -> None:
+        for job in jobs:
+            self.bot.schedule(job)
 
     def describe_again(self) -> Repository:
         self.__dict__.pop("info", None)
@@ -83,9 +103,8 @@ class RepoContext:
 
     @cached_property
     def first_seen(self) -> datetime:
-        since = self._known.get("since")
         # Forges tell the time in whole seconds.
-        return datetime.fromisoformat(since) if since else self.bot.now().replace(microsecond=0)
+        return self._known.since if self._known else self.bot.now().replace(microsecond=0)
 
     @property
     def is_public(self) -> bool:
@@ -178,14 +197,14 @@ class RepoContext:
         return handoff if could_be and self.uses_contract else None
 
     def note_use_of_contract(self) -> None:
-        if not self.store.get("uses_contract"):
-            self.store.put("uses_contract", True)
+        if not USES_CONTRACT.get(self.store):
+            USES_CONTRACT.put(self.store, True)
         self.uses_contract = True
 
     @property
     def is_known_to_use_contract(self) -> bool:
         """Tell from earlier jobs and from the files, without listing the issues."""
-        if self.store.get("uses_contract"):
+        if USES_CONTRACT.get(self.store):
             return True
         if self.holds_owners_config:
             return bool(self.memory_entries(self.default_tip))
@@ -210,7 +229,23 @@ class RepoContext:
         """Read the issues that have changed since all were last found to be no handoffs."""
         if not self.info.has_issues:
             return
-        started, looked = self.bot.now(), self.store.get("looked_for_handoffs")
-        since = datetime.fromisoformat(looked) - CLOCK_MARGIN if looked else None
+        started, looked = self.bot.now(), _LOOKED_FOR_HANDOFFS.get(self.store)
+        since = looked - CLOCK_MARGIN if looked else None
         yield from (read_handoff(it.body) for it in self.api.issues(state="all", since=since))
-        self.store.put("looked_for_handoffs", started.isoformat())
+        _LOOKED_FOR_HANDOFFS.put(self.store, started)
+
+
+@dataclass(frozen=True)
+class JobType:
+    """A feature defines one of these for each kind of job, and the runner lists it."""
+
+    kind: JobKind
+    run: Callable[[RepoContext, Job], None]
+    # Each gives the job that an event of its kind calls for, if any.
+    events: Mapping[EventKind, Callable[[Event], Job | None]] = field(default_factory=dict)
+    # A sweep asks it for the jobs whose result may be out of date or, given True, for all.
+    outdated: Callable[[RepoContext, bool], Iterable[Job]] = lambda context, everything: ()
+    # This runs first and makes no call. It returns whether the rest of the job is needed.
+    prepare: Callable[[RepoContext, Job], bool] = lambda context, job: True
+    waits_for_flips: bool = True
+    runs_if_archived: bool = False

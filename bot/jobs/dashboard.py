@@ -1,5 +1,6 @@
 """The dashboard job keeps one issue that lists what is open, and what would clear it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from bot.contract.evidence import PinDrift
@@ -8,8 +9,8 @@ from bot.contract.secrets import Redactor
 from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
 from bot.forge.errors import NotFound
-from bot.forge.values import MAX_BODY_BYTES, Issue
-from bot.jobs.context import RepoContext
+from bot.forge.values import MAX_BODY_BYTES, Event, Issue
+from bot.jobs.context import JobType, RepoContext
 from bot.jobs.history import drift_at
 from bot.jobs.job import Job
 from bot.jobs.own_issue import OwnIssue
@@ -85,12 +86,24 @@ def schedule_if_about(context: RepoContext, number: int) -> None:
         context.bot.schedule(Job("dashboard", context.key))
 
 
-def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None:
-    """Queue the job if it has news, judging by what a sweep has read anyway."""
+def _outdated(context: RepoContext, everything: bool) -> Iterator[Job]:
+    """Give the job if it has news, judging by what a sweep has read anyway."""
     if _is_wanted(context):
         stamp = _stamp(context, is_open=bool(_own_issue(context).find(context.open_issues)))
         if everything or stamp != Posted.load(context.store).stamp:
-            schedule(context)
+            yield Job("dashboard", context.key)
+
+
+def _job_for(event: Event) -> Job | None:
+    # It may be a pickup, or a handoff that was closed.
+    return Job("dashboard", event.repository, event.number) if event.number else None
+
+
+def _prepare(context: RepoContext, job: Job) -> bool:
+    # Most comments are not on a handoff, and must cost no call.
+    if job.number:
+        schedule_if_about(context, job.number)
+    return not job.number
 
 
 def _handoffs(context: RepoContext) -> list[Issue]:
@@ -146,3 +159,8 @@ def _pin_states(context: RepoContext, tip: str) -> dict[str, list[PinDrift]]:
         return {}
     with drift_at(context, tip, records) as drift:
         return drift.states(with_commits={record.key for record in records})
+
+
+JOB = JobType(
+    "dashboard", reconcile, events={"content": _job_for}, outdated=_outdated, prepare=_prepare
+)

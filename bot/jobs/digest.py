@@ -12,18 +12,20 @@ from bot.jobs import dashboard
 from bot.jobs.audit.audit_issue import AuditIssue
 from bot.jobs.audit.freshness import fresh_verdict
 from bot.jobs.comments import own_comments, upsert_comment
-from bot.jobs.context import CLOCK_MARGIN, RepoContext
+from bot.jobs.context import CLOCK_MARGIN, JobType, RepoContext
 from bot.jobs.handoff import is_complete
 from bot.jobs.job import Job
 from bot.jobs.own_issue import OwnIssue
 from bot.scanner import scan
+from bot.store.model import Stored
 from bot.views.digest import Digest, FiledHandoff, digest_text
 from bot.views.months import Month
 from bot.views.pagination import CONTINUED, paginate
 
 LABEL = Label("digest", "c5def5", "A month's handoffs and records")
 _MONTHS_BACK = 3
-_DONE = "digest/"
+# By month: `posted`, or the stamp of a month that had nothing to tell.
+_DONE = Stored[str]("digest/", str)
 
 
 def reconcile(context: RepoContext, job: Job) -> None:
@@ -36,9 +38,13 @@ def months_due(context: RepoContext) -> list[Month]:
     is_wanted = context.config.digest.enabled and not context.config_problem
     if not (is_wanted and context.info.has_issues and context.uses_contract):
         return []
-    done, this_month = context.store.all(_DONE), Month.of(context.today)
+    done, this_month = _DONE.all(context.store), Month.of(context.today)
     ended = (this_month.plus(-back) for back in range(_MONTHS_BACK, 0, -1))
     return [month for month in ended if done.get(str(month)) not in ("posted", _empty(context))]
+
+
+def _outdated(context: RepoContext, everything: bool) -> list[Job]:
+    return [Job("digest", context.key)] if months_due(context) else []
 
 
 def _empty(context: RepoContext) -> str:
@@ -56,13 +62,13 @@ def post(context: RepoContext, month: Month) -> Issue | None:
     if not posted:
         digest = gather(context, month, issues)
         if digest.is_empty:
-            context.store.put(f"{_DONE}{month}", _empty(context))
+            _DONE.put(context.store, _empty(context), month)
             return None
         pages = _pages(context, digest)
     issue = own.first_of(posted) if posted else own.create_once(pages[0])
     if CONTINUED in issue.body:
         _continue(context, issue, pages or _pages(context, gather(context, month, issues)))
-    context.store.put(f"{_DONE}{month}", "posted")
+    _DONE.put(context.store, "posted", month)
     return issue
 
 
@@ -156,3 +162,6 @@ def _withdrawn_in(context: RepoContext, month: Month) -> set[str]:
 
 def _withdrawn(memory: Memory) -> set[str]:
     return {record.key for record in memory.records if record.written_status == "withdrawn"}
+
+
+JOB = JobType("digest", reconcile, outdated=_outdated)

@@ -1,5 +1,6 @@
 """The handoff job keeps one issue's comment and labels true."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.contract.checker import Report, check_handoff
@@ -16,17 +17,19 @@ from bot.forge.values import Issue, Label, handoff_label
 from bot.jobs import dashboard
 from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.comments import own_comments, upsert_comment
-from bot.jobs.context import RepoContext
+from bot.jobs.context import JobType, RepoContext
 from bot.jobs.guard.transitions import exposed_since
 from bot.jobs.id_collisions import OpenPullIds
 from bot.jobs.job import Job
 from bot.jobs.pins import ForgePins
 from bot.scanner import scan
+from bot.store.model import Stored
 from bot.views.findings import handoff_comment
 
 COMMENT = "handoff"
 INCOMPLETE = Label("handoff:incomplete", "fbca04", "A later reader could not rely on this yet")
-_CHECKED = "handoff/"
+# By issue: the stamp of its latest check, or nothing while that is not done.
+_CHECKED = Stored[str]("handoff/", str)
 _MOST_PULLS = 5
 # A push or a pull request can clear or cause these, with no edit of the handoff.
 _RULES_ON_LOOKUPS = ("source-not-found", "source-mismatch", "unknown-reference")
@@ -45,12 +48,12 @@ def reconcile(context: RepoContext, job: Job) -> None:
     if handoff := context.handoff_in(issue):
         dashboard.schedule(context)
         _check(context, issue, replace(handoff, secrets=_secrets_in(issue)))
-    elif _is_incomplete(issue) or context.store.get(f"{_CHECKED}{issue.number}") is not None:
+    elif _is_incomplete(issue) or _CHECKED.get(context.store, issue.number) is not None:
         comments = context.api.comments(issue.number)
         text = handoff_comment(Report([]), is_handoff=False)
         if upsert_comment(context, issue.number, comments, COMMENT, text, may_start=False):
             _set_labels(context, issue, is_handoff=False, is_incomplete=False)
-        context.store.delete(f"{_CHECKED}{issue.number}")
+        _CHECKED.delete(context.store, issue.number)
 
 
 def _secrets_in(issue: Issue) -> list[Secret]:
@@ -76,7 +79,7 @@ def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
     # A lookup that failed must not make a finding seem mended.
     if own_comments(context, comments, COMMENT):
         pins.raise_if_transient()
-    context.store.put(f"{_CHECKED}{issue.number}", "")
+    _CHECKED.put(context.store, "", issue.number)
     text = handoff_comment(
         report,
         config_problem=context.config_problem,
@@ -90,7 +93,7 @@ def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
         labels = issue.labels - {INCOMPLETE.name} | {context.config.handoff.label}
         labelled = replace(issue, labels=labels | {INCOMPLETE.name} if report.problems else labels)
         stamp = _stamp(context, labelled, handoff) + (_awaited(report) if issue.is_open else "")
-        context.store.put(f"{_CHECKED}{issue.number}", stamp)
+        _CHECKED.put(context.store, stamp, issue.number)
 
 
 def _unmerged_ids(context: RepoContext, handoff: Handoff) -> list[str]:
@@ -173,15 +176,15 @@ def _has_news(context: RepoContext, issue: Issue, handoff: Handoff, stored: str)
 
 def schedule_awaiting(context: RepoContext) -> None:
     """Queue the handoffs whose missing sources have arrived. With none waiting, make no call."""
-    if any(_AWAITS in stamp for stamp in context.store.all(_CHECKED).values()):
-        schedule_outdated(context)
+    if any(_AWAITS in stamp for stamp in _CHECKED.all(context.store).values()):
+        context.schedule(outdated(context))
 
 
-def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None:
-    """Queue a job for each open issue whose comment or labels may no longer be true."""
+def outdated(context: RepoContext, everything: bool = False) -> Iterator[Job]:
+    """Give a job for each open issue whose comment or labels may no longer be true."""
     if not (context.info.has_issues and context.uses_contract):
         return
-    stamps = context.store.all(_CHECKED)
+    stamps = _CHECKED.all(context.store)
     for issue in context.open_issues:
         stamp = stamps.pop(str(issue.number), None)
         if handoff := context.handoff_in(issue):
@@ -189,9 +192,15 @@ def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None
         else:
             is_outdated = stamp is not None or _is_incomplete(issue)
         if is_outdated:
-            context.bot.schedule(
-                Job("handoff", context.key, issue.number, is_indirect=not everything)
-            )
+            yield Job("handoff", context.key, issue.number, is_indirect=not everything)
     # The rest were closed, so they await nothing any more.
     for number in (number for number, stamp in stamps.items() if _AWAITS in stamp):
-        context.store.put(f"{_CHECKED}{number}", "")
+        _CHECKED.put(context.store, "", number)
+
+
+JOB = JobType(
+    "handoff",
+    reconcile,
+    events={"issue": lambda event: Job("handoff", event.repository, event.number)},
+    outdated=outdated,
+)

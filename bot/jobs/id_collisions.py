@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from bot.contract.change import statement_hash
 from bot.contract.records import Record
 from bot.jobs.context import RepoContext
+from bot.store.model import Stored
 
-_ADDS = "adds/"
+# By pull request: the hash of each statement that it adds, by the record's key.
+_ADDS = Stored[dict[str, str]]("adds/", dict[str, str])
 
 # Pull requests' numbers, by a record's key.
 Taken = dict[str, list[int]]
@@ -19,15 +21,15 @@ def declare(context: RepoContext, number: int, added: Iterable[Record] = ()) -> 
     """
     adds = {record.key: statement_hash(record) for record in added}
     if adds:
-        context.store.put(f"{_ADDS}{number}", adds)
-    elif context.store.get(f"{_ADDS}{number}"):
-        context.store.delete(f"{_ADDS}{number}")
+        _ADDS.put(context.store, adds, number)
+    else:
+        _ADDS.delete(context.store, number)
 
 
 class OpenPullIds:
     def __init__(self, context: RepoContext) -> None:
         self._adds: Mapping[int, Mapping[str, str]] = {
-            int(number): adds for number, adds in context.store.all(_ADDS).items()
+            int(number): adds for number, adds in _ADDS.all(context.store).items()
         }
         self._by_key: Taken = {}
         for number in sorted(self._adds):

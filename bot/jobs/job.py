@@ -1,10 +1,10 @@
-"""Define a job, and the jobs for each event. Jobs are stored, so new fields need defaults."""
+"""Define a job. Jobs are stored, so new fields need defaults."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from bot.forge.rate_limits import Priority
-from bot.forge.values import Event, Focus, RepoKey, User
+from bot.forge.values import Focus, RepoKey, User
 
 JobKind = Literal[
     "handoff", "pull", "commit", "push", "commands", "audit", "flip", "digest", "sweep", "dashboard"
@@ -50,30 +50,3 @@ class Postponed(Exception):
     def __init__(self, reason: str, seconds: float) -> None:
         super().__init__(reason)
         self.seconds = seconds
-
-
-def jobs_for(event: Event) -> list[Job]:
-    key = event.repository
-    audit = Job("audit", key, focus=event.focus)
-    match event.kind:
-        case "issue":
-            return [Job("handoff", key, event.number), audit]
-        case "command":
-            return [Job("commands", key, event.number), audit]
-        case "pull" | "pull_closed":
-            return [Job("pull", key, event.number), audit]
-        case "rerun":
-            return [Job("commit", key, commit=event.subject, again=True)]
-        case "merge_group":
-            return [Job("commit", key, 0, event.subject, event.before, event.branch)]
-        case "push":
-            return [Job("push", key, 0, event.subject, event.before, event.branch), audit]
-        case "publicized":
-            return [Job("flip", key, is_signed=True, sender=event.sender)]
-        case "content" if event.subject:
-            return [Job("push", key, commit=event.subject), audit]
-        case "content":
-            # It may be a pickup, or a handoff that was closed.
-            return [Job("dashboard", key, event.number), audit] if event.number else [audit]
-        case "repository" | "removed":
-            return [Job("sweep", key)]

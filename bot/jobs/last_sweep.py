@@ -1,6 +1,7 @@
 """Remember the sweep that found nothing to do, so that the next can pass the repository over."""
 
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass
+from datetime import UTC, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.jobs.audit.cached_verdict import CachedVerdict
@@ -8,10 +9,19 @@ from bot.jobs.context import Bot, RepoContext
 from bot.jobs.guard.transitions import load_state
 from bot.jobs.job import Job
 from bot.store.key_value import RepoStore
+from bot.store.model import Stored, Time
 from bot.views.months import Month
 
-_NAME = "swept"
 _HOURS_A_DAY = 24
+
+
+@dataclass(frozen=True)
+class _Swept:
+    activity: str
+    until: Time
+
+
+_SWEPT = Stored[_Swept]("swept", _Swept)
 
 
 def remember(context: RepoContext, activity: str) -> None:
@@ -26,21 +36,20 @@ def remember(context: RepoContext, activity: str) -> None:
     if context.uses_contract:
         zone = ZoneInfo(context.config.digest.timezone)
         until = min(until, Month.of(context.today).plus(1).start(zone))
-    context.store.put(_NAME, {"activity": activity, "until": until.isoformat()})
+    _SWEPT.put(context.store, _Swept(activity, until))
 
 
 def forget(store: RepoStore) -> None:
-    if store.get(_NAME):
-        store.delete(_NAME)
+    _SWEPT.delete(store)
 
 
 def still_stands(bot: Bot, job: Job) -> bool:
     """Tell whether this job is a sweep that would find what the last one found."""
     store = bot.store.of(job.repository.id)
-    last = store.get(_NAME) if job.activity else None
-    if not last or last["activity"] != job.activity:
+    last = _SWEPT.get(store) if job.activity else None
+    if not last or last.activity != job.activity:
         return False
-    left = datetime.fromisoformat(last["until"]) - bot.now()
+    left = last.until - bot.now()
     return timedelta() < left <= timedelta(days=1) and not _has_guard_work(store)
 
 

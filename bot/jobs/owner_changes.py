@@ -9,8 +9,8 @@ from bot.contract.inheritance import is_locked, is_owners_repository
 from bot.forge.errors import ForgeError
 from bot.forge.values import RepoKey, Repository, User
 from bot.jobs import last_sweep
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.context import Bot, RepoContext
+from bot.jobs.audit import cached_verdict
+from bot.jobs.context import KNOWN, USES_CONTRACT, Bot, RepoContext, RunMode
 from bot.jobs.job import Job
 from bot.jobs.owner_config import OwnerConfig
 
@@ -23,7 +23,7 @@ def look_if_owners(context: RepoContext) -> None:
     if context.holds_owners_config:
         found = bot.owner_configs.renew(repository.owner, repository)
         # A command or a workflow is run for one repository.
-        if bot.may_change_visibility:
+        if bot.mode is RunMode.SERVER:
             _apply(bot, repository.owner, found)
 
 
@@ -45,23 +45,22 @@ def _apply(bot: Bot, owner: User, found: OwnerConfig) -> None:
     if found.given == found.applied:
         return
     before, now = Config.model_validate(found.applied), found.config
-    in_use = bot.store.for_every_repo("uses_contract")
+    in_use = USES_CONTRACT.of_every_repo(bot.store)
     keys = [
-        RepoKey(repository_id, known["installation"])
-        for repository_id, known in bot.store.for_every_repo("repository").items()
-        if known["name"].lower().startswith(f"{owner.login.lower()}/")
+        RepoKey(repository_id, known.installation)
+        for repository_id, known in KNOWN.of_every_repo(bot.store).items()
+        if known.name.lower().startswith(f"{owner.login.lower()}/")
         if repository_id in in_use or before.memory != now.memory
     ]
     # The sweeps may wait for hours, and a flip goes by the stored verdict alone.
     is_mode_locked = is_locked("guard.mode", now)
     if (before.guard.mode, is_locked("guard.mode", before)) != (now.guard.mode, is_mode_locked):
         for key in keys:
-            with CachedVerdict.updating(bot.store.of(key.id)) as cached:
-                if is_mode_locked:
-                    cached.mode = now.guard.mode
-                else:
-                    # It depends on the repository's own config, so a flip must read that.
-                    cached.fingerprint = cached.basis = ""
+            if is_mode_locked:
+                cached_verdict.note_mode(bot.store.of(key.id), now.guard.mode)
+            else:
+                # It depends on the repository's own config, so a flip must read that.
+                cached_verdict.require_audit(bot.store.of(key.id))
     for key in keys:
         last_sweep.forget(bot.store.of(key.id))
         bot.schedule(Job("sweep", key))

@@ -17,10 +17,9 @@ from bot.forge.protocol import Forge
 from bot.forge.values import Repository, User
 from bot.jobs.files import FileCaches, RepoFiles
 from bot.store.key_value import GLOBAL, Store
+from bot.store.model import Stored
 
 log = structlog.get_logger()
-
-_PREFIX = "owner/"
 
 
 class OwnerConfig(BaseModel):
@@ -45,13 +44,15 @@ class OwnerConfig(BaseModel):
         return content_hash(json.dumps(self.given, sort_keys=True)) if self.given else ""
 
 
+_BY_OWNER = Stored[OwnerConfig]("owner/", OwnerConfig)
+
+
 class OwnerConfigs:
     def __init__(self, forge: Forge, store: Store, caches: FileCaches) -> None:
         self._forge, self._store, self._caches = forge, store.of(GLOBAL), caches
 
     def stored(self, owner: User) -> OwnerConfig | None:
-        found = self._store.get(f"{_PREFIX}{owner.id}")
-        return None if found is None else OwnerConfig.model_validate(found)
+        return _BY_OWNER.get(self._store, owner.id)
 
     def of(self, owner: User) -> OwnerConfig:
         """Give the stored config, or read it if there is none. A temporary failure raises."""
@@ -75,8 +76,8 @@ class OwnerConfigs:
 
     def copy_from(self, other: Store) -> None:
         """Start from what another database knows, such as the last version that was not broken."""
-        for owner_id, found in other.of(GLOBAL).all(_PREFIX).items():
-            self._store.put(f"{_PREFIX}{owner_id}", found)
+        for owner_id, found in _BY_OWNER.all(other.of(GLOBAL)).items():
+            _BY_OWNER.put(self._store, found, owner_id)
 
     def note_applied(self, owner: User, given: dict[str, Any]) -> None:
         with self._store.lock(f"owner-{owner.id}"):
@@ -84,7 +85,7 @@ class OwnerConfigs:
                 self._save(owner, found.model_copy(update={"applied": given}))
 
     def _save(self, owner: User, found: OwnerConfig) -> OwnerConfig:
-        self._store.put(f"{_PREFIX}{owner.id}", found.model_dump(exclude_defaults=True))
+        _BY_OWNER.put(self._store, found, owner.id)
         return found
 
     def _read(

@@ -1,8 +1,7 @@
 """The pull-request job keeps one pull request's check and comment true."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import structlog
 
@@ -10,21 +9,37 @@ from bot.contract.checker import Report
 from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
 from bot.forge.errors import NotFound, Refused, Unavailable
-from bot.forge.values import MAX_BODY_BYTES, Comment, PullRequest
+from bot.forge.values import MAX_BODY_BYTES, Comment, Event, PullRequest
 from bot.jobs import acceptance, handoff, id_collisions
 from bot.jobs.audit.waivers import waived_hashes
 from bot.jobs.change_check import ChangeCheck, fail_check_on_error
 from bot.jobs.comments import own_comments, upsert_comment
-from bot.jobs.context import RepoContext
-from bot.jobs.id_collisions import OpenPullIds
+from bot.jobs.context import JobType, RepoContext, RunMode
+from bot.jobs.id_collisions import OpenPullIds, Taken
 from bot.jobs.job import Job
 from bot.jobs.signers import PullSigners
+from bot.store.model import Stored
 from bot.views.findings import pull_comment
 
 COMMENT = "pull"
-_CHECKED = "pull/"
 
 log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """This is what a pull request's latest check was judged from, and what it showed."""
+
+    # Empty if the result depends on more than a stamp knows.
+    stamp: str
+    # The hash of the base branch's name.
+    base: str
+    collisions: Taken
+    # The acceptance code.
+    code: str | None
+
+
+_CHECKED = Stored[_Checked]("pull/", _Checked)
 
 
 def reconcile(context: RepoContext, job: Job) -> None:
@@ -36,16 +51,15 @@ def reconcile(context: RepoContext, job: Job) -> None:
         _check(context, job, pull)
     else:
         _drop(context, pull.number)
-    _schedule_colliding(context)
+    context.schedule(_colliding(context))
     if not job.is_indirect:
         handoff.schedule_awaiting(context)
 
 
 def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
-    name = f"{_CHECKED}{pull.number}"
     with fail_check_on_error(context, pull.head):
         # Until it is done, a sweep must take it up again.
-        context.store.delete(name)
+        _CHECKED.delete(context.store, pull.number)
         check = change_check_of(context, pull)
         id_collisions.declare(context, pull.number, check.change.added)
         others = OpenPullIds(context)
@@ -63,16 +77,16 @@ def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
         or check.publishing_settings is not None
         or people.was_asked
     )
-    if context.bot.stamps_checks and not is_provisional:
+    if context.bot.mode is RunMode.ACTION and not is_provisional:
         result = replace(result, stamp=check_stamp(context, pull, others))
     context.api.set_check(pull.head, result, again=job.again)
-    checked = {
-        "stamp": "" if is_provisional else _stamp(context, pull),
-        "base": content_hash(pull.base_branch),
-        "collisions": others.collisions_of(pull.number),
-        "code": found.acceptance_code,
-    }
-    context.store.put(name, checked)
+    checked = _Checked(
+        "" if is_provisional else _stamp(context, pull),
+        content_hash(pull.base_branch),
+        others.collisions_of(pull.number),
+        found.acceptance_code,
+    )
+    _CHECKED.put(context.store, checked, pull.number)
     check.pins.shared.run_again_at_news(job)
     check.pins.raise_if_transient()
 
@@ -126,33 +140,33 @@ def check_stamp(context: RepoContext, pull: PullRequest, others: OpenPullIds) ->
 
 def _drop(context: RepoContext, number: int) -> None:
     id_collisions.declare(context, number)
-    context.store.delete(f"{_CHECKED}{number}")
+    _CHECKED.delete(context.store, number)
 
 
-def _checked(context: RepoContext) -> dict[int, Any]:
-    return {int(number): note for number, note in context.store.all(_CHECKED).items()}
+def _checked(context: RepoContext) -> dict[int, _Checked]:
+    return {int(number): note for number, note in _CHECKED.all(context.store).items()}
 
 
-def _schedule_colliding(context: RepoContext) -> None:
-    """Queue the pull requests whose check shows other id collisions than there are now."""
+def _colliding(context: RepoContext) -> Iterator[Job]:
+    """Give a job for each pull request whose check shows other id collisions than there are now."""
     others = OpenPullIds(context)
     for number, checked in _checked(context).items():
-        if checked["collisions"] != others.collisions_of(number):
-            context.bot.schedule(Job("pull", context.key, number, is_indirect=True))
+        if checked.collisions != others.collisions_of(number):
+            yield Job("pull", context.key, number, is_indirect=True)
 
 
 def shown_code(context: RepoContext, number: int) -> str | None:
     """Give the last check's acceptance code: empty if it had none, None if there was none."""
-    checked = context.store.get(f"{_CHECKED}{number}")
-    return None if checked is None else checked["code"] or ""
+    checked = _CHECKED.get(context.store, number)
+    return None if checked is None else checked.code or ""
 
 
 def is_a_base(context: RepoContext, branch: str) -> bool:
-    return any(checked["base"] == content_hash(branch) for checked in _checked(context).values())
+    return any(checked.base == content_hash(branch) for checked in _checked(context).values())
 
 
-def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None:
-    """Queue a job for each open pull request whose check may no longer be true."""
+def outdated(context: RepoContext, everything: bool = False) -> Iterator[Job]:
+    """Give a job for each open pull request whose check may no longer be true."""
     # Read before the listing, so that one opened meanwhile is not taken for closed.
     checked = _checked(context)
     known = checked.keys() | OpenPullIds(context).numbers
@@ -160,6 +174,16 @@ def schedule_outdated(context: RepoContext, *, everything: bool = False) -> None
     for number in known - {pull.number for pull in pulls}:
         _drop(context, number)
     for pull in pulls:
-        if everything or checked.get(pull.number, {}).get("stamp") != _stamp(context, pull):
-            context.bot.schedule(Job("pull", context.key, pull.number, is_indirect=not everything))
-    _schedule_colliding(context)
+        last = checked.get(pull.number)
+        if everything or not last or last.stamp != _stamp(context, pull):
+            yield Job("pull", context.key, pull.number, is_indirect=not everything)
+    yield from _colliding(context)
+
+
+def _job_for(event: Event) -> Job:
+    return Job("pull", event.repository, event.number)
+
+
+JOB = JobType(
+    "pull", reconcile, events={"pull": _job_for, "pull_closed": _job_for}, outdated=outdated
+)

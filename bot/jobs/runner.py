@@ -1,33 +1,38 @@
-"""Run one job, whoever queued it."""
+"""List the kinds of job, find the jobs for an event, and run one, whoever queued it."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
 from bot.forge.rate_limits import at_priority
+from bot.forge.values import Event
 from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull, sweep
-from bot.jobs.audit.pushes import remember_push
-from bot.jobs.context import Bot, RepoContext
+from bot.jobs.context import Bot, JobType, RepoContext, RunMode
 from bot.jobs.guard import executor, follow_up
 from bot.jobs.guard.poll import postpone_if_flipping
 from bot.jobs.job import Job, JobKind, Postponed
 
-_RECONCILERS: dict[JobKind, Callable[[RepoContext, Job], None]] = {
-    "handoff": handoff.reconcile,
-    "pull": pull.reconcile,
-    "commit": commits.reconcile_commit,
-    "push": commits.reconcile_push,
-    "commands": commands.reconcile,
-    "audit": follow_up.reconcile,
-    "flip": executor.reconcile,
-    "digest": digest.reconcile,
-    "dashboard": dashboard.reconcile,
-    "sweep": sweep.reconcile,
-}
+# An event's jobs, and a sweep's, are queued in this order.
+_FEATURES = (
+    handoff.JOB,
+    pull.JOB,
+    commits.COMMIT_JOB,
+    commits.PUSH_JOB,
+    commands.JOB,
+    dashboard.JOB,
+    digest.JOB,
+    executor.JOB,
+    follow_up.JOB,
+)
+JOB_TYPES: dict[JobKind, JobType] = {it.kind: it for it in (*_FEATURES, sweep.job_type(_FEATURES))}
 # Seconds to wait after each failure. When they are used up, the job is left to the next sweep.
 BACKOFF = (0.5, 1, 2, 4, 8, 15, 30, 60)
 # Numbered jobs share this many locks a repository, so that their files do not pile up.
 _LOCKS = 16
+
+
+def jobs_for(event: Event) -> list[Job]:
+    readers = (it.events[event.kind] for it in JOB_TYPES.values() if event.kind in it.events)
+    return [job for read in readers if (job := read(event))]
 
 
 def lock(bot: Bot, job: Job) -> AbstractContextManager[None]:
@@ -36,30 +41,22 @@ def lock(bot: Bot, job: Job) -> AbstractContextManager[None]:
 
 def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
     # A command or a workflow reverts nothing, so it has nothing to keep calls back for.
-    priority = job.priority if bot.may_change_visibility else "urgent"
+    priority = job.priority if bot.mode is RunMode.SERVER else "urgent"
+    job_type = JOB_TYPES[job.kind]
     with lock(bot, job), at_priority(priority):
-        if last_sweep.still_stands(bot, job):
-            return
         try:
             context = RepoContext(bot, job.repository, is_last_try=is_last_try)
-            if job.kind == "dashboard" and job.number:
-                # Most comments are not on a handoff, and must cost no call.
-                dashboard.schedule_if_about(context, job.number)
+            if not job_type.prepare(context, job):
                 return
-            if job.kind == "push":
-                # A flip that is being judged needs it, so this is not postponed.
-                remember_push(context, job)
-            if job.kind != "flip":
+            if job_type.waits_for_flips:
                 postpone_if_flipping(context)
-                # An archived repository may be owed a report, which goes elsewhere.
-                if context.info.archived and job.kind != "audit":
-                    return
-            _RECONCILERS[job.kind](context, job)
+            if job_type.runs_if_archived or not context.info.archived:
+                job_type.run(context, job)
         except RepositoryGone:
             sweep.forget(bot, job.repository)
         except BaseException as error:
             # Should the job be given up, the next sweep must not pass its repository over.
-            if not isinstance(error, Postponed | RateLimited):
+            if is_failure(error):
                 last_sweep.forget(bot.store.of(job.repository.id))
             raise
 
@@ -75,6 +72,6 @@ def wait_after(error: Exception, failures: int) -> float | None:
     return BACKOFF[failures]
 
 
-def is_failure(error: Exception) -> bool:
+def is_failure(error: BaseException) -> bool:
     """Tell whether an error uses up a try. Being told to wait does not."""
     return not isinstance(error, Postponed | RateLimited)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from bot.forge.connect import connect, find_repository
 from bot.forge.protocol import Forge
-from bot.jobs.context import Bot, RepoContext
+from bot.jobs.context import Bot, RepoContext, RunMode
 from bot.jobs.inline_queue import InlineQueue
 from bot.logs import configure_logs
 from bot.settings import load_settings
@@ -34,7 +34,7 @@ def open_bot(
             scratch = Path(stack.enter_context(TemporaryDirectory(prefix="onrecord-")))
             settings = settings.model_copy(update={"data_dir": scratch, "database_url": None})
         store, queue = stack.enter_context(closing(Store(settings))), InlineQueue()
-        yield Bot(settings, wrap(forge), store, queue.schedule, may_change_visibility=False), queue
+        yield Bot(settings, wrap(forge), store, queue.schedule, mode=RunMode.COMMAND), queue
 
 
 @contextmanager

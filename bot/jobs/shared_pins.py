@@ -9,9 +9,11 @@ from bot.forge.errors import RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import RepoKey
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Job
+from bot.store.model import Stored
 
 # In a shared repository's store, these name the checks that a new record there could mend.
-_WAITING = "waiting/"
+# Each holds the installation of the repository that waits.
+_WAITING = Stored[int]("waiting/", int)
 
 
 class SharedPins:
@@ -42,8 +44,8 @@ class SharedPins:
     def run_again_at_news(self, job: Job) -> None:
         """Have a job run again when a shared memory that lacked a pinned record changes."""
         for key in self._awaited:
-            name = f"{_WAITING}{job.repository.id}/{job.kind}/{job.number}"
-            self._context.bot.store.of(key.id).put(name, job.repository.installation)
+            name = f"{job.repository.id}/{job.kind}/{job.number}"
+            _WAITING.put(self._context.bot.store.of(key.id), job.repository.installation, name)
 
     def _read(self, full_name: str) -> tuple[RepoKey, Memory] | None:
         bot = self._context.bot
@@ -63,9 +65,9 @@ class SharedPins:
 
 def schedule_waiting(context: RepoContext) -> None:
     """Queue the checks in other repositories that waited for this one's memory to change."""
-    for name, installation in context.store.all(_WAITING).items():
+    for name, installation in _WAITING.all(context.store).items():
         repository_id, kind, number = name.split("/")
-        context.store.delete(f"{_WAITING}{name}")
+        _WAITING.delete(context.store, name)
         key = RepoKey(int(repository_id), installation)
         context.bot.schedule(
             Job("pull" if kind == "pull" else "handoff", key, int(number), is_indirect=True)

@@ -1,60 +1,62 @@
 """The sweep finds whatever a lost webhook or a lost database left undone."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 import structlog
 
 from bot.forge.errors import ForgeError, PartlyListed, RateLimited, Refused, RepositoryGone
 from bot.forge.rate_limits import at_priority
-from bot.forge.values import RepoKey, Repository
-from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, owner_changes, pull
+from bot.forge.values import Event, RepoKey, Repository
+from bot.jobs import last_sweep, owner_changes
 from bot.jobs.audit import clones
-from bot.jobs.context import CLOCK_MARGIN, Bot, RepoContext
+from bot.jobs.context import CLOCK_MARGIN, KNOWN, USES_CONTRACT, Bot, JobType, RepoContext
 from bot.jobs.job import Job
 from bot.store.key_value import GLOBAL
+from bot.store.model import Stored, Time
 
 log = structlog.get_logger()
 
-_REDELIVERED = "redelivered"
+_REDELIVERED = Stored[datetime]("redelivered", Time)
 # GitHub keeps failed deliveries this long.
 _KEPT = timedelta(days=3)
 
 
-def reconcile(context: RepoContext, job: Job) -> None:
+def job_type(features: Sequence[JobType]) -> JobType:
+    return JobType(
+        "sweep",
+        partial(_reconcile, features),
+        events={"repository": _job_for, "removed": _job_for},
+        prepare=lambda context, job: not last_sweep.still_stands(context.bot, job),
+    )
+
+
+def _job_for(event: Event) -> Job:
+    return Job("sweep", event.repository)
+
+
+def _reconcile(features: Sequence[JobType], context: RepoContext, job: Job) -> None:
     owner_changes.look_if_owners(context)
-    bot, found = context.bot, list[Job]()
-
-    def schedule(outdated: Job) -> None:
-        found.append(outdated)
-        bot.schedule(outdated)
-
-    context.bot = replace(bot, schedule=schedule)
-    _schedule_outdated(context, job)
+    has_found_work = False
+    for feature in features:
+        for outdated in feature.outdated(context, job.again):
+            context.bot.schedule(outdated)
+            has_found_work = True
     # This comes first, since a sweep that is run again after a crash may find itself remembered.
-    bot.schedule(Job("audit", context.key))
+    context.bot.schedule(Job("audit", context.key))
     # Only the next sweep can tell whether those jobs have left all in order.
-    if found:
+    if has_found_work:
         last_sweep.forget(context.store)
     elif job.activity:
         last_sweep.remember(context, job.activity)
 
 
-def _schedule_outdated(context: RepoContext, job: Job) -> None:
-    handoff.schedule_outdated(context, everything=job.again)
-    pull.schedule_outdated(context, everything=job.again)
-    commits.schedule_missed_push(context)
-    commands.schedule_missed(context)
-    dashboard.schedule_outdated(context, everything=job.again)
-    if digest.months_due(context):
-        context.bot.schedule(Job("digest", context.key))
-
-
 @at_priority("background")
 def sweep_all(bot: Bot) -> None:
     # Read before the listing, so that a repository added meanwhile is not taken for lost.
-    known = bot.store.for_every_repo("repository")
+    known = KNOWN.of_every_repo(bot.store)
     try:
         served, failures = bot.forge.repositories(), {}
     except PartlyListed as error:
@@ -70,7 +72,7 @@ def sweep_all(bot: Bot) -> None:
                 raise
             log.warning("sweep incomplete", error=str(error))
     for unlisted in known.keys() - {repository.key.id for repository in served}:
-        key = RepoKey(unlisted, known[unlisted]["installation"])
+        key = RepoKey(unlisted, known[unlisted].installation)
         if key.installation not in failures:
             forget(bot, key)
         elif not isinstance(failures[key.installation], RateLimited):
@@ -80,16 +82,14 @@ def sweep_all(bot: Bot) -> None:
     with suppress(ForgeError):
         bot.forge.me()
     # Trying again sweeps everyone again, which only an installation never yet seen is worth.
-    for installation in failures.keys() - {each["installation"] for each in known.values()}:
+    for installation in failures.keys() - {each.installation for each in known.values()}:
         if not isinstance(failures[installation], Refused):
             raise failures[installation]
 
 
 def _schedule_changed(bot: Bot, repositories: list[Repository]) -> None:
-    live, in_use = (
-        [it for it in repositories if not it.archived],
-        bot.store.for_every_repo("uses_contract"),
-    )
+    live = [it for it in repositories if not it.archived]
+    in_use = USES_CONTRACT.of_every_repo(bot.store)
     audited = {it.key for it in live if it.key.id in in_use and it.visibility != "public"}
     # Times are in whole seconds and listings lag, so a stamp of a fresh change proves nothing.
     recently = bot.now() - CLOCK_MARGIN
@@ -107,20 +107,18 @@ def _schedule_changed(bot: Bot, repositories: list[Repository]) -> None:
 def _redeliver(bot: Bot) -> None:
     """Ask for lost webhooks again. A sweep cannot see a merge group, nor who made a flip."""
     repo_store, now = bot.store.of(GLOBAL), bot.now()
-    last = repo_store.get(_REDELIVERED)
+    last = _REDELIVERED.get(repo_store)
     try:
-        bot.forge.redeliver_failed(
-            datetime.fromisoformat(last) - CLOCK_MARGIN if last else now - _KEPT
-        )
+        bot.forge.redeliver_failed(last - CLOCK_MARGIN if last else now - _KEPT)
     except Refused as error:
         log.warning("webhooks not redelivered", error=str(error))
         return
-    repo_store.put(_REDELIVERED, now.isoformat())
+    _REDELIVERED.put(repo_store, now)
 
 
 def forget(bot: Bot, key: RepoKey) -> None:
-    known = bot.store.of(key.id).get("repository", {})
+    known = KNOWN.get(bot.store.of(key.id))
     # After a transfer, the old installation loses what the new one serves.
-    if known.get("installation", key.installation) == key.installation:
+    if not known or known.installation == key.installation:
         clones.forget(bot, key)
         bot.store.forget(key.id)

@@ -10,10 +10,12 @@ import structlog
 from bot.forge.errors import RateLimited
 from bot.server.metrics import Metrics
 from bot.store.key_value import GLOBAL, Store
+from bot.store.model import Stored
 
 log = structlog.get_logger()
 
 MAX_RETRY_SECONDS = 60
+_LAST_DONE = Stored[float]("chore/", float)
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class PeriodicTask:
 
 def last_done(store: Store) -> dict[str, float]:
     """Give the time at which each task's last good round began, on any replica."""
-    return store.of(GLOBAL).all("chore/")
+    return _LAST_DONE.all(store.of(GLOBAL))
 
 
 def run_periodically(
@@ -49,12 +51,12 @@ def run_periodically(
 
 def _round(task: PeriodicTask, store: Store, not_before: float) -> float:
     """Run the task if no replica has just done so, and give the seconds until it is due."""
-    repo_store, name = store.of(GLOBAL), f"chore/{task.name}"
+    repo_store = store.of(GLOBAL)
     with repo_store.lock(f"chore-{task.name}"):
-        last: float = repo_store.get(name, 0)
+        last = _LAST_DONE.get(repo_store, task.name) or 0
         # A time far ahead is from a clock that was set back since.
         if last < not_before or abs(time.time() - last) >= task.interval:
             last = time.time()
             task.run()
-            repo_store.put(name, last)
+            _LAST_DONE.put(repo_store, last, task.name)
     return max(0, min(last + task.interval - time.time(), task.interval))

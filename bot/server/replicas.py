@@ -11,11 +11,13 @@ import structlog
 
 from bot.server.queue import Queue
 from bot.store.key_value import GLOBAL, Store
+from bot.store.model import Stored
 
 log = structlog.get_logger()
 
 HEARTBEAT_SECONDS = 1
 DEAD_AFTER_SECONDS = 10
+_HEARTBEATS = Stored[int]("replica/", int)
 
 
 def replica_name(store: Store) -> str:
@@ -45,17 +47,17 @@ class ReplicaMonitor:
     def leave(self) -> None:
         """Remove this replica's heartbeat, so that the others take over at once."""
         if self._is_shared:
-            self._repo_store.delete(f"replica/{self._replica}")
+            _HEARTBEATS.delete(self._repo_store, self._replica)
 
     def heartbeat(self) -> None:
         if self._is_shared:
             self._heartbeats += 1
-            self._repo_store.put(f"replica/{self._replica}", self._heartbeats)
+            _HEARTBEATS.put(self._repo_store, self._heartbeats, self._replica)
 
     def _check(self) -> None:
         self.heartbeat()
         running_elsewhere = self._queue.running_elsewhere()
-        heartbeats = self._repo_store.all("replica/") if self._is_shared else {}
+        heartbeats = _HEARTBEATS.all(self._repo_store) if self._is_shared else {}
         # A job of our own is stranded when its outcome could not be written, as on a full disk.
         own = [
             (replica, id) for id, replica in running_elsewhere.items() if replica == self._replica
@@ -67,4 +69,4 @@ class ReplicaMonitor:
         if dead:
             log.warning("jobs taken over", count=self._queue.take_over(dead))
         for replica in dead - {self._replica}:
-            self._repo_store.delete(f"replica/{replica}")
+            _HEARTBEATS.delete(self._repo_store, replica)

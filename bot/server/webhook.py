@@ -12,7 +12,8 @@ import structlog
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
-from bot.jobs.job import Job, jobs_for
+from bot.jobs.job import Job
+from bot.jobs.runner import jobs_for
 from bot.server.app_state import AppState
 
 log = structlog.get_logger()

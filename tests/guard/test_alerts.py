@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.jobs.context import RepoContext
+from bot.jobs.context import RepoContext, RunMode
 from bot.jobs.guard.poll import exposed_now, postpone_if_flipping
 from bot.jobs.job import Job, Postponed
 from tests.support.publication import (
@@ -110,7 +110,7 @@ def test_runs_without_a_database_alert_once(bot, repo):
         repo.make_public()
     for _ in range(2):
         bot.restart(lose_data=True)
-        bot.core.may_change_visibility = False
+        bot.core.mode = RunMode.COMMAND
         bot.run(Job("flip", key, is_signed=True))
     assert repo.visibility == "public"
     assert ["**still public**" in report for report in posts(repo)] == [True]

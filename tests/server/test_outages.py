@@ -116,7 +116,9 @@ def test_a_job_that_always_fails_is_given_up_counted_and_logged_without_its_text
     bug = """
 from bot.jobs import runner
 runner.BACKOFF = (0, 0)
-runner._RECONCILERS["pull"] = lambda context, job: int(context.api.issue(job.number).title)
+from dataclasses import replace
+fail = lambda context, job: int(context.api.issue(job.number).title)
+runner.JOB_TYPES["pull"] = replace(runner.JOB_TYPES["pull"], run=fail)
 """
     server = serve(github, program=altered(bug))
     repo.open_pull({"notes.txt": "text\n"}, title=PRIVATE)

@@ -9,7 +9,7 @@ from bot.jobs import sweep
 from bot.jobs.context import Bot
 from bot.jobs.guard.poll import poll
 from bot.jobs.inline_queue import InlineQueue
-from bot.jobs.job import jobs_for
+from bot.jobs.runner import jobs_for
 from bot.store.key_value import Store
 from tests.support.calls import CountsCalls
 

@@ -24,6 +24,7 @@ from bot.contract.tree import memory_entries
 from bot.forge.errors import ForgeError, RateLimited, Refused, RepositoryGone
 from bot.forge.values import Focus
 from bot.git.run import GitFailed
+from bot.jobs.audit import cached_verdict
 from bot.jobs.audit.audit_cache import AuditCache
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.clones import Clones, forget
@@ -31,7 +32,7 @@ from bot.jobs.audit.git_audit import GitAudit
 from bot.jobs.audit.outsiders import Outsiders
 from bot.jobs.audit.text_audit import TextAudit
 from bot.jobs.audit.waivers import waived_hashes
-from bot.jobs.context import RepoContext
+from bot.jobs.context import USES_CONTRACT, RepoContext
 
 T = TypeVar("T")
 
@@ -216,13 +217,17 @@ class Auditor:
             if item.kind == "handoff" and place.kind == "issue" and not place.is_earlier
         ]
         is_used = self.uses_contract
-        with CachedVerdict.updating(context.store) as cached:
-            cached.verdict = audit.verdict if is_used else None
-            cached.fingerprint, cached.was_whole = audit.fingerprint, not self._unread_parts
-            cached.basis = self.basis if is_firm else ""
-            cached.handoff = 0 if is_firm else next(iter(handoffs), 0)
-            if self.config:
-                cached.tip, cached.mode = context.default_tip or "", self.config.guard.mode
+        cached_verdict.note_audit(
+            context.store,
+            audit.verdict if is_used else None,
+            audit.fingerprint,
+            basis=self.basis if is_firm else "",
+            was_whole=not self._unread_parts,
+            handoff=0 if is_firm else next(iter(handoffs), 0),
+            default_branch=(context.default_tip or "", self.config.guard.mode)
+            if self.config
+            else None,
+        )
         self.cache.save()
         if is_used:
             context.note_use_of_contract()
@@ -237,7 +242,7 @@ class Auditor:
     @cached_property
     def _has_contract_files(self) -> bool:
         context = self._context
-        if context.store.get("uses_contract"):
+        if USES_CONTRACT.get(context.store):
             return True
         return bool(self.config and context.is_known_to_use_contract)
 

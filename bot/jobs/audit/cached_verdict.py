@@ -9,13 +9,17 @@ from bot.forge.values import RepoStatus
 from bot.store.key_value import RepoStore
 from bot.store.model import StoredModel
 
+Mode = Literal["revert", "alert", "off"]
+
 
 class CachedVerdict(StoredModel):
+    """Only the functions of this module change it."""
+
     NAME = "guard/verdict"
 
     verdict: AuditVerdict | None = None
     fingerprint: str = ""
-    mode: Literal["revert", "alert", "off"] = "revert"
+    mode: Mode = "revert"
     # This hashes all that it was judged from. It is empty if a deletion could change the verdict.
     basis: str = ""
     # The audit left no part unread.
@@ -49,6 +53,52 @@ class CachedVerdict(StoredModel):
         return (now.tip or "") == self.tip and not is_waived
 
 
-def forget_verdict(store: RepoStore) -> None:
+def note_audit(
+    store: RepoStore,
+    verdict: AuditVerdict | None,
+    fingerprint: str,
+    *,
+    basis: str,
+    was_whole: bool,
+    handoff: int,
+    default_branch: tuple[str, Mode] | None,
+) -> None:
+    """Store an audit's result. `default_branch` is its tip and its mode, if they could be read."""
+    with CachedVerdict.updating(store) as cached:
+        cached.verdict, cached.fingerprint, cached.basis = verdict, fingerprint, basis
+        cached.was_whole, cached.handoff = was_whole, handoff
+        cached.tip, cached.mode = default_branch or (cached.tip, cached.mode)
+
+
+def note_flip(store: RepoStore, *, is_blocked: bool) -> None:
+    """Store what a flip's audit found, for a later try that cannot look."""
+    with CachedVerdict.updating(store) as cached:
+        cached.verdict = "blocked" if is_blocked else None
+        cached.fingerprint = cached.basis = ""
+
+
+def note_mode(store: RepoStore, mode: Mode) -> None:
+    with CachedVerdict.updating(store) as cached:
+        cached.mode = mode
+
+
+def note_report(store: RepoStore, issue: int, fingerprint: str | None) -> None:
+    with CachedVerdict.updating(store) as cached:
+        cached.offered = fingerprint or cached.offered
+        cached.offered_in, cached.shown_status = issue, None
+
+
+def note_status(store: RepoStore, status: str) -> None:
+    with CachedVerdict.updating(store) as cached:
+        cached.shown_status = status
+
+
+def require_audit(store: RepoStore) -> None:
+    """Keep the verdict, but let no flip take it as current."""
+    with CachedVerdict.updating(store) as cached:
+        cached.fingerprint = cached.basis = ""
+
+
+def forget(store: RepoStore) -> None:
     with CachedVerdict.updating(store) as cached:
         cached.verdict, cached.basis = None, ""

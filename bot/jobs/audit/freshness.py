@@ -7,6 +7,7 @@ import structlog
 from bot.audit.verdict import AuditVerdict
 from bot.forge.errors import Refused
 from bot.forge.values import Focus
+from bot.jobs.audit import cached_verdict
 from bot.jobs.audit.audit_cache import GRAMMAR, Cursor
 from bot.jobs.audit.auditor import auditing
 from bot.jobs.audit.cached_verdict import CachedVerdict
@@ -26,13 +27,12 @@ def refresh_verdict(context: RepoContext, focus: Focus = "") -> None:
         return
     # The mode is stored before the audit, which may take long.
     guard = context.config.guard
-    with CachedVerdict.updating(context.store) as cached:
-        cached.mode = guard.mode
-        if is_off := guard.mode == "off" and not guard.property:
-            cached.verdict, cached.basis = None, ""
-    if is_off:
+    cached_verdict.note_mode(context.store, guard.mode)
+    if guard.mode == "off" and not guard.property:
+        cached_verdict.forget(context.store)
         delete_clones(context)
         return
+    cached = CachedVerdict.load(context.store)
     is_sure = _stays_blocked(context, cached)
     # A ruleset goes by the property, so that is only ever set from a look at everything.
     focus = focus if cached.was_whole and cached.verdict and not guard.property else ""

@@ -10,6 +10,7 @@ from bot.audit.remedies import KINDS, by_remedy
 from bot.audit.verdict import Audit, fingerprint_of
 from bot.forge.errors import ForgeError, Refused
 from bot.forge.values import MAX_BODY_BYTES
+from bot.jobs.audit import cached_verdict
 from bot.jobs.audit.audit_issue import AuditIssue
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.waivers import is_receipt
@@ -54,9 +55,7 @@ def post_report(
         log.error("report not posted", repository=context.key.id, error=str(error))
         return _send_detail(context, kind, text, may_start=may_start) or not may_start
     if number:
-        with CachedVerdict.updating(context.store) as cached:
-            cached.offered = audit.fingerprint if audit else cached.offered
-            cached.offered_in, cached.shown_status = number, None
+        cached_verdict.note_report(context.store, number, audit.fingerprint if audit else None)
     return True
 
 
@@ -71,8 +70,7 @@ def keep_issue_true(context: RepoContext, *, is_clear: bool) -> None:
     issue = AuditIssue(context)
     issue.show_status(text, closes=is_clear)
     _correct_last_comment(context, issue, cached, is_clear=is_clear)
-    with CachedVerdict.updating(context.store) as cached:
-        cached.shown_status = status
+    cached_verdict.note_status(context.store, status)
 
 
 def _correct_last_comment(

@@ -4,7 +4,7 @@ A hidden push may have been forced away since. Its commit would go public, and n
 """
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict
+from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import BaseModel, Field
@@ -14,26 +14,30 @@ from bot.contract.text import content_hash
 from bot.forge.exposure import Push
 from bot.jobs.context import RepoContext
 from bot.jobs.job import Job
+from bot.store.model import Stored, Time
 
-_HEARD = "guard/push/"
+
+@dataclass(frozen=True)
+class _Heard:
+    push: Push
+    at: Time
+
+
+_HEARD = Stored[_Heard]("guard/push/", _Heard)
 
 
 def remember_push(context: RepoContext, job: Job) -> None:
     """Store the push that a webhook told of, and have it audited. This makes no call."""
     if context.api.exposure.may_hide_pushes and not job.is_missed:
         push = Push(job.branch, job.before, job.commit)
-        name = _HEARD + content_hash(push.branch, push.before, push.after)
-        context.store.put(name, asdict(push) | {"at": context.bot.now().isoformat()})
+        key = content_hash(push.branch, push.before, push.after)
+        _HEARD.put(context.store, _Heard(push, context.bot.now()), key)
         # The webhook's own audit may have run before this job.
         context.bot.schedule(Job("audit", context.key))
 
 
 def heard_pushes(context: RepoContext, since: datetime | None) -> set[Push]:
-    return {
-        Push(it["branch"], it["before"], it["after"])
-        for it in context.store.all(_HEARD).values()
-        if since is None or datetime.fromisoformat(it["at"]) >= since
-    }
+    return {it.push for it in _HEARD.all(context.store).values() if not since or it.at >= since}
 
 
 class BranchAccount(BaseModel):

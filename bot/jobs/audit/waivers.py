@@ -12,10 +12,11 @@ from bot.forge.values import Comment
 from bot.jobs.audit.audit_issue import AuditIssue
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import RepoContext
+from bot.store.model import Stored
 from bot.views.post_markers import marker_of
 from bot.views.templates import render
 
-_NOTE = "guard/released"
+_RELEASED = Stored[list[str]]("guard/released", list[str])
 _HASH_LINE = re.compile(r"^([0-9a-f]{32})\r?$", re.MULTILINE)
 _HASHES_A_COMMENT = 1_800
 
@@ -91,7 +92,7 @@ def is_receipt(marker: str) -> bool:
 
 
 def waived_hashes(context: RepoContext) -> frozenset[str]:
-    known = context.store.get(_NOTE)
+    known = _RELEASED.get(context.store)
     return rebuild(context) if known is None else frozenset(known)
 
 
@@ -99,8 +100,8 @@ def rebuild(context: RepoContext) -> frozenset[str]:
     with context.store.lock("guard-released"):
         granted = (each for each in requests(context) if each.hashes and each.is_an_admins)
         hashes = frozenset(hashed for each in granted for hashed in each.hashes)
-        if context.store.get(_NOTE) != sorted(hashes):
-            context.store.put(_NOTE, sorted(hashes))
+        if _RELEASED.get(context.store) != sorted(hashes):
+            _RELEASED.put(context.store, sorted(hashes))
     return hashes
 
 

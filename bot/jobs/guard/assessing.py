@@ -10,7 +10,7 @@ from bot.contract.secrets import Scan, no_scan
 from bot.forge.errors import RateLimited, Refused, Unavailable
 from bot.guard.observations import Assessment, Mode
 from bot.guard.state import State
-from bot.jobs.audit import waivers
+from bot.jobs.audit import cached_verdict, waivers
 from bot.jobs.audit.auditor import Auditor, auditing
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.outsiders import Outsiders
@@ -34,18 +34,17 @@ def assess(context: RepoContext, state: State) -> Assessment:
         with auditing(context, outsiders, scan=scan) as auditor:
             if not may_retry:
                 auditor.enable_retries()
-            config = auditor.config
-            with CachedVerdict.updating(context.store) as cached:
-                cached.mode = config.guard.mode if config else cached.mode
-            found = _assess(context, auditor, outsiders, cached.mode, waiting, may_retry)
+            if auditor.config:
+                cached_verdict.note_mode(context.store, auditor.config.guard.mode)
+            mode = (
+                auditor.config.guard if auditor.config else CachedVerdict.load(context.store)
+            ).mode
+            found = _assess(context, auditor, outsiders, mode, waiting, may_retry)
         if found.result == "blocked":
             # A later audit that cannot read git must still know that it is guarded.
             context.note_use_of_contract()
             break
-    # A later try that cannot look goes by this. With no fingerprint, no look takes it as current.
-    with CachedVerdict.updating(context.store) as cached:
-        cached.verdict = "blocked" if found.result == "blocked" else None
-        cached.fingerprint = cached.basis = ""
+    cached_verdict.note_flip(context.store, is_blocked=found.result == "blocked")
     return found
 
 

@@ -9,10 +9,10 @@ import structlog
 
 from bot.errors import CannotRun
 from bot.forge.errors import RateLimited, Refused, RepositoryGone, Unavailable
-from bot.forge.values import Visibility
+from bot.forge.values import Event, Visibility
 from bot.guard.observations import Failure, Look, Run
 from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.context import RepoContext
+from bot.jobs.context import JobType, RepoContext, RunMode
 from bot.jobs.guard.assessing import assess
 from bot.jobs.guard.metrics import REVERTS
 from bot.jobs.guard.reports import announce_flips
@@ -29,7 +29,7 @@ def reconcile(context: RepoContext, job: Job) -> None:
     run = Run(
         is_signed=job.is_signed,
         sender=job.sender.login if job.sender else "",
-        can_revert=bot.may_change_visibility,
+        can_revert=bot.mode is RunMode.SERVER,
         is_last_try=context.is_last_try,
         blocked_mode=cached.mode if cached.verdict == "blocked" else None,
     )
@@ -88,3 +88,12 @@ def _revert(context: RepoContext, visibility: Visibility) -> Look:
         raise
     REVERTS.labels("accepted").inc()
     return Look(visibility)
+
+
+def _job_for(event: Event) -> Job:
+    return Job("flip", event.repository, is_signed=True, sender=event.sender)
+
+
+JOB = JobType(
+    "flip", reconcile, events={"publicized": _job_for}, waits_for_flips=False, runs_if_archived=True
+)

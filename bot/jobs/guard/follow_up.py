@@ -7,10 +7,11 @@ report. It reports Gitea's Public Access too.
 from contextlib import suppress
 
 from bot.forge.errors import Refused
+from bot.forge.values import Event
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.freshness import delete_clones, refresh_verdict
 from bot.jobs.audit.posting import keep_issue_true
-from bot.jobs.context import RepoContext
+from bot.jobs.context import JobType, RepoContext
 from bot.jobs.guard.public_access import report_public_access
 from bot.jobs.guard.reports import add_audits
 from bot.jobs.guard.transitions import load_state
@@ -36,3 +37,16 @@ def reconcile(context: RepoContext, job: Job) -> None:
         is_clear = False
     with suppress(Refused):
         keep_issue_true(context, is_clear=is_clear)
+
+
+def _job_for(event: Event) -> Job:
+    return Job("audit", event.repository, focus=event.focus)
+
+
+JOB = JobType(
+    "audit",
+    reconcile,
+    events=dict.fromkeys(("issue", "command", "pull", "pull_closed", "push", "content"), _job_for),
+    # An archived repository may be owed a report, which goes elsewhere.
+    runs_if_archived=True,
+)

@@ -11,7 +11,7 @@ from bot.guard.observations import Sighting
 from bot.guard.state import State
 from bot.jobs.context import Bot, RepoContext
 from bot.jobs.guard.public_access import opened, probe_public_access
-from bot.jobs.guard.transitions import all_states, load_state, step
+from bot.jobs.guard.transitions import STATE, load_state, step
 from bot.jobs.job import Job, Postponed
 from bot.store.key_value import Store
 
@@ -62,7 +62,7 @@ def poll(bot: Bot) -> None:
 def _sight_all(
     bot: Bot, polled: _Polled, seen: dict[RepoKey, Visibility], asked_at: datetime
 ) -> None:
-    states = all_states(bot.store)
+    states = STATE.of_every_repo(bot.store)
     for key, visibility in sorted(seen.items(), key=lambda pair: pair[1] != "public"):
         sighting = Sighting(visibility, asked_at, polled.closed_at.get(key))
         _sight(bot, key, states.get(key.id, State()), sighting)
@@ -80,4 +80,5 @@ def _sight(bot: Bot, key: RepoKey, known: State, seen: Sighting) -> State:
 
 def exposed_now(store: Store) -> int:
     """Count the repositories that anyone can read although their audit is not clear."""
-    return len({id for id, state in all_states(store).items() if state.is_exposed} | opened(store))
+    flipped = {id for id, state in STATE.of_every_repo(store).items() if state.is_exposed}
+    return len(flipped | opened(store))

@@ -10,7 +10,7 @@ from bot.forge.values import Repository
 from bot.jobs.audit.auditor import audit_in_full
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.posting import post_report
-from bot.jobs.context import Bot, RepoContext
+from bot.jobs.context import Bot, RepoContext, RunMode
 from bot.jobs.guard.metrics import UNDELIVERED
 from bot.jobs.job import Job
 from bot.store.key_value import Store
@@ -32,15 +32,15 @@ class PublicAccess(StoredModel):
 
 def opened(store: Store) -> set[int]:
     """List the repositories that Public Access opens although their audit is not clear."""
-    return {id for id, it in store.for_every_repo(PublicAccess.NAME).items() if it.get("parts")}
+    return {id for id, it in PublicAccess.of_every_repo(store).items() if it.parts}
 
 
 def probe_public_access(bot: Bot, repositories: Sequence[Repository], turn: int) -> int:
     """Probe this poll's share, starting after `turn`, and return the last turn taken."""
-    verdicts, known = bot.store.for_every_repo(CachedVerdict.NAME), opened(bot.store)
+    verdicts, known = CachedVerdict.of_every_repo(bot.store), opened(bot.store)
 
     def is_guarded(repository: Repository) -> bool:
-        cached = CachedVerdict.model_validate(verdicts.get(repository.key.id, {}))
+        cached = verdicts.get(repository.key.id) or CachedVerdict()
         is_wanted = cached.verdict in ("blocked", "unknown") and cached.mode != "off"
         return is_wanted and repository.visibility != "public"
 
@@ -66,7 +66,7 @@ def probe_public_access(bot: Bot, repositories: Sequence[Repository], turn: int)
 
 def report_public_access(context: RepoContext) -> None:
     access = PublicAccess.load(context.store)
-    if access.is_reported or not context.bot.may_change_visibility:
+    if access.is_reported or context.bot.mode is not RunMode.SERVER:
         return
     if access.parts:
         log.error("OPEN TO ANYONE with private items", repository=context.key.id)

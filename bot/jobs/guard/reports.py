@@ -10,7 +10,7 @@ from bot.guard.observations import Posted
 from bot.guard.state import Flip
 from bot.jobs.audit.auditor import audit_in_full
 from bot.jobs.audit.posting import post_report
-from bot.jobs.context import RepoContext
+from bot.jobs.context import RepoContext, RunMode
 from bot.jobs.guard.metrics import UNDELIVERED
 from bot.jobs.guard.transitions import load_state, step
 from bot.jobs.job import Job
@@ -21,7 +21,7 @@ def announce_flips(context: RepoContext) -> None:
     for flip in load_state(context.store).ended_flips:
         if not flip.is_reported:
             _post(context, flip, None)
-    if context.bot.may_change_visibility:
+    if context.bot.mode is RunMode.SERVER:
         context.bot.schedule(Job("audit", context.key))
     else:
         add_audits(context)

@@ -3,36 +3,31 @@
 from datetime import datetime
 
 import structlog
-from pydantic import TypeAdapter
 
 from bot.forge.values import RepoKey
 from bot.guard.decision import decide
 from bot.guard.observations import Decision, Observation
 from bot.guard.state import State
-from bot.jobs.audit.cached_verdict import forget_verdict
+from bot.jobs.audit import cached_verdict
 from bot.jobs.context import Bot
 from bot.jobs.guard.metrics import FLIPS
 from bot.jobs.job import Job
-from bot.store.key_value import RepoStore, Store
+from bot.store.key_value import RepoStore
+from bot.store.model import Stored
 
 log = structlog.get_logger()
 
-_NAME = "guard/state"
-_FORM = TypeAdapter(State)
+STATE = Stored[State]("guard/state", State)
 
 
 def load_state(store: RepoStore) -> State:
-    return _FORM.validate_python(store.get(_NAME, {}))
+    return STATE.get(store) or State()
 
 
 def exposed_since(store: RepoStore) -> datetime | None:
     """Give the time at which a flip was noticed, if it has left private items in public."""
     state = load_state(store)
     return state.flip.noticed_at if state.phase == "exposed" and state.flip else None
-
-
-def all_states(store: Store) -> dict[int, State]:
-    return {id: _FORM.validate_python(it) for id, it in store.for_every_repo(_NAME).items()}
 
 
 def step(bot: Bot, key: RepoKey, observation: Observation) -> Decision:
@@ -42,15 +37,14 @@ def step(bot: Bot, key: RepoKey, observation: Observation) -> Decision:
         decision = decide(before, observation, bot.now())
         after = decision.state
         if after != before:
-            form = _FORM.dump_python(after, mode="json", exclude_defaults=True, by_alias=True)
-            store.put(_NAME, form)
+            STATE.put(store, after)
     if after.phase != before.phase or decision.action != "nothing":
         details = {"phase": after.phase, "action": decision.action, "reason": decision.reason}
         log.info("guard decided", repository=key.id, **details)
     _count_outcome(key, before, after)
     if before.phase in ("settled", "exposed") and after.phase == "closed":
         # Nobody kept the verdict fresh while the repository was public.
-        forget_verdict(store)
+        cached_verdict.forget(store)
         bot.schedule(Job("audit", key))
     elif before.open_flip and after.phase == "settled":
         bot.schedule(Job("audit", key))  # That job deletes the clones.
