@@ -1,4 +1,4 @@
-"""Records what a commit offers and stores, in tests/releases: `make pin-release COMMIT=…`.
+"""Records what a commit stores, in tests/releases: `make pin-release COMMIT=…`.
 
 The commit's own code runs from a temporary checkout, with the packages that are installed here.
 """
@@ -8,12 +8,11 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
 from contextlib import chdir, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.releases import offers, recording, snapshot
+from tests.releases import recording, snapshot
 from tests.support.command import Outcome
 from tests.support.driver_git import git
 from tests.support.github_world import GitHubWorld
@@ -38,14 +37,14 @@ def pin(commit: str) -> Path:
         source, pinned = work / "source", work / "pinned"
         git(ROOT, "clone", "--quiet", "--shared", "--no-checkout", ".", str(source))
         git(source, "checkout", "--quiet", name)
-        (pinned / "offers").mkdir(parents=True)
+        pinned.mkdir()
         (work / "checkout").mkdir()
         for variable in list(os.environ):
             if variable.upper().startswith(("ONRECORD_", "GITHUB_")):
                 del os.environ[variable]
-        os.environ.update(PYTHONPATH=str(source), COLUMNS="200")
+        os.environ.update(PYTHONPATH=str(source))
         with chdir(work / "checkout"):
-            _record_commands(work, source, pinned)
+            _record_checkout(pinned)
             _record_server(work, pinned)
         target = ROOT / "tests/releases" / name
         shutil.rmtree(target, ignore_errors=True)
@@ -53,34 +52,23 @@ def pin(commit: str) -> Path:
     return target
 
 
-def _record_commands(work: Path, source: Path, pinned: Path) -> None:
-    with closing(GitHubWorld(work / "commands")) as world:
-        os.environ["ONRECORD_FORGE_URL"] = world.forge_url
-        _write(pinned, "declarations", offers.declarations(source))
-        _write(pinned, "flags", offers.flags(run))
-        written = list(offers.write_memory(run))
-        shutil.copytree(".", pinned / "checkout", ignore=shutil.ignore_patterns(".git"))
-        records = run("list", "--all", "--format", "json", *offers.TODAY.split())
-        (pinned / "records.json").write_text(records.out, "utf-8")
-        _write(pinned, "local-commands", [*written, *offers.read_memory(run)])
-        os.environ.update(world.environment)
-        _write(pinned, "remote-commands", offers.remote_commands(run, world))
-        _write(pinned, "mcp", offers.mcp_tools(PROGRAM))
+def _record_checkout(pinned: Path) -> None:
+    recording.write_memory(run)
+    shutil.copytree(".", pinned / "checkout", ignore=shutil.ignore_patterns(".git"))
+    records = run("list", "--all", "--format", "json", *recording.TODAY.split())
+    (pinned / "records.json").write_text(records.out, "utf-8")
 
 
 def _record_server(work: Path, pinned: Path) -> None:
     with closing(GitHubWorld(work / "server")) as world:
         os.environ.update(world.environment)
+        # With an allowance, the bot would spread its first audits over minutes.
+        world.fake.limits.calls_an_hour = None
         settings = {"data_dir": world.folder / "data", "forge_url": world.forge_url}
         with closing(Server(work / "cwd", {}, PROGRAM, **settings)) as server:
             recording.set_up(server.start(), world)
-            _write(pinned, "server", recording.record_work(server, world, run))
+            recording.record_work(server, world, run)
         snapshot.save(world, pinned)
-
-
-def _write(pinned: Path, name: str, lines: Iterable[str]) -> None:
-    text = "".join(f"{line}\n" for line in sorted(set(lines)))
-    (pinned / "offers" / f"{name}.txt").write_text(text, "utf-8")
 
 
 if __name__ == "__main__":

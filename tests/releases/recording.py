@@ -1,12 +1,14 @@
-"""Uses a release's server until it has stored one of everything, and kills it in mid-work.
+"""Uses a release until it has stored one of everything, and kills its server in mid-work.
 
 Each repository is named for the state in which it is left. `test_stored.py` carries on from there.
 """
 
 import html
 import re
+import shlex
+from pathlib import Path
 
-from tests.releases import offers
+from tests.support.driver_git import git
 from tests.support.process import eventually
 from tests.support.samples import CONFIG, MEMORY, handoff, record
 
@@ -15,6 +17,32 @@ PUBLIC = {MEMORY: record("D-1", visibility="public")}
 INCOMPLETE = handoff(uncertainty=None)
 # Longer than the rest of the recording, and shorter than the downtime that follows it.
 WAIT_SECONDS = 120
+TODAY = "--today 2024-04-02"
+BY_MIRA = f"--author 'mira (human)' --sources https://example.com/a --uncertainty untried {TODAY}"
+NEW = f"{BY_MIRA} --scope 'path src/' --file {MEMORY}"
+WRITING = [
+    "init",
+    f"add --id D-1 --kind decision --statement 'Invoices go out monthly.' {NEW}",
+    f"add --id F-1 --kind fact --statement 'The tax is 7%.' --visibility public {NEW}",
+    f"add --id F-2 --kind fact --statement 'Refunds take a day.' --review-by 2024-06-01 {NEW}",
+    f"add --id F-3 --kind fact --statement 'Refunds take a week.' {NEW}",
+    f"add --id P-1 --kind proposal --statement 'Drop the fax.' --descriptor Fax {NEW}",
+    f"supersede D-1 --id D-2 --kind decision --statement 'Invoices go out weekly.' {NEW}",
+    f"dispute F-2 F-3 --id Q-1 --statement 'How long do refunds take?' {NEW}",
+    f"withdraw P-1 --reason 'A customer needs it.' {TODAY}",
+    f"verify F-1 {TODAY}",
+    f"reinforce D-2 {TODAY}",
+    f"import log.md --apply --status current {TODAY}",
+    f"index --output INDEX.md {TODAY}",
+]
+
+
+def write_memory(run):
+    """Makes the working folder a checkout, in which every command that writes has run."""
+    git(".", "init", "--quiet", "--initial-branch=main")
+    Path("log.md").write_text("# Log\n\n## 2024-02-05: Use one ledger\n\nTwo ledgers drifted.\n")
+    for command in WRITING:
+        assert run(*shlex.split(command)).code == 0, command
 
 
 def set_up(server, world):
@@ -37,12 +65,11 @@ def set_up(server, world):
 
 
 def record_work(server, world, run):
-    """Returns what the server was seen to offer on the way."""
     names = "closed reverted unreported flipping waived accepted commented pending"
     files = dict.fromkeys(names.split(), PRIVATE)
     files |= {"settled": PUBLIC, "exposed": PRIVATE | {CONFIG: "guard: {mode: alert}\n"}}
     repos = {name: world.create_repo(files=files[name], name=name) for name in files}
-    issue = repos["commented"].open_issue("Handoff: invoices", INCOMPLETE)
+    repos["commented"].open_issue("Handoff: invoices", INCOMPLETE)
     repos["commented"].open_pull({MEMORY: record("D-1", "Another claim.")})
     publishing = repos["accepted"].open_pull(PUBLIC)
     repos["waived"].open_issue("Going public").comment("/onrecord audit")
@@ -61,7 +88,6 @@ def record_work(server, world, run):
     assert run("digest", "acme/commented", "--month", "2024-03", "--post").code == 0
     server.settle(world)
     assert publishing.check.conclusion == "success"
-    offered = [*offers.routes_and_metrics(server), *offers.comment_json(issue.bot_comment)]
 
     world.faults.stall_seconds = world.faults.wait_seconds = WAIT_SECONDS
     _interrupt(world, "timeout", "POST ~/issues$", repos["unreported"].make_public)
@@ -74,7 +100,6 @@ def record_work(server, world, run):
     world.deliveries()
     server.kill()
     world.create_repo(files=PRIVATE, name="unseen")
-    return offered
 
 
 def _interrupt(world, fault, call, act):

@@ -1,14 +1,17 @@
-"""Today's server starts on what each release left behind, as `recording.py` describes it.
+"""Today's code opens what each release left behind, as `recording.py` describes it.
 
 The tests share one server, and each keeps to repositories of its own.
 """
 
+import json
+import shutil
 from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
 
-from tests.releases import offers, snapshot
+from tests.cli.conftest import Folder
+from tests.releases import recording, snapshot
 from tests.support.driver_issue import IssueDriver, PullDriver
 from tests.support.github_world import GitHubWorld
 from tests.support.process import Server, eventually
@@ -59,15 +62,19 @@ def pull_in(repo, number):
     return PullDriver(repo, number, repo.full_name, branch, repo.world.writer)
 
 
-def test_routes_metrics_and_the_json_in_comments(release, upgraded):
-    comment = upgraded.repos["pending"].open_issue("Handoff: new", handoff(uncertainty=None))
-    upgraded.settle()
-    offered = [
-        *offers.routes_and_metrics(upgraded.server),
-        *offers.comment_json(comment.bot_comment),
-    ]
-    pinned = (release / "offers/server.txt").read_text("utf-8").splitlines()
-    assert offers.missing(pinned, offered) == []
+def test_the_files_that_it_wrote_are_read_whole(release, onrecord, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(release / "checkout", tmp_path / "checkout"))
+    Folder(tmp_path / "checkout").commit({})
+    today = recording.TODAY.split()
+    assert onrecord("check", *today).code == 0
+    records = onrecord("list", "--all", "--format", "json", *today).json["records"]
+    pinned = json.loads((release / "records.json").read_bytes())["records"]
+    for now, then in zip(records, pinned, strict=True):
+        assert {key: now[key] for key in then} == then
+    # Only its mark lets a generated file be overwritten.
+    assert onrecord("index", "--output", "INDEX.md").code == 0
+    assert onrecord("import", "log.md", "--apply", "--status", "current").code == 0
+    assert len(onrecord("list", "--all", "--format", "json").json["records"]) == len(pinned)
 
 
 @pytest.mark.parametrize("number", [1, 5], ids=["running", "queued"])
