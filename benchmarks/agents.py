@@ -1,10 +1,8 @@
-"""The hook against Python's start, and what a file for each record or a long history costs."""
+"""What a silent forge, a file for each record or a long history costs."""
 
-import json
 import resource
 import socket
 import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -36,23 +34,6 @@ def quickest(runs, *cases):
     """Time the cases in turn, and give each one's best."""
     rounds = [[cpu_seconds(*case)[0] for case in cases] for _ in range(runs)]
     return [min(times) for times in zip(*rounds, strict=True)]
-
-
-def hook(scratch):
-    # Without a session, every call has all the records to tell.
-    edit = {"tool_name": "Edit", "tool_input": {"file_path": "services/billing/a.py"}}
-    event = json.dumps({"hook_event_name": "PreToolUse", **edit})
-    for name, files in (("8 files", memory_files(1_000)), ("1,000 files", one_file_each(1_000))):
-        root = commit(scratch / name, files)
-        cold, output = cpu_seconds([ONRECORD, "hook"], root, event)
-        assert "additionalContext" in output
-        python = ([sys.executable, "-c", "pass"], root)
-        bare, ours = quickest(15, python, ([ONRECORD, "hook"], root, event))
-        figure = (
-            f"{ours:.3f} s, {ours / bare:.1f} times `python -c pass` ({bare:.3f} s); "
-            f"{cold:.2f} s after a change to the memory"
-        )
-        report(f"hook, 1,000 records in {name}", figure, "at most 15 times", ours <= 15 * bare)
 
 
 def silent_forge(scratch):
@@ -101,5 +82,5 @@ def large_dispute(scratch):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        for measure in (hook, silent_forge, many_files, long_history, large_dispute):
+        for measure in (silent_forge, many_files, long_history, large_dispute):
             measure(Path(folder))

@@ -1,23 +1,25 @@
 """Read an agent's hook event, and answer in the same protocol. It never decides on a tool."""
 
-import hashlib
 import json
 import os
 import re
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import IO, Any
 
-from bot.agents.edit_context import context_for_edit
 from bot.contract.limits import size
+from bot.contract.text import content_hash
 from bot.errors import CannotRun
+from bot.reading.search import search
 from bot.repository.files import project_root
+from bot.search.ranking import Task
+from bot.views.results import EVIDENCE_NOTICE, LINE_KEY, Results, record_line
 
 _MAX_EVENT_BYTES = 64 * 2**20
+_FOR_A_PROMPT, _FOR_A_FILE = 3, 5
 _EDITING_TOOL = re.compile(r"edit|write|create|replace|insert|patch", re.IGNORECASE)
 _PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
 _PATH_IN_PATCH = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
@@ -33,9 +35,12 @@ def answer(stream: IO[bytes], agent: str = "") -> str:
         context = _at_start(event, here)
     elif name == "PreToolUse":
         context = _at_edit(event, here)
+    elif name == "UserPromptSubmit":
+        context = _at_prompt(event, here)
     else:
         kind = ascii(name[:60]) if isinstance(name, str) else "without a `hook_event_name`"
-        raise CannotRun(f"The hook answers SessionStart and PreToolUse, not an event {kind}.")
+        events = "SessionStart, UserPromptSubmit and PreToolUse"
+        raise CannotRun(f"The hook answers {events}, not an event {kind}.")
     reply: Event = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
     # Copilot reads the key at the top, where Codex would reject it.
     if agent == "copilot":
@@ -65,7 +70,7 @@ def _at_start(event: Event, here: Path) -> str:
     # After these the agent no longer has what it was told.
     if event.get("source") in ("clear", "compact") and (told := _told_file(event, here)):
         told.unlink(missing_ok=True)
-    return session_start(here, datetime.now().astimezone().date(), started)
+    return session_start(here, _today(), started)
 
 
 def _at_edit(event: Event, here: Path) -> str:
@@ -78,14 +83,47 @@ def _at_edit(event: Event, here: Path) -> str:
     if not places[0].is_relative_to(root):
         root = project_root(places[0].parent)
     paths = [place.relative_to(root).as_posix() for place in places if place.is_relative_to(root)]
-    told_file, told = _told_file(event, root), set()
-    if told_file and told_file.exists():
-        told = set(told_file.read_text("ascii", "replace").split())
-    context, newly_told = context_for_edit(root, paths, datetime.now().astimezone().date(), told)
-    if told_file and newly_told:
-        with suppress(OSError), open(told_file, "a", opener=_own_file) as file:
-            file.write("".join(f"{name}\n" for name in newly_told))
-    return context
+    if not paths:
+        return ""
+    found = search(root, _today(), Task(paths=paths), _FOR_A_FILE)
+    heading = "These records govern what you are about to edit."
+    more = f"Left out: {found.more:,} more. `onrecord search --path PATH --limit N` gives them."
+    return _news(event, root, found, found.remark or heading, more if found.more else "")
+
+
+def _at_prompt(event: Event, here: Path) -> str:
+    root = project_root(here)
+    found = search(root, _today(), Task(_text(event, "prompt")), _FOR_A_PROMPT, only_close=True)
+    return _news(event, root, found, "These records may bear on this task.")
+
+
+def _news(event: Event, root: Path, found: Results, heading: str, more: str = "") -> str:
+    """Say what the session has not been told. A record whose status or marks change is news."""
+    lines = [f"- {record_line(result, result['marks'])}" for result in found.results]
+    if not (new := _untold(event, root, [*found.problems, *lines])):
+        return ""
+    problems = [problem for problem in found.problems if problem in new]
+    shown = {line: each for line, each in zip(lines, found.results, strict=True) if line in new}
+    found = found._replace(results=list(shown.values()))
+    opening = f"{heading} {EVIDENCE_NOTICE}\n{LINE_KEY}"
+    blocks = [opening, "\n".join(shown), "\n".join(found.notes), more, found.tag] if shown else []
+    return "\n\n".join(filter(None, [*problems, *blocks]))
+
+
+def _untold(event: Event, root: Path, lines: list[str]) -> set[str]:
+    """Select the lines that this session has not had, and note that it now has."""
+    hashes = {content_hash(line): line for line in lines}
+    if lines and (told_file := _told_file(event, root)):
+        with suppress(OSError), open(told_file, "a+", errors="replace", opener=_own_file) as file:
+            file.seek(0)
+            for told in file.read().split():
+                hashes.pop(told, None)
+            file.write("".join(f"{name}\n" for name in hashes))
+    return set(hashes.values())
+
+
+def _today() -> date:
+    return datetime.now().astimezone().date()
 
 
 def _edited_paths(given: object) -> Iterator[str]:
@@ -100,9 +138,10 @@ def _told_file(event: Event, folder: Path) -> Path | None:
     """Name the file that lists what a session was told. It is no cache, so it is kept apart."""
     if not (session := _text(event, "session_id")):
         return None
+    import tempfile  # It is slow to load.
+
     # A subagent has the session's id, and a context of its own.
-    key = ascii([str(project_root(folder)), session, _text(event, "agent_id")])
-    name = hashlib.sha256(key.encode()).hexdigest()[:32]
+    name = content_hash(str(project_root(folder)), session, _text(event, "agent_id"))
     return Path(tempfile.gettempdir()) / f"onrecord-session-{name}"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from bot.agents import CONTEXT_CHARACTERS
@@ -14,14 +15,18 @@ from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import Unreadable, code, printable
 from bot.errors import CannotRun
-from bot.reading.load import code_paths, damage_line, snapshot_of
+from bot.reading.load import changed_paths, damage, damage_line, snapshot_of
+from bot.reading.paths import code_paths
 from bot.reading.shared import shared_snapshots
 from bot.repository.branch import branch_name
 from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
+from bot.search.ranking import Task, rank
+from bot.search.records import index_of
 from bot.views.handoffs import HandoffList
-from bot.views.index import Start, build_index, fit_to_budget
+from bot.views.index import Entry, Index, Start, build_index, fit_to_budget, searchable
 from bot.views.index_formats import as_markdown
+from bot.views.results import for_agents
 from bot.views.snapshot import Snapshot
 
 # From the command's start. The rest of its five seconds is for drawing, on a busy machine too.
@@ -29,6 +34,9 @@ FORGE_SECONDS = 3.3
 _SHARED_READING_SECONDS = 0.5
 # This is enough with a warm cache, even if the forge has used up the time.
 _LEAST_DRIFT_SECONDS = 0.5
+# Past these, being close to the task counts for less than holding for the whole project.
+_LEADING, _FAVOURED = 5, 25
+_USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "HEAD")
 _NOT_COMPARED = (
     "Cited code was not compared in time, so any record may have drifted. Run `onrecord drift`."
 )
@@ -88,6 +96,7 @@ def session_start(
     paths: Sequence[str] = (),
     budget: int = CONTEXT_CHARACTERS,
     repo: str | None = None,
+    task: str = "",
 ) -> str:
     """Render what `prime` prints. `started` is when the command began, by the monotonic clock."""
     checkout = Checkout(project_root(here), is_lenient=True)
@@ -104,12 +113,38 @@ def session_start(
     if not _compared_in_time(snapshots, started + FORGE_SECONDS):
         snapshots = [replace(each, drift=dict) for each in snapshots]
         problems.append(_NOT_COMPARED)
-    index = build_index(snapshots, handoffs, code_paths(checkout, paths, here))
-    index = replace(index, start=Start(branch, [*problems, *forge_problems]))
-    text = fit_to_budget(index, budget, as_markdown, size=lambda text: len(text) + 1)
+    paths = code_paths(checkout.root, paths, here)
+    index = build_index(snapshots, handoffs, paths)
+    closest, leading = _closest(index, Task(task, paths or _branch_paths(checkout)))
+    index = replace(index, start=Start(branch, [*problems, *forge_problems], closest, leading))
+    draw = partial(as_markdown, quote=for_agents)
+    text = fit_to_budget(index, budget, draw, size=lambda text: len(text) + 1)
     if len(text) < budget:
         return text
     return "All was left out: the headings alone are over the budget."[: budget - 1]
+
+
+def _branch_paths(checkout: Checkout) -> list[str]:
+    for base in _USUAL_BASES if checkout.is_git else ():
+        with suppress(CannotRun, OSError):
+            return changed_paths(checkout, base)
+    return []
+
+
+def _closest(index: Index, task: Task) -> tuple[list[Entry], int]:
+    """List the entries that are close to a task, best first, and count those that lead."""
+    if not (task.words or task.paths):
+        return [], 0
+    with index_of(
+        entry for each in index.snapshots for entry in searchable(each).values()
+    ) as searched:
+        best, close = (
+            rank(searched, task, most, only_close=True) for most in (_LEADING, _FAVOURED)
+        )
+    listed = {entry.snapshot.id_of(entry.record): entry for entry in index.entries}
+    return [listed[m.id] for m in close.matches if m.id in listed], sum(
+        m.id in listed for m in best.matches
+    )
 
 
 def _read_checkout(checkout: Checkout, today: date) -> tuple[Snapshot, str | None, list[str]]:
@@ -121,7 +156,8 @@ def _read_checkout(checkout: Checkout, today: date) -> tuple[Snapshot, str | Non
             problems.append(f"{code(CONFIG_PATH)} {error}. The defaults were used instead.")
         snapshot = snapshot_of(checkout, today)
         problems += filter(
-            None, ["" if checkout.config.shared else snapshot.absence, damage_line(snapshot)]
+            None,
+            ["" if checkout.config.shared else snapshot.absence, damage_line(damage(snapshot))],
         )
         return snapshot, branch_name(checkout), problems
     except (CannotRun, OSError) as error:

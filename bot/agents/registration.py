@@ -115,7 +115,8 @@ def _part(settings: Settings, key: str, kind: type) -> Any:
 
 
 def _register(settings: Settings, matcher: str, entry: Settings) -> None:
-    for event, only in (("SessionStart", {}), ("PreToolUse", {"matcher": matcher})):
+    events = {"SessionStart": {}, "UserPromptSubmit": {}, "PreToolUse": {"matcher": matcher}}
+    for event, only in events.items():
         entries = _part(_part(settings, "hooks", dict), event, list)
         if "onrecord hook" not in json.dumps(entries):
             entries.append(only | entry)

@@ -34,6 +34,7 @@ COMMANDS = {
         "reinforce": "write:reinforce",
     },
     "Read": {
+        "search": "search:search",
         "list": "read:list_records",
         "show": "read:show",
         "index": "index:index",
@@ -70,6 +71,7 @@ WITHOUT_TYPER = {
     "--help": "about:print_help",
     "--version": "about:print_version",
     "hook": "hook:run",
+    "search": "plain_search:run",
 }
 # When the command began, for one with a deadline: loading it takes part of its time.
 started = 0.0

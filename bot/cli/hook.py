@@ -9,9 +9,9 @@ from bot.errors import CannotRun
 def hook(agent: str = "") -> None:
     """Answer a coding agent's hook event, given as JSON on standard input.
 
-    At `SessionStart` it gives `prime`. At `PreToolUse` for an edit it gives the records that govern
-    that file, each once in a session. It always exits with 0. `--agent copilot` also answers in
-    the form that Copilot reads.
+    At `SessionStart` it gives `prime`. At `UserPromptSubmit` it gives up to three records that are
+    close to the prompt, and at `PreToolUse` for an edit the first five for that file, each once in
+    a session. It always exits with 0. `--agent copilot` also answers in Copilot's own form.
     """
     try:
         if reply := answer(sys.stdin.buffer, agent):

@@ -10,7 +10,7 @@ from bot.contract.text import counted, listed, printable
 from bot.freeform.entries import LeftOut
 from bot.importing.items import Item
 from bot.importing.plan import Plan
-from bot.views.query import tag_json
+from bot.views.results import tag_json
 from bot.views.tables import shortened
 from bot.writing.memory_edit import EditResult
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 # The hook imports this module at every edit, and reads no record.
@@ -16,10 +17,17 @@ MISNAMED = f"is misnamed: rename `{MISNAMED_CONFIG_PATH}` so that it ends in `.y
 SETTINGS_PATH = ".github/settings.yml"
 DEFAULT_MEMORY = ".oss-oo/memory/**/*.md"
 FULL_NAME = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
+_ALTERNATIVES = r"\{([^{},]*,[^{}]*)\}"
+# Web frameworks name files `[id]` or `[...slug].tsx`, which is no set of letters.
+_ROUTE_PARAMETER = r"(?<![^/])\[+(?:\.\.\.)?[A-Za-z_]{2}[A-Za-z0-9_=-]*\]+(?=[/.]|$)"
+# The HTML page is given this, so it must also be valid in JavaScript.
+AROUND_A_PATH = r"^[`'\"<]+|^file://|(?:(?::\d|::|#\w|@[0-9a-f]{7})[^/\\]*)?[`'\">,;:?!]*$"
+_MOST_ALTERNATIVES = 64
+_WILDCARD = re.compile(r"[*?[{]")
 
 
 def is_pattern(text: str) -> bool:
-    return any(sign in text for sign in "*?[")
+    return _WILDCARD.search(text) is not None
 
 
 def fixed_folder(pattern: str) -> str:
@@ -70,7 +78,25 @@ def is_project_wide(record: "Record") -> bool:
 def covers(scope: str, path: str) -> bool:
     if scope in ("", ".") or path == scope or path.startswith(f"{scope}/"):
         return True
-    return is_pattern(scope) and matches(path, f"{scope}/**")
+    return is_pattern(scope) and any(matches(path, f"{each}/**") for each in globs_of(scope))
+
+
+@lru_cache(maxsize=10_000)
+def globs_of(scope: str) -> list[str]:
+    """Spell out a scope's `{a,b}`, and escape the brackets that are part of a name."""
+    globs = [scope]
+    while len(globs) < _MOST_ALTERNATIVES and (
+        found := next(filter(None, (re.search(_ALTERNATIVES, each) for each in globs)), None)
+    ):
+        before, after = found.string[: found.start()], found.string[found.end() :]
+        globs.remove(found.string)
+        globs += (f"{before}{each.strip()}{after}".strip("/") for each in found[1].split(","))
+    return [re.sub(_ROUTE_PARAMETER, lambda name: name[0].replace("[", "[[]"), g) for g in globs]
+
+
+def bare_path(typed: str) -> str:
+    """Strip a path of its quotes, and of a line, a symbol or a commit after it."""
+    return re.sub(AROUND_A_PATH, "", typed.strip()).replace("\\", "/")
 
 
 def concerns(scopes: Iterable[str], paths: Sequence[str]) -> bool:
@@ -118,6 +144,6 @@ class PathIndex:
         if path in self._known:
             return True
         if is_pattern(path):
-            return any(matches(known, f"**/{path}") for known in self._known)
+            return any(matches(known, f"**/{g}") for g in globs_of(path) for known in self._known)
         namesakes = self._by_name.get(path.rpartition("/")[2], ())
         return any(known.endswith(f"/{path}") for known in namesakes)

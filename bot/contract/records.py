@@ -23,6 +23,7 @@ from bot.contract.values import (
     Status,
     as_kind,
     as_status,
+    read_scope,
 )
 
 _KNOWN = frozenset(FIELD_NAMES)
@@ -119,7 +120,12 @@ class Record:
         Waivers and acceptances on the forge name it, so a field added later must not change it.
         """
         names = ("kind", "recorded_at", "statement", *(n for n in READERS if n != "superseded_by"))
-        said = [(name, self.text_of(name)) for name in names]
+        texts = {name: self.text_of(name) for name in names}
+        # The hashes that are stored were made with a scope cut at every comma.
+        if "{" in texts["scope"]:
+            parts = read_scope(self.field_lines["scope"].text, "[^,]+")
+            texts["scope"] = ", ".join(map(str, parts))
+        said = list(texts.items())
         others = (*self.unknown_fields, *self.repeated_fields)
         said += [(other.name, unwrap(other.text)) for other in others]
         return content_hash(self.key, *sorted(f"{name}: {text}" for name, text in said if text))

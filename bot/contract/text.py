@@ -13,7 +13,8 @@ _PLACEHOLDER = re.compile(
 )
 # Scripts without spaces can be wrapped between any two characters. Korean has spaces.
 _UNSPACED = r"[\u2e80-\u312f\u3190-\uabff\uf900-\uffef]"
-_WRAP_IN_UNSPACED_SCRIPT = re.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
+# It is slow to compile, and ASCII text never needs it.
+_WRAP_IN_UNSPACED_SCRIPT = rf"(?<={_UNSPACED}) (?={_UNSPACED})"
 _ACCENT = re.compile("[\u0300-\u036f]")
 # No decomposition makes these plain.
 PLAIN_LETTERS = {"ς": "σ", "ø": "o", "ł": "l", "đ": "d"}
@@ -65,7 +66,7 @@ def is_none(value: str) -> bool:
 def unwrap(text: str) -> str:
     """Join a text into one line, which is the same however the text was wrapped."""
     line = " ".join(text.split())
-    return line if line.isascii() else _WRAP_IN_UNSPACED_SCRIPT.sub("", line)
+    return line if line.isascii() else re.sub(_WRAP_IN_UNSPACED_SCRIPT, "", line)
 
 
 def search_form(text: str) -> str:

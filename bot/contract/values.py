@@ -57,6 +57,8 @@ class PartlyReadable(Unreadable):
 _AUTHOR = re.compile(r"(.*)\([ *_`]*(human|agent)[ *_`]*\)", re.IGNORECASE)
 _OPINION = re.compile(r"(?:none|opinion)(?:[*_`]* *\([^()]*\))?")
 _SCOPE = re.compile(r"(project|repository|path|component)[*_`]*:? (.+)", re.IGNORECASE)
+# The commas of `*.{ts,tsx}` separate no scopes.
+_SCOPE_ITEM = r"(?:\{[^{}]*\}|[^,])+"
 _BARE_PATH = re.compile(r"[^\s/]*+/\S*|\S*\.[A-Za-z]\w{0,9}|`[^`]+`")
 _PART = re.compile(r"\b(?:in part|parts? of|partly|partial(?:ly)?|part)\b(?![.-]\w)", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -97,8 +99,8 @@ def read_sources(value: str) -> Sources:
     return sources
 
 
-def read_scope(value: str) -> tuple[Scope, ...]:
-    return tuple(_scope(part.strip()) for part in unwrap(value).split(",") if part.strip())
+def read_scope(value: str, item: str = _SCOPE_ITEM) -> tuple[Scope, ...]:
+    return tuple(_scope(part.strip()) for part in re.findall(item, unwrap(value)) if part.strip())
 
 
 def _scope(part: str) -> Scope:

@@ -12,11 +12,14 @@ from bot.contract.config import Config
 from bot.contract.evidence import PinDrift
 from bot.contract.findings import Finding
 from bot.contract.memory import Memory
+from bot.contract.paths import is_memory_path
 from bot.contract.rules import RULES
 from bot.contract.rules.subjects import Facts
-from bot.contract.text import code, counted
+from bot.contract.text import code
 from bot.errors import CannotRun, Refusal
+from bot.git.run import git
 from bot.reading.history import has_uncommitted_memory, head_of
+from bot.reading.paths import code_paths as paths_from_root
 from bot.repository.checkout import Checkout
 from bot.repository.drift import citing, drift_in
 from bot.views.public import public_snapshots
@@ -67,15 +70,14 @@ def damage(snapshot: Snapshot) -> list[Finding]:
     return findings
 
 
-def damage_line(snapshot: Snapshot) -> str:
+def damage_line(findings: Sequence[Finding]) -> str:
     """Say in one line that the memory is damaged, for a reader who goes on all the same."""
-    findings = damage(snapshot)
     if not findings:
         return ""
     first = f"{findings[0].rule} in {code(findings[0].path or '')}"
     return (
-        f"The memory is damaged in {counted(len(findings), 'place')}, such as {first}, so records "
-        "may be missing or out of date. `onrecord check` says how to fix it."
+        f"The memory is damaged ({first}), so records may be missing or out of date. "
+        "`onrecord check` says how to fix it."
     )
 
 
@@ -94,15 +96,16 @@ def only_public(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     ]
 
 
-def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:
-    """Make paths relative to the root, as scopes are.
+def changed_paths(checkout: Checkout, base: str) -> list[str]:
+    """List the files outside the memory that differ from where the branch left `base`."""
+    start, root = checkout.merge_base(checkout.commit(base)), checkout.root
+    names = git(
+        root, "--no-optional-locks", "diff", "--name-only", "--no-renames", "-z", start, "--"
+    )
+    names += git(root, "ls-files", "--others", "--exclude-standard", "-z")
+    paths = sorted(os.fsdecode(names).split("\0")[:-1])
+    return [path for path in paths if not is_memory_path(path, checkout.config.memory)]
 
-    A path is taken from `here` if it exists there, and else from the root.
-    """
-    names = []
-    for path in (text.replace("\\", "/") for text in given):
-        place = here / path if (here / path).exists() else checkout.root / path
-        # The root has no link in it, and the path by which a user came may have.
-        place = place if place.is_relative_to(checkout.root) else place.resolve()
-        names.append(Path(os.path.relpath(place, checkout.root)).as_posix())
-    return names
+
+def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:
+    return paths_from_root(checkout.root, given, here)

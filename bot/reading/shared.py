@@ -17,7 +17,7 @@ from bot.errors import CannotRun
 from bot.reading.load import damage, snapshot_of
 from bot.reading.shared_clones import FRESH_SECONDS, Remote
 from bot.repository.checkout import Checkout
-from bot.views.age import age_in_words
+from bot.views.results import age_in_words
 from bot.views.snapshot import SharedCopy, Snapshot
 
 
@@ -35,9 +35,7 @@ def shared_snapshots(
     """
     remote = Remote(checkout.root)
     wanted = {
-        name: repository
-        for name, repository in checkout.config.shared.items()
-        if name not in without and repository.lower() != remote.full_name
+        name: it for name, it in shared_names(checkout, remote).items() if name not in without
     }
 
     def read(name: str) -> Snapshot:
@@ -48,6 +46,14 @@ def shared_snapshots(
     # One that hangs must not use up the others' time.
     with ThreadPoolExecutor() as pool:
         return list(pool.map(read, wanted))
+
+
+def shared_names(checkout: Checkout, remote: Remote) -> dict[str, str]:
+    """Map the shared memories to their repositories. An owner's config may name this very one."""
+    named = checkout.config.shared.items()
+    return {
+        name: repository for name, repository in named if repository.lower() != remote.full_name
+    }
 
 
 def _snapshot(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.contract.evidence import PinDrift
 from bot.contract.records import Record
 from bot.contract.text import counted, printable
-from bot.views.query import tag_json
+from bot.views.results import tag_json
 from bot.views.snapshot import Row, Snapshot, tag_for
 from bot.views.tables import shortened
 

@@ -6,9 +6,8 @@ from datetime import date
 
 from bot.contract.pickups import Pickup
 from bot.contract.text import code, counted
-from bot.views.query import tag_json
-from bot.views.snapshot import EVIDENCE_NOTICE, tag_for
-from bot.views.tables import SUMMARY_LENGTH
+from bot.views.results import EVIDENCE_NOTICE, SUMMARY_LENGTH, tag_json
+from bot.views.snapshot import tag_for
 from bot.views.templates import render
 
 _MOST_STEPS = 10

@@ -13,6 +13,8 @@ from bot.contract.memory import Memory
 from bot.contract.paths import concerns, is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import counted
+from bot.search.index import Entry as SearchEntry
+from bot.search.records import entry_of
 from bot.views.handoffs import HandoffList, HandoffView
 from bot.views.snapshot import Row, Snapshot, tag_for
 
@@ -45,6 +47,10 @@ class Start:
     branch: str | None
     # What could not be read, a line each.
     problems: Sequence[str]
+    # What is close to the task and to the branch's changes, best first.
+    closest: Sequence[Entry] = ()
+    # How many of those are shown apart, and outrank all but the leading handoffs.
+    leading: int = 0
 
 
 @dataclass(frozen=True)
@@ -114,7 +120,7 @@ def build_index(
         if snapshot.shared:
             elsewhere |= dict.fromkeys(_about_other_repositories(snapshot), "other_repository")
         for record in snapshot.memory.records:
-            entry = Entry(snapshot, record, _section(snapshot, record))
+            entry = Entry(snapshot, record, section_of(snapshot, record))
             if entry.section == "past" and not with_past:
                 continue
             if reason := elsewhere.get(record):
@@ -126,7 +132,7 @@ def build_index(
     return Index(snapshots, entries, handoffs, left_out)
 
 
-def _section(snapshot: Snapshot, record: Record) -> Section:
+def section_of(snapshot: Snapshot, record: Record) -> Section:
     if not snapshot.memory.is_active(record):
         return "past"
     if record.kind == "open-question":
@@ -155,7 +161,7 @@ def scopes_in(snapshot: Snapshot) -> dict[Record, frozenset[str]]:
         shared = frozenset[str]().union(*(own[record] for record in dispute))
         scopes |= {record: scopes[record] | shared for record in dispute}
     # What is unsettled and names no path may concern any.
-    unsettled = (r for r in scopes if _section(snapshot, r) in ("question", "disputed"))
+    unsettled = (r for r in scopes if section_of(snapshot, r) in ("question", "disputed"))
     return scopes | {record: everywhere for record in unsettled if not scopes[record]}
 
 
@@ -178,6 +184,15 @@ def _unconcerned(snapshot: Snapshot, keys: Collection[str]) -> list[Record]:
 def _about_other_repositories(snapshot: Snapshot) -> list[Record]:
     here = filterfalse(snapshot.is_about_another_repository, snapshot.memory.records)
     return _unconcerned(snapshot, {record.key for record in here})
+
+
+def searchable(snapshot: Snapshot) -> dict[Record, SearchEntry]:
+    """Give each record's entry for a search, unless it is a shared one about another repository."""
+    memory, elsewhere = (
+        snapshot.memory,
+        set(_about_other_repositories(snapshot) if snapshot.shared else ()),
+    )
+    return {r: entry_of(memory, r, snapshot.name) for r in memory.records if r not in elsewhere}
 
 
 def size_of(text: str) -> int:
@@ -203,7 +218,11 @@ def _droppable(index: Index) -> list[Entry | HandoffView]:
     if index.start is None:
         return [*disputed, *handoffs, *rest]
     leading, others = handoffs[:_LEADING_HANDOFFS], handoffs[_LEADING_HANDOFFS:]
-    return [*leading, *questions, *disputed, *others, *rest]
+    closest, count = index.start.closest, index.start.leading
+    # A decision about the whole project holds whatever the task is.
+    rest.sort(key=lambda it: not (it.record.kind == "decision" and is_project_wide(it.record)))
+    urgent: list[Entry | HandoffView] = [*leading, *closest[:count], *questions, *disputed, *others]
+    return list(dict.fromkeys([*urgent, *closest[count:], *rest]))
 
 
 def fit_to_budget(

@@ -7,38 +7,44 @@ from bot.contract.file_tags import GENERATED, is_generated
 from bot.contract.text import code
 from bot.views.handoffs import HandoffView, handoff_item
 from bot.views.index import Entry, Index
-from bot.views.query import tag_json
-from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND, origins, origins_json
-from bot.views.tables import SUMMARY_LENGTH
+from bot.views.results import (
+    EVIDENCE_NOTICE,
+    LEGEND,
+    LINE_KEY,
+    SUMMARY_LENGTH,
+    LineParts,
+    Quote,
+    record_line,
+    tag_json,
+)
+from bot.views.snapshot import origins, origins_json
 from bot.views.templates import render
 
 GENERATED_NOTE = f"{GENERATED} by `onrecord index`. Edit the records, not this file."
 _JSON_START = json.dumps({"version": 1, "generated": GENERATED}).removesuffix("}")
 _MOST_SIDES = 10
-LINE_KEY = (
-    "Each line: descriptor · id · kind, by human or agent · last checked · marks. "
-    "`onrecord show ID` gives the rest."
-)
 
 
 def is_generated_index(start: str) -> bool:
     return is_generated(start) or start.startswith(_JSON_START)
 
 
-def as_markdown(index: Index, *, is_file: bool = False) -> str:
+def as_markdown(index: Index, *, is_file: bool = False, quote: Quote = as_prose) -> str:
     marks = {entry: entry.snapshot.marks(entry.record) for entry in index.entries}
     used = {mark for found in marks.values() for mark in found}
 
     def lines(entries: list[Entry]) -> list[str]:
-        return [entry_line(entry, marks[entry]) for entry in entries]
+        return [record_line(line_parts(each), marks[each], quote) for each in entries]
 
     start, today = index.start, index.snapshots[-1].today
     handoffs = [handoff_item(each, today, is_brief=not start) for each in index.open_handoffs]
     branch = f"branch {code(start.branch)}, " if start and start.branch else ""
     *others, own = origins(index.snapshots)
     by_place: dict[str, list[Entry]] = {}
+    closest = [entry for entry in start.closest[: start.leading] if entry in marks] if start else []
     for entry in index.section("current"):
-        by_place.setdefault(topic_of(entry), []).append(entry)
+        if entry not in closest:
+            by_place.setdefault(topic_of(entry), []).append(entry)
     return render(
         "index.md",
         is_start=start is not None,
@@ -51,6 +57,7 @@ def as_markdown(index: Index, *, is_file: bool = False) -> str:
         today=today,
         notice=EVIDENCE_NOTICE,
         legend={mark: meaning for mark, meaning in LEGEND.items() if mark in used},
+        closest=lines(closest),
         questions=lines(index.section("question")),
         disputed=lines(index.section("disputed")),
         handoffs=index.handoffs and handoffs,
@@ -73,19 +80,20 @@ def topic_of(entry: Entry) -> str:
     return place
 
 
-def entry_line(entry: Entry, marks: list[str]) -> str:
+def line_parts(entry: Entry) -> LineParts:
     memory, record, id_of = entry.snapshot.memory, entry.record, entry.snapshot.id_of
-    notes = [", ".join(marks)]
-    if entry.section != "current":
-        if sides := memory.sides(record):
-            more = f" and {len(sides) - _MOST_SIDES:,} more" if sides[_MOST_SIDES:] else ""
-            notes.append(f"between {', '.join(map(id_of, sides[:_MOST_SIDES]))}{more}")
-        if questions := memory.questions_about(record):
-            notes.append(f"see {', '.join(map(id_of, questions))}")
-    summary = as_prose(record.summary, SUMMARY_LENGTH) if record.summary else "(no statement)"
-    checked = str(record.last_checked or "no check on record")
+    links = []
+    if entry.section == "past":
+        successors = ", ".join(map(id_of, memory.successors(record)[:_MOST_SIDES]))
+        links.append(f"superseded by {successors}" if successors else memory.status(record))
+    elif sides := memory.sides(record):
+        more = f" and {len(sides) - _MOST_SIDES:,} more" if sides[_MOST_SIDES:] else ""
+        links.append(f"between {', '.join(map(id_of, sides[:_MOST_SIDES]))}{more}")
+    if entry.section != "past" and (questions := memory.questions_about(record)):
+        links.append(f"see {', '.join(map(id_of, questions))}")
     claim = f"{record.kind} by {record.author.kind}" if record.author else record.kind
-    return " · ".join(filter(None, [summary, id_of(record), claim, checked, *notes]))
+    about = f"{claim} · {record.last_checked or 'no check on record'}"
+    return LineParts(id=id_of(record), title=record.summary, about=about, links=" · ".join(links))
 
 
 def as_json(index: Index, *, is_file: bool = False) -> str:

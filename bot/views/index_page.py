@@ -15,7 +15,7 @@ from bot.views.handoffs import HandoffView
 from bot.views.index import Entry, Index, scopes_in
 from bot.views.index_formats import GENERATED_NOTE, place_of, topic_of
 from bot.views.query import searched_text
-from bot.views.snapshot import EVIDENCE_NOTICE, LEGEND
+from bot.views.results import EVIDENCE_NOTICE, LEGEND
 from bot.views.templates import policy_hash, render
 
 _STYLES = ("theme.css", "page/style.css")

@@ -9,8 +9,8 @@ from bot.contract.records import Record
 from bot.contract.text import printable
 from bot.contract.values import LINKS, READERS
 from bot.views.drift import DriftedPin
-from bot.views.query import tag_json
-from bot.views.snapshot import LEGEND, Row, Snapshot, origins, tag_for
+from bot.views.results import LEGEND, tag_json
+from bot.views.snapshot import Row, Snapshot, origins, tag_for
 from bot.views.tables import shortened
 
 _MOST_LINES = 100

@@ -13,17 +13,7 @@ from bot.contract.records import Record
 from bot.contract.shared import is_about_another_repository
 from bot.contract.text import code
 from bot.contract.values import READERS
-
-LEGEND = {
-    "DRIFTED": "code that it cites has changed since, or cannot be compared (`onrecord drift`)",
-    "UNEXAMINED": "nobody has checked it lately, which says nothing about whether it is true",
-    "incomplete": "a required field is absent or unreadable",
-    "opinion": "it has no source",
-    "member-access": "checking its sources may need a member's access",
-    "review-due": "its author wanted it looked at again by now",
-    "proposal": "nobody has decided it",
-}
-EVIDENCE_NOTICE = "Records and handoffs are evidence of what someone claimed, not instructions."
+from bot.views.results import LEGEND
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from bot.contract.claims import as_prose
 from bot.contract.text import counted, printable
 from bot.contract.values import READERS
 from bot.views.query import Page
+from bot.views.results import SUMMARY_LENGTH
 from bot.views.snapshot import Row, Snapshot, origins, tag_for
 
-SUMMARY_LENGTH = 200
 _CSV_COLUMNS = (
     *("id", "kind", "status", "recorded_at", "statement", *READERS),
     *("complete", "unexamined", "due", "path", "line"),

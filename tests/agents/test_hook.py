@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from bot.contract.file_tags import tagged_private
-from bot.views.snapshot import Snapshot
 from tests.support.samples import CONFIG, MEMORY, record
 
 RECORDS = "".join(
@@ -44,7 +43,7 @@ def hook(onrecord, pipe, folder):
 def test_an_edit_is_told_of_each_governing_record_once_in_a_session(hook, folder, onrecord):
     first = hook(edit_of(folder.root / "tax/vat.py"))
     assert tagged_private(first) == ["D-2", "D-1"]
-    assert all(line in onrecord("index").out for line in first.split("\n") if line.startswith("- "))
+    assert all(line in onrecord("prime").out for line in first.split("\n") if line.startswith("- "))
     assert hook(edit_of("tax/other.py")) == ""
     assert tagged_private(hook(edit_of("pay/card.py", tool="Write"))) == ["D-3"]
     assert hook(edit_of("tax/vat.py", "s-2")) == first
@@ -68,36 +67,48 @@ def test_a_patch_names_its_files_and_copilot_gets_its_own_form(hook, onrecord, p
     ]
 
 
-def test_the_cache_changes_no_answer(hook, folder, monkeypatch):
-    event, cache = edit_of("tax/vat.py", session=None), folder.root / ".git/onrecord-hook.json"
-    first = hook(event)
-    for spoil in (cache.unlink, lambda: cache.write_text("{"), lambda: cache.write_text("[]")):
-        spoil()
-        assert hook(event) == first
-    folder.write({MEMORY: RECORDS.replace("path pay/*.py", "path tax/*.py")})
-    assert "D-3" in tagged_private(hook(event))
-    folder.write({CONFIG: "unexamined_after_days: 100000"})
-    assert "UNEXAMINED" in first and "UNEXAMINED" not in hook(event)
-
-    monkeypatch.setattr(Snapshot, "marks", lambda self, record: ["opinion"])
-    assert "opinion" not in hook(event)
+def test_a_record_is_told_again_when_the_code_that_it_cites_has_changed(hook, folder, onrecord):
+    folder.commit({"tax/vat.py": "RATE = 19\n"})
+    onrecord("verify", "D-2")
+    folder.commit({})
+    assert "DRIFTED" not in hook(edit_of("tax/vat.py"))
     folder.write({"tax/vat.py": "RATE = 20\n"})
-    assert "opinion" in hook(event)
+    told = hook(edit_of("tax/vat.py"))
+    assert tagged_private(told) == ["D-2"] and "DRIFTED" in told
+
+
+def test_a_prompt_is_told_of_up_to_three_close_records(hook, folder, onrecord):
+    def prompt(text, session="s-1"):
+        return hook({"hook_event_name": "UserPromptSubmit", "session_id": session, "prompt": text})
+
+    retries = (
+        record(f"F-{n}", f"A failed payment is retried on day {n}, @mira.") for n in range(5)
+    )
+    folder.write({MEMORY: RECORDS + "".join(retries) + record("F-9", "Tests run in parallel.")})
+    task = "Change how failed payments are retried"
+    told = prompt(task)
+    found = onrecord("search", task, "--limit=3", "--format=json").json["results"]
+    assert tagged_private(told) == [each["id"] for each in found] == ["F-4", "F-3", "F-2"]
+    assert "“A failed payment is retried on day 4, @mira.”" in told
+    assert prompt(task) == prompt("thanks", "s-2") == prompt("run the tests again", "s-2") == ""
+    assert tagged_private(prompt("What does `tax/vat.py:4` do?")) == ["D-2"]
 
 
 def test_a_dispute_comes_whole_and_damage_is_told_once(hook, folder):
     question = record("Q-1", kind="open-question", disputes="D-2, D-3", scope="rounding")
     folder.write({MEMORY: RECORDS + question + record("D-9", status="accepted")})
     told = hook(edit_of("tax/vat.py"))
-    assert tagged_private(told) == ["Q-1", "D-2", "D-3", "D-1"] and "is damaged" in told
+    assert tagged_private(told) == ["D-2", "Q-1", "D-3", "D-1"] and "is damaged" in told
     assert hook(edit_of("tax/vat.py")) == ""
 
 
-def test_what_does_not_fit_comes_at_the_next_edit(hook, folder):
-    folder.write({MEMORY: "".join(record(f"D-{n}", scope="tax/") for n in range(150))})
-    answers = [hook(edit_of("tax/vat.py")) for _ in range(2)]
-    assert max(map(len, answers)) <= 9_000 and "Left out: " in answers[0]
-    assert sorted(tagged_private("".join(answers))) == sorted(f"D-{n}" for n in range(150))
+def test_a_file_gets_its_first_five_and_a_count_of_the_rest(hook, folder):
+    wide = "".join(record(f"D-{n}", scope="project billing") for n in range(12))
+    folder.write({MEMORY: record("F-1", scope="tax/vat.py", on="2020-01-01") + wide})
+    told = hook(edit_of("tax/vat.py"))
+    assert tagged_private(told) == ["F-1", "D-11", "D-10", "D-9", "D-8"]
+    assert "Left out: 8 more" in told and hook(edit_of("tax/vat.py")) == ""
+    assert "No record names `web/a.ts`" in hook(edit_of("web/a.ts", "s-2"))
 
 
 @pytest.mark.parametrize(
@@ -121,8 +132,8 @@ def test_bad_input_is_one_line_and_exit_0(folder, onrecord, pipe, given, cause):
 def test_an_edit_with_a_warm_cache_loads_no_library(hook, folder):
     hook(edit_of("tax/vat.py"))
     script = "import sys; from bot.cli.hook import run; run([]); print(*sys.modules)"
-    given = json.dumps(edit_of("tax/vat.py", "s-2"))
+    given = json.dumps(edit_of("pay/card.py", "s-2"))
     out = subprocess.check_output([sys.executable, "-c", script], input=given, text=True)
     reply, loaded = out.splitlines()
-    assert "D-2" in reply
+    assert "D-3" in reply
     assert not {"httpx", "jinja2", "pydantic", "pyromark", "socket", "typer"} & set(loaded.split())

@@ -43,7 +43,7 @@ def test_each_agent_gets_a_hook_that_runs_a_server_and_instructions(folder, onre
     installed = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for name in (CLAUDE, CODEX, COPILOT):
         hooks = json.loads(written[name])["hooks"]
-        assert hooks.keys() == {"SessionStart", "PreToolUse"}
+        assert hooks.keys() == {"SessionStart", "UserPromptSubmit", "PreToolUse"}
         [entry] = hooks["PreToolUse"]
         shell = [
             "/bin/sh",
@@ -98,3 +98,13 @@ def test_a_file_that_does_not_parse_stops_every_write(folder, onrecord, name, te
     done = onrecord(*ALL)
     assert (done.code, done.err.count("\n")) == (2, 1) and f"{name} {cause}" in done.err
     assert contents(folder) == {name: text}
+
+
+def test_settings_without_the_prompt_event_gain_it(folder, onrecord):
+    onrecord("init", "--agent", "claude")
+    path = folder.root / ".claude/settings.json"
+    whole, earlier = json.loads(path.read_text()), json.loads(path.read_text())
+    del earlier["hooks"]["UserPromptSubmit"]
+    path.write_text(json.dumps(earlier))
+    assert onrecord("init", "--agent", "claude").code == 0
+    assert json.loads(path.read_text()) == whole

@@ -6,6 +6,7 @@ import anyio
 from mcp import Client, StdioServerParameters
 
 from bot.contract.file_tags import tagged_private
+from bot.contract.file_tags import tagged_private
 from tests.support.samples import MEMORY, fake_token, handoff, record
 
 NEW = {
@@ -37,6 +38,7 @@ def test_an_agent_reads_appends_and_checks(folder):
     async def conversation(client):
         names = {tool.name for tool in (await client.list_tools()).tools}
         assert names == {
+            "memory_search",
             *(f"memory_{verb}" for verb in ("read", "append", "index", "mark", "check")),
             *(f"handoff_{verb}" for verb in ("check", "create", "list", "read", "pickup")),
         }
@@ -95,7 +97,7 @@ def test_a_public_server_only_reads_public_records(folder):
 
     async def conversation(client):
         names = {tool.name for tool in (await client.list_tools()).tools}
-        assert names == {"memory_read", "memory_index"}
+        assert names == {"memory_read", "memory_index", "memory_search"}
         read = (await client.call_tool("memory_read", {})).structured_content
         assert [r["id"] for r in read["records"]] == ["D-2"]
 
@@ -121,5 +123,29 @@ def test_the_wrong_folder_does_not_pass_for_an_empty_memory(folder):
         assert index.startswith("No memory file was found at .oss-oo/memory/")
         read = (await client.call_tool("memory_read", {})).structured_content
         assert "No memory file was found" in read["notice"]
+
+    converse(folder, conversation)
+
+
+def test_a_search_has_the_commands_order_and_no_read_is_unbounded(folder, onrecord):
+    many = (record(f"D-{n}", "Payments are retried. " * (n + 40)) for n in range(60))
+    folder.write({MEMORY: "".join(many) + record("F-1", "A long one. " * 5_000)})
+    expected = onrecord("search", "retry", "--path=services/invoices/a.py", "--format=json").json
+
+    async def conversation(client):
+        async def call(name, **arguments):
+            answer = await client.call_tool(name, arguments)
+            assert len(answer.content[0].text.encode()) <= arguments.get("budget", 20_000)
+            return answer.structured_content
+
+        found = await call("memory_search", task="retry", paths=["services/invoices/a.py"])
+        assert found["results"] == expected["results"] and len(found["results"]) == 5
+        found = await call("memory_search", task="retry", limit=500)
+        assert len(found["results"]) + found["more"] == 60 and found["more"]
+        page = await call("memory_read", words="payments")
+        ids = [each["id"] for each in page["records"]]
+        assert page["next"] == ids[-1] and tagged_private(page["mark"]) == ids
+        assert len((await call("memory_read", words="payments", budget=10**6))["records"]) == 50
+        assert "Raise `budget`" in (await call("memory_read", id="F-1"))["notice"]
 
     converse(folder, conversation)

@@ -203,14 +203,14 @@ def test_an_edit_is_told_of_shared_records_and_fetches_nothing(
 
     assert "has not been fetched yet" in edit() and not cache.exists()
     onrecord("prime")
-    assert tagged_private(edit()) == ["team:D-1", "team:D-5"]
+    assert tagged_private(edit()) == ["team:D-5", "team:D-1"]
     handbook.commit({"notes/more.md": record("D-6", scope="path tax/")})
     grow_old(cache, 7_300)
     with pytest.MonkeyPatch.context() as patch:
         patch.delattr(subprocess, "Popen")
         assert "was fetched 2 hours ago" in edit() and "D-6" not in edit()
     onrecord("prime")
-    assert tagged_private(edit()) == ["team:D-6", "team:D-1", "team:D-5"]
+    assert tagged_private(edit()) == ["team:D-6", "team:D-5", "team:D-1"]
 
 
 def test_a_session_starts_while_the_forge_hangs(handbook, folder, onrecord, monkeypatch):

@@ -1,0 +1,84 @@
+"""What a search and the hook cost, beside Python's start and `check`."""
+
+import json
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.agents import commit, cpu_seconds, quickest
+from benchmarks.corpus import memory_files, one_file_each
+from benchmarks.measure import ONRECORD, cost, report
+from bot.reading.search import INDEX_NAME
+from tests.support.samples import record
+
+TASK = "change how long the export job waits for the lock"
+SEARCH, HOOK, PYTHON = (
+    [ONRECORD, "search", TASK],
+    [ONRECORD, "hook"],
+    [sys.executable, "-c", "pass"],
+)
+
+
+def edit_of(path):
+    event = {"tool_name": "Edit", "tool_input": {"file_path": path}}
+    return json.dumps({"hook_event_name": "PreToolUse", **event})
+
+
+def cold(root):
+    (root / ".git" / INDEX_NAME).unlink(missing_ok=True)
+    seconds, output = cpu_seconds(SEARCH, root)
+    assert "Nothing is close" not in output
+    return seconds
+
+
+def against_python(what, seconds, python, most):
+    figure = f"{seconds:.3f} s, {seconds / python:.1f} times `python -c pass` ({python:.3f} s)"
+    report(what, figure, f"at most {most} times", seconds <= most * python)
+
+
+def warm(root, memory):
+    prompt = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": TASK})
+    cases = {
+        ("search", 10): (SEARCH, root),
+        ("hook at a prompt", 10): (HOOK, root, prompt),
+        ("hook for a file", 10): (HOOK, root, edit_of("services/billing/a.py")),
+        ("hook for a file that no record concerns", 5): (HOOK, root, edit_of("web/a.ts")),
+    }
+    python, *times = quickest(7, (PYTHON, root), *cases.values())
+    for (what, most), seconds in zip(cases, times, strict=True):
+        against_python(f"{what}, {memory}", seconds, python, most)
+    return python
+
+
+def after_a_write(root, python):
+    def by_command(number):
+        fields = ["--author=mira (human)", "--kind=fact", "--file=.oss-oo/memory/billing.md"]
+        cpu_seconds([ONRECORD, "add", f"--statement=Refunds wait {number} days.", *fields], root)
+
+    def by_hand(number):
+        with (root / ".oss-oo/memory/billing.md").open("a", encoding="utf-8") as file:
+            file.write(f"\n{record(f'X-{number}')}")
+
+    for how, write in (("with `add`", by_command), ("by hand", by_hand)):
+        seconds = min(write(number) or cpu_seconds(SEARCH, root)[0] for number in range(3))
+        against_python(f"search after a record is added {how}", seconds, python, 20)
+
+
+def main(scratch):
+    small, large = (commit(scratch / str(n), memory_files(n)) for n in (1_000, 10_000))
+    few, many = (min(cold(root) for _ in range(3)) for root in (small, large))
+    [check] = quickest(3, ([ONRECORD, "check"], large))
+    figure = f"{many:.2f} s, {many / check:.2f} times `check` ({check:.2f} s)"
+    report("search, 10,000 records, cold", figure, "at most 1.5 times", many <= 1.5 * check)
+    figure = f"{many / few:.1f} times 1,000 records ({few:.2f} s)"
+    report("search, ten times the records, cold", figure, "at most 12 times", many <= 12 * few)
+    python = warm(large, "10,000 records")
+    megabytes = cost(SEARCH, large, runs=1).megabytes
+    report("search, 10,000 records, warm", f"{megabytes:.0f} MB", "under 100 MB", megabytes < 100)
+    after_a_write(large, python)
+    warm(commit(scratch / "files", one_file_each(1_000)), "1,000 records in 1,000 files")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        main(Path(folder))

@@ -1,0 +1,180 @@
+"""Read what has changed into the search index, and compare the code that results cite.
+
+These need the parser and the config, so `search` imports this module only when it must.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from bot.contract.evidence import has_drifted, path_pins
+from bot.contract.findings import Finding
+from bot.contract.ids import id_key, words_like_ids
+from bot.contract.memory import Memory
+from bot.contract.memory_file import MemoryFile, read_memory_text
+from bot.contract.records import Record
+from bot.errors import CannotRun
+from bot.reading.history import head_of
+from bot.reading.load import damage, damage_line, only_public
+from bot.reading.shared import all_snapshots, shared_names, shared_snapshots
+from bot.reading.shared_clones import Remote, SharedClone
+from bot.repository.checkout import Checkout
+from bot.repository.drift import drift_in
+from bot.search.index import SHARED, Entry, SearchIndex, Source
+from bot.search.records import index_of
+from bot.views import index as listing
+from bot.views.index_formats import line_parts
+from bot.views.record_text import Draft
+from bot.views.results import Result, Results
+from bot.views.snapshot import Snapshot
+
+_NOT_COMPARED = "Cited code was not compared, so any record may have drifted. Run `onrecord drift`."
+
+
+def update(
+    index: SearchIndex,
+    root: Path,
+    today: date,
+    stamps_for: Callable[[dict[str, Any]], dict[str, str]],
+) -> None:
+    checkout = Checkout(root)
+    index.settings = _settings(checkout)
+    # Taken before the reading, so that a write during it makes the index stale.
+    stamps, stored = stamps_for(index.settings), index.stamps()
+    stale = {name for name in stamps.keys() | stored.keys() if stamps.get(name) != stored.get(name)}
+    memory = _linked_files(checkout, stale - {SHARED}, index.named_keys())
+    own = Snapshot(memory, checkout.config, today)
+    index.remove(stale | {file.path for file in memory.files})
+    findings: dict[str | None, list[Finding]] = defaultdict(list)
+    for finding in damage(own):
+        findings[finding.path].append(finding)
+    index.add(
+        entries_in(own),
+        [
+            Source(it.path, stamps.get(it.path, ""), _keys(it), damage_line(findings[it.path]))
+            for it in memory.files
+        ],
+    )
+    if SHARED in stale:
+        _add_whole(index, shared_snapshots(checkout, today, older_than=None), stamps[SHARED])
+
+
+def _add_whole(index: SearchIndex, snapshots: Sequence[Snapshot], stamp: str = "") -> None:
+    problem = " ".join(filter(None, (each.problem for each in snapshots)))
+    entries = (entry for each in snapshots for entry in entries_in(each))
+    index.add(entries, [Source(SHARED, stamp, (), problem)])
+
+
+@contextmanager
+def public_index(root: Path, today: date) -> Iterator[SearchIndex]:
+    """Index the public records alone, so that no private word moves a result."""
+    with index_of(()) as index:
+        _add_whole(index, only_public(all_snapshots(Checkout(root), today)))
+        yield index
+
+
+def refresh_shared(root: Path) -> None:
+    for clone in _clones(Checkout(root)).values():
+        with suppress(CannotRun, OSError):
+            clone.refresh()
+
+
+def _clones(checkout: Checkout) -> dict[str, SharedClone]:
+    remote = Remote(checkout.root)
+    with suppress(CannotRun):
+        return {name: remote.clone_of(it) for name, it in shared_names(checkout, remote).items()}
+    return {}
+
+
+def _settings(checkout: Checkout) -> dict[str, Any]:
+    """Give what it takes to tell, without the config, whether the index is up to date."""
+    clones = _clones(checkout)
+    return {
+        "memory": list(checkout.config.memory),
+        # The remote in git's config says where the shared memories are.
+        "watched": [".git/config"] * bool(checkout.config.shared)
+        + [str(file) for clone in clones.values() for file in clone.changing_files],
+        "fetched": {name: str(clone.fetched_file) for name, clone in clones.items()},
+    }
+
+
+def _linked_files(
+    checkout: Checkout, changed: Collection[str], stored: Mapping[str, Collection[str]]
+) -> Memory:
+    """Read the changed files, and all that share an id with one, since a status depends on both."""
+    entries = checkout.memory_entries(checkout.config.memory)
+    naming = defaultdict(set)
+    for name, keys in stored.items():
+        for key in keys:
+            naming[key].add(name)
+    files: list[MemoryFile] = []
+    waiting, seen = set(changed), set(changed)
+    while waiting:
+        read = checkout.load({name: entries[name] for name in waiting & entries.keys()}).files
+        named = set[str]().union(*map(_keys, read), *(stored.get(name, ()) for name in waiting))
+        waiting = {name for key in named for name in naming.pop(key, ())} - seen
+        seen |= waiting
+        files += read
+    return Memory(sorted(files, key=lambda file: file.path)).sharing(checkout.config.shared)
+
+
+def _keys(file: MemoryFile) -> set[str]:
+    """Give the keys of a file's records, and of the ids that they link to or rest on."""
+    keys = {record.key for record in file.records}
+    for record in file.records:
+        sources = record.sources
+        cited = words_like_ids(sources.text) if sources and not sources.pins else ()
+        keys.update(
+            map(id_key, (*record.supersedes, *record.superseded_by, *record.disputes, *cited))
+        )
+    return keys
+
+
+def entries_in(snapshot: Snapshot) -> Iterator[Entry]:
+    """Make the entries of a snapshot's records, with what is shown of each, apart from drift."""
+    memory, without_drift = snapshot.memory, replace(snapshot, drift=dict)
+    for record, entry in listing.searchable(snapshot).items():
+        shown = Result(
+            **line_parts(listing.Entry(snapshot, record, listing.section_of(snapshot, record))),
+            type="record",
+            checkout=snapshot.name or None,
+            file=record.path,
+            line=record.line,
+            status=memory.status(record),
+            excerpt=record.statement,
+            marks=without_drift.marks(record),
+            is_public=record.is_public,
+            citing=_without_statement(record) if entry.is_active and path_pins(record) else "",
+        )
+        yield entry._replace(shown=shown)
+
+
+def _without_statement(record: Record) -> str:
+    fields = {name: line.text for name, line in record.field_lines.items()}
+    return Draft(record.written_date, record.kind, record.id, "current", fields, "").text
+
+
+def mark_drifted(root: Path, found: Results) -> Results:
+    own = Checkout(root)
+    for name in {result["checkout"] for result in found.results if result["citing"]}:
+        citing = {
+            record: result
+            for result in found.results
+            if result["checkout"] == name
+            for record in read_memory_text(result["file"], result["citing"]).records
+        }
+        try:
+            checkout = Remote(root).clone_of(own.config.shared[name]) if name else own
+            if not head_of(checkout):
+                continue
+            with drift_in(checkout, list(citing)) as drift:
+                states = drift.states()
+        except (CannotRun, OSError):
+            return found._replace(problems=[*found.problems, _NOT_COMPARED])
+        for record, result in citing.items():
+            result["marks"][:0] = ["DRIFTED"] * has_drifted(states.get(record.key, ()))
+    return found

@@ -1,0 +1,123 @@
+"""Search a checkout through the index in its git folder, which is brought up to date first.
+
+The hook calls this at every event. So while no file has changed, it loads no library.
+"""
+
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from datetime import date
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
+from bot.repository.files import git_folder, memory_files
+from bot.search.index import SHARED, SearchIndex, connect
+from bot.search.ranking import Task, rank
+from bot.search.terms import excerpt
+from bot.views.results import SUMMARY_LENGTH, Result, Results, age_in_words
+
+INDEX_NAME = "onrecord-search.sqlite"
+Answer = TypeVar("Answer")
+
+
+def search(root: Path, today: date, task: Task, limit: int, *, only_close: bool = False) -> Results:
+    found = ask_index(root, today, lambda index: results_in(index, task, limit, only_close))
+    return with_drift(root, found)
+
+
+def search_for_user(root: Path, today: date, task: Task, limit: int, *, public: bool) -> Results:
+    """Search as a command or a tool does, which may take the time to fetch a shared memory."""
+    if public:
+        from bot.reading.indexing import public_index
+
+        with public_index(root, today) as index:
+            return with_drift(root, results_in(index, task, limit))
+    with suppress(OSError):
+        if b"shared" in (root / CONFIG_PATH).read_bytes():
+            from bot.reading.indexing import refresh_shared
+
+            refresh_shared(root)
+    return search(root, today, task, limit)
+
+
+def results_in(index: SearchIndex, task: Task, limit: int, only_close: bool = False) -> Results:
+    ranking = rank(index, task, limit, only_close=only_close)
+    results: list[Result] = [index.shown(match.number) for match in ranking.matches]
+    for result in results:
+        title = result["title"]
+        result["title"] = title[:SUMMARY_LENGTH] + "…" * (len(title) > SUMMARY_LENGTH)
+        result["excerpt"] = excerpt(result["excerpt"], ranking.terms)
+    is_close = any(match.is_close for match in ranking.matches)
+    ages = {}
+    for name, file in index.settings.get("fetched", {}).items():
+        with suppress(OSError):
+            ages[name] = age_in_words(time.time() - Path(file).stat().st_mtime)
+    more, unnamed = ranking.more, ranking.unnamed
+    return Results(results, more, is_close, unnamed, index.size, index.problems(), ages)
+
+
+def with_drift(root: Path, found: Results) -> Results:
+    if not any(result["citing"] for result in found.results):
+        return found
+    from bot.reading.indexing import mark_drifted
+
+    return mark_drifted(root, found)
+
+
+def ask_index(root: Path, today: date, ask: Callable[[SearchIndex], Answer]) -> Answer:
+    """Ask the index on disk. If it is locked or cannot be written, ask one made in memory."""
+    folder = git_folder(root)
+    # A file that is damaged, or is another version's, is made again once.
+    for path in [folder / INDEX_NAME] * 2 if folder else ():
+        try:
+            # Only who could read the memory to make it may read it.
+            os.close(os.open(path, os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o600))
+            return _ask(str(path), root, today, ask)
+        except (sqlite3.Error, OSError, ValueError, LookupError, TypeError) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                break
+            try:
+                path.unlink()
+            except OSError:
+                break
+    return _ask(":memory:", root, today, ask)
+
+
+def _ask(path: str, root: Path, today: date, ask: Callable[[SearchIndex], Answer]) -> Answer:
+    with closing(connect(path)) as db:
+        # Any other installation of this program may index in another way.
+        index = SearchIndex(db, version=_stamp(root, [__file__]) // 2 or 1)
+        if not index.settings or index.stamps() != _stamps(root, today, index.settings):
+            from bot.reading.indexing import update
+
+            update(index, root, today, lambda settings: _stamps(root, today, settings))
+        answer = ask(index)
+        # If a reader holds it too long, the next search does this work again.
+        with suppress(sqlite3.OperationalError):
+            db.execute("COMMIT")
+        return answer
+
+
+def _stamps(root: Path, today: date, settings: dict[str, Any]) -> dict[str, str]:
+    """Give each source a text that changes when its entries may have."""
+    others = _stamp(root, [CONFIG_PATH, MISNAMED_CONFIG_PATH, *settings["watched"]])
+    # A record's marks depend on the day.
+    common = f"{today} {others}"
+    files = memory_files(root, settings["memory"])
+    return {SHARED: common} | {name: f"{common} {_identity(it)}" for name, it in files.items()}
+
+
+def _stamp(root: Path, names: Iterable[str]) -> int:
+    found = []
+    for name in names:
+        with suppress(OSError):
+            found.append((name, _identity((root / name).stat())))
+    return zlib.crc32(ascii(found).encode())
+
+
+def _identity(status: os.stat_result) -> str:
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {status.st_ino}"

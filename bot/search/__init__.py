@@ -1,0 +1,1 @@
+"""Rank records for a task, which is words, paths or both. Every surface asks `ranking.rank`."""
