@@ -19,6 +19,7 @@ from bot.handoffs.pickup import pick_up, pickup_json
 from bot.handoffs.reading import handoffs_of
 from bot.scanner import scan
 from bot.views.handoffs import whole_json
+from bot.writing.remote_visibility import visibility_of
 
 Body = Annotated[str, Field(description=f"Markdown, with the headings {', '.join(SECTIONS)}.")]
 Number = Annotated[int, Field(ge=1, description="The issue's number.")]
@@ -40,7 +41,9 @@ class HandoffTools:
         if len(body.encode(errors="replace")) > MAX_HANDOFF_BYTES:
             raise ToolError(f"The body is larger than {size(MAX_HANDOFF_BYTES)}.")
         with tool_call(self._root) as checkout:
-            facts = Facts(self._today(), is_public=public)
+            facts = Facts(
+                self._today(), is_public=public or bool(visibility_of(checkout).is_public)
+            )
             report = check_handoff_in(checkout, read_handoff(body, scan), facts, strict=strict)
         findings = [finding.as_json() for finding in report.findings]
         return labelled({"passes": not report.at("error"), "findings": findings})

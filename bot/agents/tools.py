@@ -33,6 +33,7 @@ from bot.views.snapshot import Snapshot, absence, unread
 from bot.writing import status_updates
 from bot.writing.adding import Request, add
 from bot.writing.memory_edit import writing
+from bot.writing.remote_visibility import visibility_of
 
 _INSTRUCTIONS = (
     "This project's memory. Start with memory_search for your task, and handoff_list. "
@@ -203,7 +204,9 @@ class Tools:
     ) -> dict[str, Any]:
         """Check the memory files against the contract, as the pull request's check will."""
         with self._checkout() as checkout:
-            facts = Facts(self._today(), is_public=public)
+            facts = Facts(
+                self._today(), is_public=public or bool(visibility_of(checkout).is_public)
+            )
             checked = check_checkout(checkout, (), base, facts, strict=strict)
         report = checked.report
         if not (report.findings or checked.memory.files):

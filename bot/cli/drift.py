@@ -12,7 +12,8 @@ from bot.contract.paths import concerns, covers, scope_paths
 from bot.contract.records import Record
 from bot.errors import CannotRun
 from bot.reading.drift_report import drifted_pins
-from bot.reading.load import code_paths, snapshot_of
+from bot.reading.load import snapshot_of
+from bot.reading.paths import code_paths
 from bot.repository.checkout import Checkout
 from bot.repository.drift import citing
 from bot.views.drift import DriftReport
@@ -29,7 +30,7 @@ def drift(
     checkout = Checkout.around(Path.cwd())
     if not checkout.is_git:
         raise CannotRun("This is no git checkout, so there is no history to compare with.")
-    paths = code_paths(checkout, path or (), Path.cwd())
+    paths = code_paths(checkout.root, path or (), Path.cwd())
     with gc_paused():
         (snapshot,) = to_show(checkout, [snapshot_of(checkout, today_or(None))], public=False)
     wanted = [r for r in citing(snapshot.memory) if not paths or _is_about(r, paths)]

@@ -19,7 +19,8 @@ from bot.cli.saved_output import refuse_publishing
 from bot.contract.paths import is_memory_path
 from bot.errors import Refusal
 from bot.reading.drift_report import concerned_since
-from bot.reading.load import code_paths, only_public, refuse_damage, snapshot_of, snapshot_of_other
+from bot.reading.load import only_public, refuse_damage, snapshot_of, snapshot_of_other
+from bot.reading.paths import code_paths
 from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import replace_file
@@ -84,7 +85,7 @@ def index(
             handoffs = handoffs and _public_handoffs(handoffs, snapshots)
             snapshots = only_public(snapshots)
         refuse_publishing(checkout, snapshots, output)
-        paths = code_paths(checkout, path or (), Path.cwd())
+        paths = code_paths(checkout.root, path or (), Path.cwd())
         chosen = build_index(
             snapshots, handoffs, paths, with_past=format == IndexFormat.HTML, concerned=concerned
         )

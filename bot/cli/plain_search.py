@@ -28,8 +28,11 @@ def run(arguments: list[str]) -> int:
             root, today = project_root(Path.cwd()), datetime.now().astimezone().date()
             paths = code_paths(root, (it for flag, it in pairs if flag == "--path"), Path.cwd())
             task = Task(" ".join(words), paths, with_past="--all" in given)
-            print_results(search_for_user(root, today, task, limit, public=False), format)
-            return 0
+            found = search_for_user(root, today, task, limit, public=False)
+            # The full command makes sure that these are not saved where they could be pushed.
+            if not found.has_private_shared:
+                print_results(found, format)
+                return 0
     from bot.cli.app import build_app
 
     return int(build_app(only="search")(["search", *arguments], prog_name="onrecord"))

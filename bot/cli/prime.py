@@ -13,6 +13,9 @@ from bot.cli.read import Paths
 
 
 def prime(
+    task: Annotated[
+        str, typer.Option(metavar="WORDS", help="Put first what is closest to this task.")
+    ] = "",
     path: Paths = None,
     budget: Annotated[
         int, typer.Option(min=1, metavar="CHARACTERS", help="Stay under this size.")
@@ -23,4 +26,4 @@ def prime(
     today: TodayOption = None,
 ) -> None:
     """Print what a session needs first: handoffs, questions and records. It never fails."""
-    print(session_start(Path.cwd(), today_or(today), cli.started, path or (), budget, repo))
+    print(session_start(Path.cwd(), today_or(today), cli.started, path or (), budget, repo, task))

@@ -25,11 +25,13 @@ from bot.cli.saved_output import refuse_publishing
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
 from bot.reading.details import record_details, snapshots_for
-from bot.reading.load import code_paths, damage, only_public
+from bot.reading.load import damage, only_public
+from bot.reading.paths import code_paths
 from bot.reading.shared import all_snapshots
 from bot.repository.checkout import Checkout
 from bot.views import tables
-from bot.views.query import COUNTABLE, Page, Query, count_by, page_of, select, tag_json
+from bot.views.query import COUNTABLE, Page, Query, count_by, page_of, select
+from bot.views.results import tag_json
 from bot.views.snapshot import Snapshot, origins, origins_json, tag_for
 
 Public = Annotated[bool, typer.Option("--public", help="Leave out every private record.")]
@@ -94,7 +96,7 @@ def list_records(
         statuses=_among("--status", status, STATUSES),
         all=all,
         authors=author or (),
-        paths=code_paths(checkout, path or (), Path.cwd()),
+        paths=code_paths(checkout.root, path or (), Path.cwd()),
         since=since,
         until=until,
         words=words or (),

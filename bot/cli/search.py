@@ -8,9 +8,11 @@ import typer
 from bot.cli.options import Format, FormatOption, TodayOption, today_or
 from bot.cli.plain_search import LIMIT, print_results
 from bot.cli.refusals import refusing
+from bot.cli.saved_output import refuse_publishing
 from bot.reading.load import changed_paths
 from bot.reading.paths import code_paths
 from bot.reading.search import search_for_user
+from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
 from bot.search.ranking import Task
@@ -45,4 +47,6 @@ def search(
     task = Task(" ".join(words or ()), paths, with_past=all)
     with refusing(format):
         found = search_for_user(root, today_or(today), task, limit, public=public)
+        if found.has_private_shared:
+            refuse_publishing(Checkout(root), shared_snapshots(Checkout(root), today_or(today)))
     print_results(found, format)

@@ -19,7 +19,6 @@ from bot.contract.text import code
 from bot.errors import CannotRun, Refusal
 from bot.git.run import git
 from bot.reading.history import has_uncommitted_memory, head_of
-from bot.reading.paths import code_paths as paths_from_root
 from bot.repository.checkout import Checkout
 from bot.repository.drift import citing, drift_in
 from bot.views.public import public_snapshots
@@ -105,7 +104,3 @@ def changed_paths(checkout: Checkout, base: str) -> list[str]:
     names += git(root, "ls-files", "--others", "--exclude-standard", "-z")
     paths = sorted(os.fsdecode(names).split("\0")[:-1])
     return [path for path in paths if not is_memory_path(path, checkout.config.memory)]
-
-
-def code_paths(checkout: Checkout, given: Iterable[str], here: Path) -> list[str]:
-    return paths_from_root(checkout.root, given, here)

@@ -13,7 +13,7 @@ from bot.contract.shared import name_and_id
 from bot.contract.text import code, search_form
 from bot.contract.values import FIELD_NAMES, STATUSES
 from bot.errors import CannotRun
-from bot.views.results import tag_json as tag_json
+from bot.views.results import tag_json
 from bot.views.snapshot import Row, Snapshot, origins_json, tag_for
 
 COUNTABLE = (*FIELD_NAMES, "author_kind", "month", "path", "complete", "unexamined")

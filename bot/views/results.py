@@ -72,6 +72,10 @@ class Results(NamedTuple):
         return private_tag(each["id"] for each in self.results if not each["is_public"])
 
     @property
+    def has_private_shared(self) -> bool:
+        return any(each["checkout"] and not each["is_public"] for each in self.results)
+
+    @property
     def remark(self) -> str:
         """Say so if the results are not what was asked for."""
         if self.is_close:

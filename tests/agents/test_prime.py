@@ -1,3 +1,4 @@
+import re
 import socket
 import threading
 
@@ -94,3 +95,20 @@ def test_a_record_about_the_whole_project_governs_every_path(folder, onrecord):
     folder.write({MEMORY: "".join(record(f"D-{n}", scope=each) for n, each in enumerate(scopes))})
     for command in ("prime", "index", "list"):
         assert tagged_private(onrecord(command, "--path=src/a.py").out) == ["D-0", "D-1"]
+
+
+def test_what_the_task_and_the_branch_concern_is_dropped_last(onrecord, folder):
+    old = {"on": "2020-01-01"}
+    records = [
+        record("D-1", "Redeploy an app with `ship @prod`.", scope="component ops", **old),
+        record("D-2", scope="path tax/", **old),
+        record("D-3", "Never force a push.", scope="project shop", **old),
+        *(record(f"F-{n}", kind="fact", scope="path archive/") for n in range(200)),
+    ]
+    folder.commit({MEMORY: "".join(records)})
+    folder.git("switch", "--quiet", "--create", "work")
+    folder.write({"tax/vat.py": ""})
+    out = onrecord("prime", "--task", "redeploy an app", "--budget", "2000").out
+    closest = out.partition("## Closest to this work")[2].partition("##")[0]
+    assert re.findall(r"· (D-\d)", closest) == ["D-1", "D-2"] and "`ship @prod`.”" in closest
+    assert "Never force a push" in out and "to fit the budget" in out

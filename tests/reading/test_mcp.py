@@ -6,7 +6,6 @@ import anyio
 from mcp import Client, StdioServerParameters
 
 from bot.contract.file_tags import tagged_private
-from bot.contract.file_tags import tagged_private
 from tests.support.samples import MEMORY, fake_token, handoff, record
 
 NEW = {
