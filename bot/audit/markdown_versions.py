@@ -10,13 +10,13 @@ from cachetools import LRUCache
 from bot import scanner
 from bot.audit.detections import Detection, Detections, Place
 from bot.audit.records import LocatedDetection, in_memory, in_text, secret_detection
-from bot.audit.section_cache import FileVersion, Section, SectionSpan, SectionSplitter
+from bot.audit.section_cache import CachedSection, FileVersion, SectionSpan, SectionSplitter
 from bot.contract.file_tags import is_generated
 from bot.contract.secrets import Scan
 from bot.contract.text import Unreadable, content_hash, decode, normalise
 
 # A section, whether it is in a memory file, and whether it opens one that has records.
-_Key = tuple[Section, bool, bool]
+_Key = tuple[CachedSection, bool, bool]
 
 _KEPT_BYTES = 64 * 2**20
 _SCANNED_AT_ONCE = 2**20
@@ -33,7 +33,7 @@ class MarkdownVersions:
             _KEPT_BYTES, lambda version: min(len(version.data) + 500, _KEPT_BYTES)
         )
         self._located: dict[_Key, list[LocatedDetection]] = {}
-        self._placed: set[tuple[Section, bool, bool, str]] = set()
+        self._placed: set[tuple[CachedSection, bool, bool, str]] = set()
         self._unscanned: list[tuple[str, Place]] = []
         self._unscanned_size = 0
 

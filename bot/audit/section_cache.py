@@ -26,7 +26,7 @@ _HEAD_BYTES = 2**13
 
 
 @dataclass(eq=False)
-class Section:
+class CachedSection:
     first_line: bytes
 
     @cached_property
@@ -41,7 +41,7 @@ class Section:
 
 
 class SectionSpan(NamedTuple):
-    section: Section
+    section: CachedSection
     position: int
     start: int
     end: int
@@ -100,7 +100,7 @@ class FileVersion:
 class SectionSplitter:
     def __init__(self) -> None:
         self._numbers: dict[tuple[bool, bytes], int] = {}
-        self._sections: list[Section] = []
+        self._sections: list[CachedSection] = []
 
     def has_records(self, version: FileVersion) -> bool:
         return any(self._sections[number].record_key for number in version.numbers)
@@ -127,7 +127,7 @@ class SectionSplitter:
         key = at == 0, hashlib.sha256(text).digest()
         number = self._numbers.setdefault(key, len(self._sections))
         if number == len(self._sections):
-            self._sections.append(Section(text[:2000].partition(b"\n")[0]))
+            self._sections.append(CachedSection(text[:2000].partition(b"\n")[0]))
         version.spans.append(SectionSpan(self._sections[number], len(version.numbers), at, end))
         version.numbers.append(number)
         version.sizes.append(len(text))

@@ -11,8 +11,7 @@ import typer
 
 from bot.cli.options import Format, FormatOption, print_json
 from bot.contract.inheritance import Setting
-from bot.doctor.examination import Examination, is_owner
-from bot.doctor.overview import Overview
+from bot.doctor.examination import Examination, Overview, is_owner
 from bot.errors import CannotRun
 from bot.forge.diagnosis import Diagnosis, is_the_bots
 from bot.settings import Settings, load_settings

@@ -21,15 +21,6 @@ _SHAPES = {
     "table": "a table",
     "topic": "a topic note",
 }
-_REMEDIES = {
-    "its status is not given": ("a status", "Write it in the source, or give --status."),
-    "its status is not clear": (
-        "a clear status",
-        "Correct the source, or say what its word means with --map WORD=STATUS.",
-    ),
-    "its date is not given": ("a date", "Write it in the source, or give --from-git or --date."),
-}
-_UNREADABLE_DATE = ("a date that can be read", "Write it in the source as YYYY-MM-DD.")
 
 
 def plan_as_json(plan: Plan, written: EditResult, skipped: Mapping[str, str]) -> dict[str, object]:
@@ -53,7 +44,11 @@ def plan_as_json(plan: Plan, written: EditResult, skipped: Mapping[str, str]) ->
         ],
         "skipped": [{"path": path, "reason": reason} for path, reason in skipped.items()],
         "records": [described(item) | place(item) for item in plan.items if item.is_new],
-        "undecided": [place(i) | {"needs": i.needs} for i in plan.items if i.needs and not i.match],
+        "undecided": [
+            place(item) | {"needs": {name: need.why for name, need in item.needs.items()}}
+            for item in plan.items
+            if item.needs and not item.match
+        ],
         "already_imported": [
             place(item) | {"id": item.id, "differs": item.match.differs}
             for item in plan.items
@@ -89,10 +84,10 @@ def print_plan(
     if done := sum(item.match is not None for item in plan.items):
         print(f"Imported before: {counted(done, 'entry', 'entries')}.")
     waiting = Counter(
-        _REMEDIES.get(why, _UNREADABLE_DATE)
+        (need.lacking, need.remedy)
         for item in plan.items
-        for need, why in item.needs.items()
-        if need != "link" and not item.match
+        for need in item.needs.values()
+        if need.remedy and not item.match
     )
     for (what, remedy), number in waiting.items():
         print(f"Waiting for {what}: {counted(number, 'entry', 'entries')}. {remedy}")
@@ -129,7 +124,7 @@ def _verdict(item: Item) -> str:
         edited = f"edited since it became {item.id}, or not imported whole"
         return edited if item.match.differs else ""
     if item.needs:
-        return f"waits, as {listed(list(item.needs.values()))}"
+        return f"waits, as {listed([need.why for need in item.needs.values()])}"
     facts = [item.kind, item.status, str(item.day)]
     if item.predecessors:
         facts.append(f"replaces {listed([old.id for old in item.predecessors])}")

@@ -68,7 +68,7 @@ _MOST_PASTED_PINS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class HandoffSection:
     line: int
     # Empty if it holds only placeholders.
     text: str = field(repr=False)
@@ -88,7 +88,7 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Handoff:
-    sections: dict[str, Section]
+    sections: dict[str, HandoffSection]
     # It has the sections that make an issue a handoff in any repository.
     has_the_form: bool
     # It is one line, with `\n` typed out where the line breaks should be.
@@ -139,7 +139,7 @@ def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
     page = outline(text.replace("\\r", "").replace("\\n", "\n") if is_escaped else text)
     starts = sorted(_section_starts(page))
     ends = [start[0] - 1 for start in starts[1:]] + [len(page.lines)]
-    parts: dict[str, list[Section]] = {}
+    parts: dict[str, list[HandoffSection]] = {}
     heading_lines = [heading.line for heading in page.headings]
     for (line, last_line, name, _), end in zip(starts, ends, strict=False):
         # Whatever follows `public` may take it back, so Visibility is read to its end.
@@ -147,7 +147,7 @@ def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
             end = _end_of_bold_section(page, heading_lines, line, end)
         lines = page.lines[last_line:end]
         prose = (each for n, each in enumerate(lines, last_line + 1) if n not in page.code_lines)
-        part = Section(line, _content(lines), _content(list(prose)))
+        part = HandoffSection(line, _content(lines), _content(list(prose)))
         parts.setdefault(name, []).append(part)
     sections = {name: _joined(found) for name, found in parts.items()}
     answers = {_visibility(part.text) for part in parts.get(VISIBILITY, ()) if part.text}
@@ -176,9 +176,9 @@ def is_handoff(
     return handoff.has_the_form or (uses_contract and is_named)
 
 
-def _joined(parts: list[Section]) -> Section:
+def _joined(parts: list[HandoffSection]) -> HandoffSection:
     text = "\n\n".join(part.text for part in parts if part.text)
-    return Section(parts[0].line, text, "\n\n".join(part.prose for part in parts))
+    return HandoffSection(parts[0].line, text, "\n\n".join(part.prose for part in parts))
 
 
 def _visibility(text: str) -> str | None:

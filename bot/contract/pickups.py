@@ -17,6 +17,9 @@ class Pickup:
     login: str
     session: str
 
+    def as_json(self) -> dict[str, object]:
+        return {"login": self.login, "session_id": self.session}
+
 
 def pickup_comment(session: str, replaces: Pickup | None = None) -> str:
     replaced = replaces.comment_id if replaces else 0

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 
-class Identity(Protocol):
+class ListedAccount(Protocol):
     @property
     def kind(self) -> Literal["human", "agent"]: ...
 
@@ -28,7 +28,7 @@ def name_key(name: str) -> str:
     return " ".join(name.removeprefix("@").removesuffix("[bot]").casefold().split())
 
 
-def login_of(name: str, identities: Mapping[str, Identity]) -> str | None:
+def login_of(name: str, identities: Mapping[str, ListedAccount]) -> str | None:
     """Find the listed login that goes by this name."""
     key = name_key(name)
     by_login = (login for login in identities if name_key(login) == key)
@@ -39,12 +39,12 @@ def login_of(name: str, identities: Mapping[str, Identity]) -> str | None:
 @dataclass(frozen=True)
 class Signers:
     author: Account
-    identities: Mapping[str, Identity] = field(default_factory=dict)
+    identities: Mapping[str, ListedAccount] = field(default_factory=dict)
     # These two ask the forge, so a rule calls them only when it would otherwise report.
     approvers: Callable[[], Sequence[Account]] = tuple
     is_admin: Callable[[Account], bool] = lambda account: False
 
-    def identity(self, account: Account) -> Identity | None:
+    def identity(self, account: Account) -> ListedAccount | None:
         listed = self.identities.items()
         return next((who for login, who in listed if is_same(login, account.login)), None)
 

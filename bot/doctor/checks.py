@@ -174,8 +174,11 @@ class _Doctor:
             with Clones(context.bot, context.key, is_kept=False) as clones:
                 clones.open("code", context.api.exposure.code_remote()).remote_refs()
         except GitFailed as error:
-            remedy = "Let git reach the forge from here. Until then every audit is unknown."
-            return Diagnosis("error", f"{error}.", _TRUST if "certif" in str(error) else remedy)
+            remedy = (
+                "Let git reach the forge from here. Until then every audit is unknown. "
+                f"Git also trusts the certificate authorities in the file that {CA_VARIABLE} names."
+            )
+            return Diagnosis("error", f"{error}.", remedy)
         return Diagnosis("ok", "Git can fetch it, as the audit must.")
 
     def config(self) -> Diagnosis:

@@ -40,7 +40,7 @@ def pick_up(handoffs: Handoffs, number: int, session: str, *, force: bool) -> Pi
 
 
 def pickup_json(number: int, holder: Pickup) -> dict[str, object]:
-    return {"number": number, "picked_up_by": {"login": holder.login, "session_id": holder.session}}
+    return {"number": number, "picked_up_by": holder.as_json()}
 
 
 def _checked(session: str) -> str:

@@ -41,6 +41,29 @@ class Options:
     status_words: Mapping[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Need:
+    """This is what the user must decide before an entry can be imported."""
+
+    why: str
+    # The preview counts the entries that lack the same thing. A link has no remedy of its own.
+    lacking: str = ""
+    remedy: str = ""
+
+
+_NO_STATUS = Need(
+    "its status is not given", "a status", "Write it in the source, or give --status."
+)
+_UNCLEAR_STATUS = Need(
+    "its status is not clear",
+    "a clear status",
+    "Correct the source, or say what its word means with --map WORD=STATUS.",
+)
+_NO_DATE = Need(
+    "its date is not given", "a date", "Write it in the source, or give --from-git or --date."
+)
+
+
 @dataclass(eq=False)
 class Item:
     """An item is an entry together with what the import has worked out for its record."""
@@ -52,8 +75,8 @@ class Item:
     stated: StatedStatus | None
     own_status: Status | None
     day: date | None = None
-    # What the user must decide first, by the name of what is unclear.
-    needs: dict[str, str] = field(default_factory=dict)
+    # By the name of what is unclear.
+    needs: dict[str, Need] = field(default_factory=dict)
     predecessors: list["Item"] = field(default_factory=list)
     successors: list["Item"] = field(default_factory=list)
     # The links that supersede nothing, and stay in the statement.
@@ -82,12 +105,14 @@ def new_item(
     try:
         item.day = entry.date(reader) or (origin.day if origin else options.day)
         if not item.day:
-            item.needs["date"] = "its date is not given"
+            item.needs["date"] = _NO_DATE
     except Unreadable as error:
         if options.day and _is_one_reading(options.day, entry):
             item.day = options.day
         else:
-            item.needs["date"] = f"its date {str(error).partition('. ')[0]}"
+            why = f"its date {str(error).partition('. ')[0]}"
+            remedy = "Write it in the source as YYYY-MM-DD."
+            item.needs["date"] = Need(why, "a date that can be read", remedy)
     return item
 
 
@@ -138,12 +163,12 @@ def hold_back_unclear(items: list[Item], options: Options) -> None:
         if not (item.own_status or item.successors):
             item.own_status = None if item.stated else options.status
             if not item.own_status:
-                item.needs["status"] = f"its status is not {'clear' if item.stated else 'given'}"
+                item.needs["status"] = _UNCLEAR_STATUS if item.stated else _NO_STATUS
     # A link cannot be added to a record later, so the two ends come in together or not at all.
     waiting = [item for item in items if item.needs and not item.match]
     for item in waiting:
         for other in (*item.successors, *item.predecessors):
             if other.is_new:
                 place = f"{item.entry.path}:{item.entry.line}"
-                other.needs["link"] = f"it is linked to {place}, which waits"
+                other.needs["link"] = Need(f"it is linked to {place}, which waits")
                 waiting.append(other)

@@ -12,10 +12,9 @@ from bot.contract.text import code
 from bot.errors import Refusal
 from bot.freeform.shapes import Source
 from bot.freeform.statuses import StatusReader
-from bot.importing.drafting import draft_of
+from bot.importing.drafting import draft_of, paths_named
 from bot.importing.items import Item, Options, hold_back_unclear, link_items, new_item
 from bot.importing.origins import find_origins
-from bot.importing.paths import paths_named
 from bot.importing.sources import find_matches, imported_beside
 from bot.repository.checkout import Checkout
 from bot.scanner import scan

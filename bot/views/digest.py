@@ -31,7 +31,7 @@ class FiledHandoff:
 
 
 @dataclass
-class Identity:
+class Contributor:
     name: str
     kind: str
     handoffs: list[FiledHandoff] = field(default_factory=list)
@@ -90,17 +90,17 @@ class Digest(Listing):
         return not (self.handoffs or self.added)
 
     @property
-    def identities(self) -> list[Identity]:
+    def identities(self) -> list[Contributor]:
         """Group the month's work by author, in alphabetical order so that it is no ranking."""
         agents = {
             r.author.name.lower() for r in self.records if r.author and r.author.kind == "agent"
         }
-        found: dict[tuple[str, str], Identity] = {}
+        found: dict[tuple[str, str], Contributor] = {}
 
-        def identity(name: str, kind: str) -> Identity:
+        def identity(name: str, kind: str) -> Contributor:
             if login := login_of(name, self._listed):
                 name, kind = login, self._listed[login].kind
-            return found.setdefault((name.lower(), kind), Identity(name, kind))
+            return found.setdefault((name.lower(), kind), Contributor(name, kind))
 
         for handoff in self.handoffs:
             name = handoff.login.removesuffix("[bot]")

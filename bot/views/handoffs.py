@@ -42,18 +42,21 @@ class HandoffView:
     # What has become of its evidence, a sentence each. None until that has been looked up.
     since: Sequence[str] | None = None
 
-    def as_json(self, today: date) -> dict[str, object]:
+    def json_of(self, *keys: str) -> dict[str, object]:
+        """Give these keys of a handoff's JSON, or all of those that do not depend on the day."""
         names = ("number", "title", "url", "author", "created", "updated", "state", "uncertainty")
-        holder = self.holder
-        return {name: getattr(self, name) for name in names} | {
+        whole = {name: getattr(self, name) for name in names} | {
             "open": self.is_open,
-            "age_days": self.age(today),
             "proposals": self.next_steps,
-            "picked_up_by": holder and {"login": holder.login, "session_id": holder.session},
+            "picked_up_by": self.holder and self.holder.as_json(),
             "comments": None if self.comments is None else list(map(asdict, self.comments)),
             "strangers_comments": self.strangers_comments,
             "since": self.since,
         }
+        return {key: whole[key] for key in keys or whole}
+
+    def as_json(self, today: date) -> dict[str, object]:
+        return self.json_of() | {"age_days": self.age(today)}
 
     def age(self, today: date) -> int:
         return max((today - self.created).days, 0)

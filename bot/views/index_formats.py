@@ -130,5 +130,4 @@ def _entry_json(entry: Entry) -> dict[str, object]:
 
 
 def _handoff_json(handoff: HandoffView) -> dict[str, object]:
-    names = ("number", "title", "url", "updated")
-    return {name: getattr(handoff, name) for name in names} | {"proposals": handoff.next_steps}
+    return handoff.json_of("number", "title", "url", "updated", "proposals")

@@ -11,7 +11,7 @@ from typing import Literal, get_args
 from bot.contract.text import is_placeholder
 from bot.freeform.document import Document
 from bot.freeform.entries import Entry, LeftOut, Reason
-from bot.freeform.shapes import decision, groups, log, table, topic
+from bot.freeform.shapes import decision, groups, log, table
 
 Shape = Literal["decision", "log", "groups", "table", "topic"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
@@ -21,7 +21,7 @@ _READERS: dict[Shape, Callable[[Document, dict[int, Reason]], list[Entry]]] = {
     "log": log.read,
     "groups": groups.read,
     "table": table.read,
-    "topic": topic.read,
+    "topic": decision.read_topic,
 }
 
 
@@ -57,7 +57,7 @@ def read_source(path: str, text: str, shape: Shape | None = None) -> Source:
 
 
 def shape_of(document: Document) -> Shape:
-    if topic.has_front_matter_of_a_note(document):
+    if decision.has_front_matter_of_a_note(document):
         return "topic"
     if groups.fits(document):
         return "groups"

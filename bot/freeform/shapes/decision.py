@@ -1,4 +1,4 @@
-"""Read a file that holds one decision, as in an ADR folder."""
+"""Read a file that is one entry: a decision, as in an ADR folder, or a note on one topic."""
 
 import re
 from collections.abc import Iterator
@@ -105,3 +105,16 @@ def _add_stray_details(entry: Entry, first_sections: list[Section]) -> None:
     for number in (*(n for it in first_sections if not it.is_part for n in it.numbers), *footer):
         found = (it for it in document.details_at(number) if it.name not in given)
         entry.details += (replace(detail, is_in_text=True) for detail in found)
+
+
+def has_front_matter_of_a_note(document: Document) -> bool:
+    is_named = document.front_value("name") and document.front_value("description")
+    return bool(is_named) and not document.front_value("status")
+
+
+def read_topic(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
+    entry = whole_file(document)
+    has_text = document.front_matter or any(section.has_text for section in document.sections)
+    if not has_text:
+        reasons |= dict.fromkeys(entry.numbers, "a heading over other entries")
+    return [entry] if has_text else []
