@@ -33,17 +33,19 @@ def count_for_files(world, bot, files):
     return counts
 
 
-def measure(name, world):
+def measure(name, world, more=0):
     with closing(world), closing(AttachedBot(world)) as bot:
         shared = count_for_files(world, bot, memory_files(RECORDS, files=1))
         own = count_for_files(world, bot, one_file_each(RECORDS))
+    target = f"at most {more} more" if more else "no more"
     for what, one, many in zip(("adds a record", "changes code"), shared, own, strict=True):
         figure = f"{many} calls with {RECORDS:,} records in as many files, {one} with them in one"
-        report(f"{name}, a pull request that {what}", figure, "no more", many <= one)
+        report(f"{name}, a pull request that {what}", figure, target, many <= one + more)
 
 
 if __name__ == "__main__":
     configure_logs(level=30)
     with TemporaryDirectory() as github, TemporaryDirectory() as gitea, running_gitea() as server:
         measure("fake GitHub", GitHubWorld(Path(github)))
-        measure("Gitea", GiteaWorld(Path(gitea), server))
+        # Gitea lists 1,000 entries in a call.
+        measure("Gitea", GiteaWorld(Path(gitea), server), more=RECORDS // 1000)

@@ -15,7 +15,6 @@ from bot.audit.files import in_file, too_large
 from bot.audit.markdown_versions import MarkdownVersions
 from bot.audit.memory_paths import named_in
 from bot.audit.prefilter import is_archive, is_worth_reading, may_hold_handoff
-from bot.audit.prefilter_process import PrefilterProcess
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES, size
 from bot.contract.paths import CONFIG_PATH, hides_memory, is_memory_path
 from bot.contract.secrets import Scan
@@ -28,8 +27,6 @@ Progress = Callable[[int, int], None]
 
 _PROSE = re.compile(r"(?:\.(?:md|markdown|mdx|txt|rst)|(?:^|/)[A-Z]+)$")
 _PROGRESS_STEP = 2**21
-# So small an object costs little even if it turns out to be a memory file, and is read again.
-_SMALL = 2**15
 
 
 @dataclass
@@ -63,7 +60,6 @@ class HistoryAudit:
         self._tips = sorted({*refs.values(), *dropped})
         self._progress = progress
         self._detections = Detections()
-        self._prefilter = PrefilterProcess(git)
         self._additions: dict[str, list[Addition]] = defaultdict(list)
         self._commits: list[str] = []
         self._is_continued = bool(history.tips)
@@ -75,10 +71,6 @@ class HistoryAudit:
         def list_objects() -> None:
             rows = self._git.inventory()
             objects.update((name, (kind, size)) for name, kind, size in rows)
-            most = min(_SMALL, limits.MAX_FILE_BYTES)
-            self._prefilter.offer(
-                {name: size for name, (_, size) in objects.items() if size <= most}
-            )
             self._list_additions([name for name, (kind, _) in objects.items() if kind == "commit"])
 
         def confirm_whole() -> None:
@@ -90,7 +82,7 @@ class HistoryAudit:
             self._learn_patterns()
             self._read(objects)
 
-        with self._prefilter, ThreadPoolExecutor(1) as pool:
+        with ThreadPoolExecutor(1) as pool:
             refs = pool.submit(refs_by_commit, self._git, self._refs, [])
             for step in (list_objects, confirm_whole, read):
                 try:
@@ -119,8 +111,7 @@ class HistoryAudit:
                 self._list_additions(self._commits_of(tips, known))
             wanted = [*self._commits, *self._additions, *self._beside_commits(new_tips)]
             rows = self._git.inventory(wanted)
-            with self._prefilter:
-                self._read({name: (kind, size) for name, kind, size in rows})
+            self._read({name: (kind, size) for name, kind, size in rows})
         if self._find_source_files(source_files, is_whole=not self._is_continued):
             known = []
         history.tips = tips
@@ -183,22 +174,13 @@ class HistoryAudit:
                 self._progress(min(done + count, total), total)
             done += count
 
-        def read(names: list[str]) -> None:
-            for name, data in self._git.contents(names):
+        try:
+            for name, data in self._git.contents(wanted):
                 if name in memory:
                     self._read_memory(versions, name, data, is_memory)
                 elif is_worth_reading(data):
                     self._read_other(versions, name, objects[name][0], data)
                 advance(len(data))
-
-        likely = memory | {it.blob for it in self._each_addition() if it.path.endswith(".md")}
-        prefilter = self._prefilter
-        prefilter.offer(
-            {it: objects[it][1] for it in wanted if not (it in likely or it in prefilter.taken)}
-        )
-        try:
-            read([name for name in wanted if name in likely or name not in prefilter.taken])
-            read([name for name in prefilter.kept(advance) if name not in likely])
             for name in sorted(objects.keys() - set(wanted)):
                 self._read_large(name, *objects[name], is_memory)
                 advance(objects[name][1])

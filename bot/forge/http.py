@@ -6,12 +6,15 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from email.utils import mktime_tz, parsedate_tz
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 
 from bot.forge.errors import ForgeError, NotFound, RateLimited, Refused, Unavailable, Untrusted
 from bot.forge.protocol import Call, Observer
+from bot.forge.shapes import read
+
+T = TypeVar("T")
 
 TIMEOUT = httpx.Timeout(30, connect=10)
 MAX_REDIRECTS = 5
@@ -42,6 +45,11 @@ def checked(response: httpx.Response) -> httpx.Response:
     if not response.is_success:
         raise error_for(response)
     return response
+
+
+def body_of(shape: type[T], response: httpx.Response) -> T:
+    """Read a successful answer as this shape, and raise for any other."""
+    return read(shape, json_of(checked(response)))
 
 
 def json_of(response: httpx.Response) -> Any:

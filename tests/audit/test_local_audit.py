@@ -195,10 +195,7 @@ def test_a_damaged_object_is_unknown(history, name):
     assert audit_clone(history.folder).verdict == "unknown"
 
 
-@pytest.mark.parametrize("python", [sys.executable, "false"], ids=["working", "failing"])
-def test_a_second_process_sifts_a_large_history(history, monkeypatch, python):
-    monkeypatch.setattr("bot.audit.prefilter_process._WORTH_A_PROCESS", 0)
-    monkeypatch.setattr(sys, "executable", python)
+def test_memory_files_other_files_and_messages_are_all_read(history):
     history.commit({MEMORY: PRIVATE, "a.txt": record("D-2"), "b": "b"}, message=record("D-3"))
     assert [name for _, name in history.items] == ["D-1", "D-2", "D-3"]
 

@@ -61,7 +61,7 @@ class Client:
         return response
 
     def get(self, shape: type[T], path: str, **options: Any) -> T:
-        return read(shape, http.json_of(http.checked(self.send("GET", API + path, **options))))
+        return http.body_of(shape, self.send("GET", API + path, **options))
 
     def pages(self, shape: type[T], path: str, key: str = "", **query: Any) -> Iterator[T]:
         """Yield each item of a paged list once. `key` names the list where an object wraps it.

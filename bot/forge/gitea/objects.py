@@ -12,10 +12,9 @@ from pydantic import BeforeValidator
 
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused, Unavailable
-from bot.forge.gitea.listings import Listed, Listing, patched
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import BRIEF, ObjectId, Sha
-from bot.forge.shapes import Many, Shape, read
+from bot.forge.shapes import Many, Shape
 from bot.forge.values import TreeEntry
 from bot.git.objects import blob_id
 
@@ -34,7 +33,7 @@ class Branch(Shape):
     commit: Tip
 
 
-class Entry(Shape):
+class _TreeItem(Shape):
     path: str
     mode: str
     type: str
@@ -43,7 +42,7 @@ class Entry(Shape):
 
 
 class TreePage(Shape):
-    tree: Many[Entry]
+    tree: Many[_TreeItem]
     total_count: int
 
 
@@ -54,10 +53,7 @@ class Blob(Shape):
 
 
 class File(Blob):
-    sha: ObjectId
-    path: str
     type: str
-    size: int
 
 
 class Objects:
@@ -66,9 +62,6 @@ class Objects:
         # A tip that another answer has just given. It is used once.
         self._known_tips: dict[str, str] = {}
         self._places: dict[str, tuple[str, str]] = {}
-        # For a commit that was compared: its merge base, and the paths that it is said to change.
-        self._changes: dict[str, tuple[str, set[str]]] = {}
-        self._contents: dict[str, bytes] = {}
 
     def branch_tip(self, branch: str) -> str | None:
         if branch in self._known_tips:
@@ -85,8 +78,8 @@ class Objects:
 
     def tree(self, commit: str) -> Mapping[str, TreeEntry]:
         files = {
-            path: TreeEntry(entry.sha, entry.size, entry.mode == SYMLINK_MODE)
-            for path, entry in (self._derived(commit) or self._listing(commit)).items()
+            entry.path: TreeEntry(entry.sha, entry.size, entry.mode == SYMLINK_MODE)
+            for entry in self._listing(commit)
             if entry.type == "blob"
         }
         self._places.update((file.blob, (commit, path)) for path, file in files.items())
@@ -94,8 +87,7 @@ class Objects:
 
     def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
         wanted = dict.fromkeys(ids)
-        absent = [blob for blob in wanted if blob not in self._contents]
-        batched = self._contents | {blob.sha: blob.content for blob in self._in_batches(absent)}
+        batched = {blob.sha: blob.content for blob in self._in_batches(wanted)}
         return {blob: self._whole(blob, batched.get(blob)) for blob in wanted}
 
     def file_url(self, commit: str, path: str, line: int) -> str:
@@ -103,8 +95,8 @@ class Objects:
         page = f"{self._repo.info.html_url}/src/commit/{commit}/{quote(path)}"
         return f"{page}?display=source#L{line}"
 
-    def _listing(self, commit: str) -> Listing:
-        entries: list[Entry] = []
+    def _listing(self, commit: str) -> list[_TreeItem]:
+        entries: list[_TreeItem] = []
         for number in count(1):
             query = {"recursive": True, "per_page": TREE_PAGE_SIZE, "page": number}
             page = self._object(TreePage, f"/git/trees/{commit}", **query)
@@ -113,30 +105,10 @@ class Objects:
                 break
             if not page.tree:
                 raise Unavailable(f"The tree of {commit} ended early")
-        listing = _by_path(entries)
-        if number > 1:
-            self._repo.cache.large_listings.put(self._repo.key.id, commit, listing)
-        return listing
-
-    def _derived(self, commit: str) -> Listing | None:
-        """Work out a compared commit's listing from its merge base's, if that one is at hand."""
-        start, paths = self._changes.get(commit, ("", set()))
-        base = self._repo.cache.large_listings.get(self._repo.key.id, start)
-        if base is None or len(paths) > FILES_PER_CALL:
-            return None
-        page = self._object(TreePage, f"/git/trees/{commit}", per_page=TREE_PAGE_SIZE)
-        top = _by_path(page.tree)
-        changes = {path: top.get(path) for path in paths}
-        for file in self._files(commit, [path for path in paths if "/" in path]):
-            mode = base[file.path].mode if file.path in base else "100644"
-            changes[file.path] = Listed(mode, "blob", file.sha, file.size)
-            self._contents[file.sha] = file.content
-        return patched(base, changes, top) if len(top) == page.total_count else None
+        return entries
 
     def _files(self, commit: str, paths: list[str]) -> list[File]:
         """Fetch those of these files that exist and fit in the answer."""
-        if not paths:
-            return []
         options: dict[str, Any] = {"params": {"ref": commit}, "json": {"files": paths}}
         try:
             found = self._repo.call(Many[File | None], "POST", "/file-contents", **options)
@@ -173,8 +145,4 @@ class Objects:
         response = self._repo.send("GET", route, params=query)
         if response.status_code == 400:  # Gitea's answer for an object that it lacks.
             raise NotFound(f"{http.call_name(response.request)} answered 400")
-        return read(shape, http.json_of(http.checked(response)))
-
-
-def _by_path(entries: list[Entry]) -> Listing:
-    return {entry.path: Listed(entry.mode, entry.type, entry.sha, entry.size) for entry in entries}
+        return http.body_of(shape, response)

@@ -44,15 +44,7 @@ class Pulls(Objects):
         return verdicts(self._repo.pages(ReviewShape, f"/pulls/{number}/reviews"))
 
     def compare(self, base: str, head: str, pull: int | None = None) -> Comparison:
-        is_large = self._repo.cache.large_listings.has_any_of(self._repo.key.id)
-        commits = self._only_in(head, base, files=is_large)
-        found = self._comparison(commits, base, head, pull)
-        self._changes[head] = found.merge_base, {f.filename for c in commits for f in c.files}
-        return found
-
-    def _comparison(
-        self, commits: list[Commit], base: str, head: str, pull: int | None
-    ) -> Comparison:
+        commits = self._only_in(head, base)
         # Gitea's comparison names no merge base, and a pull request's own lags behind a push.
         # But it is among the parents that the head's own commits have outside themselves.
         own = frozenset(commit.sha for commit in commits)
@@ -70,10 +62,8 @@ class Pulls(Objects):
             return Comparison(known.merge_base, own)
         return Comparison(self._newest(outside), own)
 
-    def _only_in(self, head: str, base: str, *, files: bool = False) -> list[Commit]:
-        return self._repo.get(
-            Compared, f"/compare/{base}...{head}", **BRIEF | {"files": files}
-        ).commits
+    def _only_in(self, head: str, base: str) -> list[Commit]:
+        return self._repo.get(Compared, f"/compare/{base}...{head}", **BRIEF).commits
 
     def _newest(self, commits: set[str]) -> str:
         """Pick a commit that is no other's ancestor. Merging the base in makes several."""

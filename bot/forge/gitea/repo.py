@@ -19,7 +19,7 @@ from bot.forge.gitea.pulls import Pulls
 from bot.forge.gitea.repo_cache import RepoCache
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import RepositoryShape
-from bot.forge.shapes import Author, Many, Shape, UserShape, read
+from bot.forge.shapes import Author, Many, Shape, UserShape
 from bot.forge.values import (
     CheckResult,
     Lookup,
@@ -148,7 +148,7 @@ class GiteaRepo(Issues, Pulls):
             return False
         if response.status_code == 422:
             raise Unavailable(f"{http.call_name(response.request)} answered 422")
-        changed = read(RepositoryShape, http.json_of(http.checked(response)))
+        changed = http.body_of(RepositoryShape, response)
         if changed.id != self.key.id:
             self._cache.names.pop(self.key.id, None)
             self._last_name = None

@@ -5,7 +5,6 @@ from threading import Lock
 
 from bot.forge.errors import NotFound, RepositoryGone
 from bot.forge.gitea.client import Client
-from bot.forge.gitea.listings import LargeListings
 from bot.forge.gitea.shapes import RepositoryShape
 from bot.forge.shapes import Shape
 from bot.forge.values import Repository
@@ -16,7 +15,6 @@ _JUST_SEEN_SECONDS = 2
 class RepoCache:
     def __init__(self, client: Client) -> None:
         self.client = client
-        self.large_listings = LargeListings()
         self.names: dict[int, str] = {}
         # Gitea lets two labels have one name, so two jobs must not both create it.
         self.creating_labels = Lock()

@@ -10,7 +10,6 @@ from bot.forge.errors import Unavailable
 from bot.forge.gitea.client import API
 from bot.forge.gitea.repo_cache import RepoCache
 from bot.forge.gitea.shapes import RepositoryShape
-from bot.forge.shapes import read
 from bot.forge.values import RepoKey
 
 T = TypeVar("T")
@@ -54,7 +53,7 @@ class RepoClient:
         return response
 
     def call(self, shape: type[T], method: str, route: str, **options: Any) -> T:
-        return read(shape, http.json_of(http.checked(self.send(method, route, **options))))
+        return http.body_of(shape, self.send(method, route, **options))
 
     def get(self, shape: type[T], route: str, **query: Any) -> T:
         return self.call(shape, "GET", route, params=query)

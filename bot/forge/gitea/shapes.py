@@ -121,13 +121,8 @@ class Sha(Shape):
     sha: ObjectId
 
 
-class ChangedFile(Shape):
-    filename: str
-
-
 class Commit(Sha):
     parents: Many[Sha]
-    files: Many[ChangedFile] = Field(default_factory=list)
 
 
 class TimelineEntry(CommentShape):

@@ -11,6 +11,7 @@ from bot.forge import http
 from bot.forge.errors import ForgeError, NotFound, RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.github.auth import App, Token, app_rejected
 from bot.forge.github.client import Client, error_mentions
+from bot.forge.http import body_of
 from bot.forge.shapes import Many, Shape, Text, read
 
 T = TypeVar("T")
@@ -132,8 +133,8 @@ class Api:
         """Yield a list's entries, fetching pages as needed. `within` names a wrapping key."""
         response = self.send("GET", url, params={**params, "per_page": PAGE})
         while True:
-            page = body_of(dict[str, Any], response).get(within) if within else _json(response)
-            entries = read(list[Any], page)
+            page = body_of(dict[str, Any], response).get(within) if within else None
+            entries = read(list[Any], page) if within else body_of(list[Any], response)
             if len(entries) == PAGE and "next" not in response.links and not within:
                 # A page can follow this one later while its ETag stays the same. A wrapped list
                 # is spared that, since it holds the total count.
@@ -165,11 +166,3 @@ def in_batches(ask: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> lis
         if not (half := len(items) // 2):
             raise
         return in_batches(ask, items[:half]) + in_batches(ask, items[half:])
-
-
-def body_of(shape: type[T], response: httpx.Response) -> T:
-    return read(shape, _json(response))
-
-
-def _json(response: httpx.Response) -> Any:
-    return http.json_of(http.checked(response))

@@ -14,7 +14,7 @@ from bot.errors import CannotRun
 from bot.forge import http
 from bot.forge.errors import Refused, RepositoryGone
 from bot.forge.github.client import Client, error_mentions
-from bot.forge.shapes import Shape, Time, read
+from bot.forge.shapes import Shape, Time
 from bot.settings import Settings
 
 # A token is handed to git too, which cannot come back for another half-way through a clone.
@@ -73,7 +73,7 @@ class App:
             raise RepositoryGone(f"Installation {installation} was removed or suspended")
         if response.status_code == 401:
             raise app_rejected()
-        return read(_Minted, http.json_of(http.checked(response)))
+        return http.body_of(_Minted, response)
 
 
 def app_rejected() -> Refused:

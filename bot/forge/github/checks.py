@@ -11,11 +11,11 @@ import httpx
 
 from bot.forge import http
 from bot.forge.errors import NotFound
-from bot.forge.github.api import body_of
 from bot.forge.github.auth import App
 from bot.forge.github.client import error_mentions
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Identified
+from bot.forge.http import body_of
 from bot.forge.shapes import Shape, Text
 from bot.forge.values import CHECK_NAME, Annotation, CheckResult
 

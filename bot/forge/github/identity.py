@@ -7,10 +7,11 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Refused, RepositoryGone
-from bot.forge.github.api import Api, body_of
+from bot.forge.github.api import Api
 from bot.forge.github.auth import App
 from bot.forge.github.client import error_mentions
 from bot.forge.github.shapes import ActorNode, Identified
+from bot.forge.http import body_of
 from bot.forge.shapes import Shape, Time, UserShape, read
 from bot.forge.values import User
 

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from bot.forge.errors import ForgeError, NotFound
-from bot.forge.github.api import body_of
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, RestComment
+from bot.forge.http import body_of
 from bot.forge.shapes import IssueShape, Shape, Text, Time, issue_changes, read, timestamp
 from bot.forge.values import Comment, Issue, Label, User
 

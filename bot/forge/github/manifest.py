@@ -12,8 +12,8 @@ import yaml
 from pydantic import Field
 
 from bot import resource
-from bot.forge.github.api import body_of
 from bot.forge.github.client import Client
+from bot.forge.http import body_of
 from bot.forge.shapes import Shape
 
 ADMINISTRATION = "administration"

@@ -6,9 +6,9 @@ from datetime import datetime
 from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Refused, Unavailable
-from bot.forge.github.api import body_of
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Node, Sha
+from bot.forge.http import body_of
 from bot.forge.shapes import Shape, read, timestamp
 from bot.forge.values import TreeEntry
 from bot.git.objects import blob_id

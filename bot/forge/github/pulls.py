@@ -5,10 +5,11 @@ from itertools import islice
 from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Unavailable
-from bot.forge.github.api import PAGE, body_of
+from bot.forge.github.api import PAGE
 from bot.forge.github.pull_survey import survey_pulls
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Sha
+from bot.forge.http import body_of
 from bot.forge.shapes import PullShape, ReviewShape, Shape, verdicts
 from bot.forge.values import Comparison, PullRequest, PullSurvey, Review
 

@@ -8,7 +8,6 @@ from bot.forge import http
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.exposure import Exposure
 from bot.forge.github import checks, objects
-from bot.forge.github.api import body_of
 from bot.forge.github.client import error_mentions
 from bot.forge.github.exposure import GitHubExposure
 from bot.forge.github.issues import Issues
@@ -16,6 +15,7 @@ from bot.forge.github.lookups import look_up
 from bot.forge.github.pulls import Pulls
 from bot.forge.github.shapes import Identified
 from bot.forge.github.status import read_status
+from bot.forge.http import body_of
 from bot.forge.shapes import Shape
 from bot.forge.values import (
     CheckResult,
