@@ -10,6 +10,11 @@ from bot.agents import CONTEXT_CHARACTERS
 from bot.agents.prime import session_start
 from bot.cli.options import TodayOption, today_or
 from bot.cli.read import Paths
+from bot.cli.refusals import refusing
+from bot.cli.saved_output import file_of_stdout, refuse_publishing
+from bot.reading.shared import shared_snapshots
+from bot.repository.checkout import Checkout
+from bot.repository.files import project_root
 
 
 def prime(
@@ -26,4 +31,9 @@ def prime(
     today: TodayOption = None,
 ) -> None:
     """Print what a session needs first: handoffs, questions and records. It never fails."""
-    print(session_start(Path.cwd(), today_or(today), cli.started, path or (), budget, repo, task))
+    day, checkout = today_or(today), Checkout(project_root(Path.cwd()), is_lenient=True)
+    text = session_start(Path.cwd(), day, cli.started, path or (), budget, repo, task)
+    if file_of_stdout(checkout.root):
+        with refusing("text"):
+            refuse_publishing(checkout, shared_snapshots(checkout, day, older_than=None))
+    print(text)

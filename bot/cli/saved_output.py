@@ -9,7 +9,8 @@ from pathlib import Path
 
 from bot.contract.text import code
 from bot.errors import Refusal
-from bot.git.run import git
+from bot.git.remotes import push_urls
+from bot.git.run import GitFailed, git
 from bot.repository.checkout import Checkout
 from bot.views.snapshot import Snapshot
 from bot.writing.naming import why_ignored
@@ -24,21 +25,22 @@ def refuse_publishing(
     if not checkout.is_git or all(record.is_public for record in others):
         return
     if output is None:
-        name = _file_of_stdout(checkout.root)
+        name = file_of_stdout(checkout.root)
     else:
         name = checkout.name_of(output) if output.resolve().is_relative_to(checkout.root) else None
     if name is None or why_ignored(checkout, [name]):
         return
-    if obstacle := visibility_of(checkout, may_wait=output is not None).obstacle:
+    urls = push_urls(checkout.root)
+    if obstacle := visibility_of(checkout, may_wait=output is not None, urls=urls).obstacle:
         raise Refusal(
             f"A push of {code(name)} could publish another memory's private records. {obstacle} "
             "Add --public, or have git ignore the file."
         )
 
 
-def _file_of_stdout(root: Path) -> str | None:
+def file_of_stdout(root: Path) -> str | None:
     """Find the file in the checkout to which the shell has redirected standard output."""
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, GitFailed):
         output = os.fstat(sys.stdout.fileno())
         if stat.S_ISREG(output.st_mode):
             listing = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")

@@ -78,11 +78,10 @@ def origin_of(root: Path) -> ForgeAddress:
 
 def push_urls(root: Path) -> list[str]:
     """List where `git push` would send this branch, or every remote if git would have to ask."""
+    remotes = git_line(root, "remote").split()
     rows = git_line(root, "config", "--null", "--list").split("\0")
     config = {key: value for key, _, value in (row.partition("\n") for row in rows)}
-    if not any(key.startswith(("remote.", "branch.")) for key in config):
-        return []
-    remotes, branch = git_line(root, "remote").split(), git_line(root, "branch", "--show-current")
+    branch = git_line(root, "branch", "--show-current")
     keys = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
     # A branch whose remote is `.` follows another local one, and is pushed by naming a remote.
     chosen = [config[key] for key in keys if config.get(key, ".") != "."][:1]

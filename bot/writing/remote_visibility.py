@@ -2,12 +2,15 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.contract.paths import CONFIG_PATH
+from bot.contract.paths import CONFIG_PATH, fixed_folder
 from bot.contract.text import content_hash
 from bot.git.remotes import ForgeAddress, forge_address, is_local, push_urls
+from bot.git.run import GitFailed
 from bot.repository.checkout import Checkout
+from bot.repository.files import project_root
 from bot.writing.shared_state import keep, read_kept
 
 FRESH_SECONDS = 300
@@ -26,19 +29,34 @@ class Visibility:
     obstacle: str = ""
 
 
-def visibility_of(checkout: Checkout, *, may_wait: bool = True) -> Visibility:
-    """Go by `public: true`, else by the forge's latest answer, else by `public: false`."""
+def visibility_of(
+    checkout: Checkout, *, may_wait: bool = True, urls: Sequence[str] | None = None
+) -> Visibility:
+    """Go by `public: true`, else by the forge's latest answer, else by `public: false`.
+
+    Unless `urls` are given, the question is about where the memory files would be pushed.
+    """
     if checkout.config.public:
         return Visibility(True, f"{CONFIG_PATH} says that this repository is public.")
-    urls = push_urls(checkout.root) if checkout.is_git else []
     is_declared = "public" in checkout.config.model_fields_set
-    addresses = {forge_address(url) for url in urls if not is_local(url)}
+    try:
+        urls = _memory_urls(checkout) if urls is None else urls
+        addresses = {forge_address(url) for url in urls if not is_local(url)}
+    except GitFailed:
+        # A sandbox may hide the git folder, which does not mean that there is no remote.
+        addresses = {None}
     answers = _answers(checkout, {it for it in addresses if it}, may_wait, is_declared)
     if public := next((address for address, answer in answers.items() if answer), None):
         return Visibility(True, f"This branch pushes to {public.full_name}, which is public.")
     if is_declared or not (None in addresses or None in answers.values()):
         return Visibility(False)
     return Visibility(None, UNKNOWN)
+
+
+def _memory_urls(checkout: Checkout) -> list[str]:
+    """List where the memory is pushed. One in a submodule goes to the submodule's remote."""
+    homes = {project_root(checkout.root / fixed_folder(it)) for it in checkout.config.memory}
+    return [url for home in homes if (home / ".git").exists() for url in push_urls(home)]
 
 
 def _answers(

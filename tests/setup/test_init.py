@@ -15,14 +15,15 @@ from tests.support.samples import CONFIG
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     root = tmp_path / "clone"
-    (root / ".git").mkdir(parents=True)
+    subprocess.run(["git", "init", "--quiet", root], check=True)
     (root / "src").mkdir()
     monkeypatch.chdir(root / "src")
     return root
 
 
 def contents(root):
-    return {p.relative_to(root).as_posix(): p.read_bytes() for p in root.rglob("*") if p.is_file()}
+    files = (path for path in root.rglob("*") if path.is_file() and ".git" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
 
 
 def test_it_adds_the_defaults_at_the_root_once(root, onrecord):

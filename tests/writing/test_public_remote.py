@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from tests.agents.conftest import _own_machine as _own_machine
+from tests.cli.conftest import Folder
 from tests.support.samples import CONFIG, MEMORY, handoff, record
 
 ADD = ("add", "--kind=fact", "--statement=The vendor is late.")
@@ -191,3 +192,18 @@ def test_init_writes_the_key(forge, dead_url, folder, onrecord, before, name, li
     text = (folder.root / CONFIG).read_bytes().decode()
     assert line in text.splitlines() and text.startswith(before or "")
     assert ("set `public: false`" in outcome.out) == (name is None)
+
+
+@pytest.mark.parametrize(("outer", "inner", "code"), [("open", "closed", 0), ("closed", "open", 1)])
+def test_a_memory_in_a_repository_of_its_own_goes_by_that(
+    forge, folder, onrecord, outer, inner, code
+):
+    (folder.root / ".oss-oo/memory").mkdir(parents=True)
+    Folder(folder.root / ".oss-oo/memory").git("remote", "add", "origin", f"{forge}/acme/{inner}")
+    folder.git("remote", "add", "origin", f"{forge}/acme/{outer}")
+    assert onrecord(*ADD).code == code
+
+
+def test_a_hidden_git_folder_is_not_taken_for_no_remote(folder, onrecord):
+    folder.write({CONFIG: "ids: random", ".git/HEAD": None})
+    assert "No forge has said" in onrecord(*ADD).err

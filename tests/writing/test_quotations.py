@@ -58,7 +58,7 @@ def test_a_public_successor_may_restate_its_record(folder, onrecord):
     assert onrecord(*ADD, SECRET_PLAN, "--supersedes=D-1").code == 0
 
 
-@pytest.mark.parametrize("command", [["index"], ["list"], ["show", "team:D-1"]])
+@pytest.mark.parametrize("command", [["index"], ["list"], ["prime"], ["show", "team:D-1"]])
 def test_the_shell_cannot_save_them_in_a_public_checkout(handbook, folder, onrecord, command):
     def saved_as(name):
         with (folder.root / name).open("w") as file, contextlib.redirect_stdout(file):
