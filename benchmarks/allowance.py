@@ -12,7 +12,7 @@ from benchmarks.measure import report
 from bot.forge.connect import connect
 from bot.jobs.action import ActionRun
 from bot.jobs.context import Bot, RepoContext, RunMode
-from bot.jobs.inline_queue import InlineQueue
+from bot.jobs.runner import InlineQueue
 from bot.logs import configure_logs
 from bot.store.key_value import Store
 from tests.support.attached import AttachedBot

@@ -1,25 +1,29 @@
-"""Find records that are not marked public: in a memory file, and wherever else they land."""
+"""Find what is private in a text: records wherever they land, and copies of handoffs."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
-from bot.audit.copies import copies_in
 from bot.audit.detections import Detection, id_unless_secret, unread
-from bot.audit.prefilter import may_hold_private
+from bot.audit.prefilter import may_hold_handoff, may_hold_private
 from bot.audit.text_hashes import hash_parts, record_parts
 from bot.audit.wrappings import Wrappings
 from bot.contract.dates import DATE
 from bot.contract.fields import FIELD_LINE, field_name
 from bot.contract.file_tags import tagged_private
+from bot.contract.handoff import NEXT_STEPS, STATE, read_handoff
 from bot.contract.headings import is_meant_as_record
+from bot.contract.ids import ID
 from bot.contract.markdown import outline
 from bot.contract.marks import MARKUP, prose_hash, unmarked
 from bot.contract.memory_file import RECORD_ONLY_KEYS, MemoryFile, Passage, read_memory_text
 from bot.contract.records import Record
 from bot.contract.secrets import Secret
-from bot.contract.text import content_hash, keyword, normalise
+from bot.contract.text import content_hash, keyword, normalise, unwrap
 
 # A detection comes with its line in the text that was given, or 0.
 LocatedDetection = tuple[Detection, int]
@@ -29,6 +33,9 @@ _RECORD_KEYS = RECORD_ONLY_KEYS | {"author", "sources", "scope"}
 # A field of one line, such as a label's description, has the fields behind the heading.
 _FIELD_IN_TITLE = re.compile(rf"\b(?:{'|'.join(_RECORD_KEYS)}):", re.IGNORECASE)
 _MAX_DEPTH = 5
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_FLAT_OBJECT = re.compile(rf'\{{\s*+(?=")(?:[^{{}}"]++|{_STRING})*+\}}')
 
 
 def in_text(text: str, *, fences_count: bool) -> Iterator[LocatedDetection]:
@@ -163,3 +170,29 @@ def _is_surely_a_record(passage: Passage) -> bool:
     return ("visibility", "private") in fields or any(
         name == "evidence_date" and DATE.fullmatch(value) for name, value in fields
     )
+
+
+def copies_in(text: str, tagged: Collection[str]) -> Iterator[Detection]:
+    """Search a text and the JSON strings in it. A row that a tag names is reported by the tag."""
+    if may_hold_handoff(text.encode(errors="replace")) and "\n" in text.strip():
+        handoff = read_handoff(text)
+        # A blank form says `private` too.
+        is_filled = handoff.text(STATE) or handoff.text(NEXT_STEPS)
+        if handoff.has_the_form and handoff.says_private and is_filled:
+            yield Detection("handoff", handoff.hash[:8], handoff.hash)
+    for row in _decoded(_FLAT_OBJECT.findall(text) if "recorded_at" in text else ()):
+        name, statement = str(row.get("id")), str(row.get("statement") or "")
+        is_record = ID.fullmatch(name) and statement and "recorded_at" in row
+        if is_record and row.get("visibility") == "private" and name not in tagged:
+            parts = hash_parts(map(unwrap, statement.split("\n\n")))
+            hashed = content_hash("row", name, *parts)
+            yield Detection("record", id_unless_secret(name), hashed, part_hashes=parts)
+    for inner in _decoded([each for each in re.findall(_STRING, text) if "\\" in each]):
+        yield from copies_in(inner, tagged)
+
+
+def _decoded(literals: Collection[str]) -> Iterator[Any]:
+    for literal in literals:
+        if may_hold_private(literal.encode(errors="replace")):
+            with suppress(ValueError, RecursionError):
+                yield json.loads(literal)

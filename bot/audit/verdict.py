@@ -1,4 +1,4 @@
-"""Turn detections into the items that block publication, and into a verdict."""
+"""Turn detections into a verdict, and into the items that block publication with their remedies."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
@@ -20,6 +20,25 @@ NEVER_JUDGED = (
     "Git LFS objects, submodules, and formats other than text, HTML, Word, zip and tar",
 )
 _ORDER = get_args(Kind)
+
+KINDS: dict[Kind, str] = {
+    "record": "private record",
+    "handoff": "private handoff",
+    "malformed-record": "malformed record",
+    "legacy-entry": "legacy entry",
+    "secret": "secret",
+    "unreadable-file": "unreadable memory file",
+    "source-file": "source of a private record",
+    "unread": "not read",
+}
+_READ_IT = "Read it, and release it if it may be published."
+_REMEDIES: dict[Kind, str] = {
+    "record": "Mark it public on the default branch, keeping all of its text, or release it.",
+    "handoff": "Set its Visibility to public, keeping all of its text; or delete or release it.",
+    "secret": "Revoke the credential, then release the item.",
+    "source-file": "Publish the records that were imported from it, or release it.",
+    "unread": "Fix the cause and audit again, or look at it yourself and release it.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,3 +186,25 @@ def _position(item: AuditItem) -> tuple[object, ...]:
         return _ORDER.index(item.kind), *id_order(item.id)
     place = item.places[0] if item.places else Place("")
     return _ORDER.index(item.kind), place.path, place.line, item.id
+
+
+def by_remedy(items: Iterable[AuditItem]) -> dict[str, list[AuditItem]]:
+    groups: dict[str, list[AuditItem]] = {}
+    for item in items:
+        groups.setdefault(remedy(item), []).append(item)
+    return groups
+
+
+def remedy(item: AuditItem) -> str:
+    if item.is_only_quoted:
+        return "Only a digest or a generated view still quotes it. Delete that, or release it."
+    if item.is_public_now:
+        return (
+            "It is public now, but a private version has other text, such as a path that has since "
+            "moved. Read that version, and release it if it may be published."
+        )
+    if item.kind == "handoff" and not item.id.startswith("#"):
+        return _READ_IT
+    if item.kind == "handoff" and all(place.is_earlier for place in item.places):
+        return "The edit history holds text that was private. Delete the issue, or release it."
+    return _REMEDIES.get(item.kind, _READ_IT)

@@ -11,8 +11,8 @@ import typer
 from bot.cli.findings import print_annotations
 from bot.contract.findings import Finding, Level
 from bot.errors import CannotRun
-from bot.forge.check_log import CheckLog
 from bot.forge.values import CheckResult
+from bot.forge.write_log import CheckLog
 from bot.jobs.action import PULL_EVENTS, ActionRun
 from bot.jobs.session import open_session
 

@@ -12,8 +12,7 @@ from bot.audit.detections import Place
 from bot.audit.history import Progress
 from bot.audit.local_clone import audit_clone
 from bot.audit.records import in_memory_file
-from bot.audit.remedies import KINDS, by_remedy, remedy
-from bot.audit.verdict import Audit, AuditItem
+from bot.audit.verdict import KINDS, Audit, AuditItem, by_remedy, remedy
 from bot.cli.options import Format, FormatOption, gc_paused, print_json
 from bot.contract.text import counted, printable
 from bot.errors import CannotRun

@@ -1,13 +1,33 @@
-"""Wrap a forge to log each write, or in a dry run to log it in place of making it."""
+"""Wrap a forge to log its writes, to only log them in a dry run, or to keep each check's result."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, cast
 
-from bot.forge.protocol import Forge
-from bot.forge.proxy import Proxy, with_repos_wrapped
-from bot.forge.values import CheckResult, Comment, Issue, Label
+from bot.forge.errors import NotFound, Refused
+from bot.forge.protocol import Forge, Repo
+from bot.forge.values import CheckResult, Comment, Issue, Label, RepoKey
+
+
+@dataclass
+class Proxy:
+    real: Any
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.real, name)
+
+
+@dataclass
+class _Forge(Proxy):
+    wrap: Callable[[Repo], Proxy]
+
+    def open(self, key: RepoKey, full_name: str | None = None) -> Repo:
+        return cast(Repo, self.wrap(self.real.open(key, full_name)))
+
+
+def with_repos_wrapped(forge: Forge, wrap: Callable[[Repo], Proxy]) -> Forge:
+    return cast(Forge, _Forge(forge, wrap))
 
 
 @dataclass(frozen=True)
@@ -74,3 +94,27 @@ class _LoggedRepo(Proxy):
         if name == "create_issue":
             return Issue(0, me, frozenset(), True, False, 0, now, now, "", write.target, write.text)
         return Comment(0, me, now, now, "", write.text) if name == "create_comment" else None
+
+
+@dataclass
+class CheckLog:
+    # By commit.
+    results: dict[str, CheckResult] = field(default_factory=dict)
+    refused: set[str] = field(default_factory=set)
+
+    def recording(self, forge: Forge) -> Forge:
+        return with_repos_wrapped(forge, lambda repo: _Recording(repo, self))
+
+
+@dataclass
+class _Recording(Proxy):
+    checks: CheckLog
+
+    def set_check(self, commit: str, result: CheckResult, *, again: bool = False) -> None:
+        self.checks.results[commit] = result
+        try:
+            self.real.set_check(commit, result, again=again)
+        except NotFound:
+            raise
+        except Refused:
+            self.checks.refused.add(commit)

@@ -5,17 +5,21 @@ from datetime import datetime, timedelta
 
 from bot.contract.text import content_hash
 from bot.forge.values import Visibility
-from bot.guard.observations import (
+from bot.guard.state import (
+    LEFT_ALONE,
     Assessment,
     Decision,
     Failure,
+    Flip,
     Look,
     Observation,
+    Outcome,
+    Phase,
     Posted,
     Run,
     Sighting,
+    State,
 )
-from bot.guard.state import LEFT_ALONE, Flip, Outcome, Phase, State
 
 # After so long in public a repository may have stars, which a revert would erase.
 REVERT_WITHIN = timedelta(hours=72)

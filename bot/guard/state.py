@@ -1,4 +1,4 @@
-"""Define what the guard remembers of a repository. It is stored, so new fields need defaults."""
+"""Define the guard's stored state, and what its decision takes and gives."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -23,6 +23,8 @@ Outcome = Literal[
     "not-serving",
 ]
 LEFT_ALONE: tuple[Outcome, ...] = ("clear", "unguarded", "unknown")
+
+Mode = Literal["revert", "alert", "off"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,3 +104,75 @@ class State:
     def with_flip(self, **changes: Any) -> "State":
         assert self.flip
         return replace(self, flip=replace(self.flip, **changes))
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    visibility: Visibility
+    # The cached verdict is `blocked`, and what it was judged from has not changed.
+    is_still_blocked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """This is the result of auditing a flip afresh."""
+
+    # Without a sign of the contract it is `unguarded`, or `unread` if the history was not read.
+    result: Literal["clear", "blocked", "unknown", "unguarded", "unread"]
+    mode: Mode
+    unread: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    is_lasting: bool = False
+    retry_after: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """This is all that one run of the flip job has learnt so far."""
+
+    # A signed webhook says that the repository has gone public.
+    is_signed: bool = False
+    sender: str = ""
+    can_revert: bool = True
+    is_last_try: bool = False
+    # This is `guard.mode` if the cached verdict is `blocked`, and else None.
+    blocked_mode: Mode | None = None
+    # An audit or a revert discards the look, since the repository may have changed meanwhile.
+    look: Look | Failure | None = None
+    audit: Assessment | Failure | None = None
+    revert: Look | Failure | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """The poll or another job has read the visibility. Any action is left to the flip job."""
+
+    visibility: Visibility
+    asked_at: datetime
+    # The poll may have seen it closed more recently than the state says.
+    closed_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    """A report has been written that describes this flip as it is here."""
+
+    flip: Flip
+    has_audit: bool
+
+
+Observation = Run | Sighting | Posted
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    state: State
+    action: Literal["look", "audit", "revert", "report", "wait", "nothing"]
+    reason: str
+    # A revert restores this visibility.
+    visibility: Visibility = "private"
+    # A wait lasts so many seconds. With 0 it is a failed try, and the job's back-off applies.
+    seconds: float = 0

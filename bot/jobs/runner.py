@@ -1,11 +1,16 @@
-"""List the kinds of job, find the jobs for an event, and run one, whoever queued it."""
+"""List the kinds of job, find those for an event, and run them, with a server or without."""
 
+import time
+from collections import deque
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 
+from bot.errors import CannotRun
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
 from bot.forge.rate_limits import at_priority
 from bot.forge.values import Event
-from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull, sweep
+from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull, runner, sweep
 from bot.jobs.context import Bot, JobType, RepoContext, RunMode
 from bot.jobs.guard import executor, follow_up
 from bot.jobs.guard.poll import postpone_if_flipping
@@ -28,6 +33,10 @@ JOB_TYPES: dict[JobKind, JobType] = {it.kind: it for it in (*_FEATURES, sweep.jo
 BACKOFF = (0.5, 1, 2, 4, 8, 15, 30, 60)
 # Numbered jobs share this many locks a repository, so that their files do not pile up.
 _LOCKS = 16
+
+# Somebody is waiting for the answer, so it gives up sooner than the server does.
+_TRIES = 5
+_LONGEST_WAIT = 120
 
 
 def jobs_for(event: Event) -> list[Job]:
@@ -75,3 +84,38 @@ def wait_after(error: Exception, failures: int) -> float | None:
 def is_failure(error: BaseException) -> bool:
     """Tell whether an error uses up a try. Being told to wait does not."""
     return not isinstance(error, Postponed | RateLimited)
+
+
+@dataclass(frozen=True)
+class Failure:
+    job: Job
+    error: Exception
+
+
+class InlineQueue:
+    def __init__(self, sleep: Callable[[float], None] = time.sleep) -> None:
+        self._sleep = sleep
+        self._waiting: deque[Job] = deque()
+
+    def schedule(self, job: Job) -> None:
+        if job not in self._waiting:
+            (self._waiting.appendleft if job.kind == "flip" else self._waiting.append)(job)
+
+    def drain(self, bot: Bot) -> list[Failure]:
+        """Run jobs until none is left, and return those that were given up."""
+        failures: list[Failure] = []
+        tries: dict[Job, int] = {}
+        while self._waiting:
+            job = self._waiting.popleft()
+            tried = tries.pop(job, 0)
+            try:
+                runner.run(bot, job, is_last_try=tried + 1 >= _TRIES)
+            except (CannotRun, Postponed) as error:
+                wait = runner.wait_after(error, tried)
+                if wait is None or wait > _LONGEST_WAIT or tried + 1 >= _TRIES:
+                    failures.append(Failure(job, error))
+                else:
+                    self._sleep(wait)
+                    tries[job] = tried + 1
+                    self.schedule(job)
+        return failures

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from bot.forge.connect import connect, find_repository
 from bot.forge.protocol import Forge
 from bot.jobs.context import Bot, RepoContext, RunMode
-from bot.jobs.inline_queue import InlineQueue
+from bot.jobs.runner import InlineQueue
 from bot.logs import configure_logs
 from bot.settings import load_settings
 from bot.store.key_value import Store

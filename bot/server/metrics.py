@@ -18,7 +18,7 @@ from prometheus_client import (
 
 from bot.forge.protocol import Call
 from bot.guard.state import Outcome
-from bot.jobs.guard.metrics import FLIPS, REVERTS
+from bot.jobs.guard.transitions import FLIPS, REVERTS
 from bot.jobs.job import JobKind
 
 # GitHub's limits start afresh each hour, so an older reading says nothing.

@@ -14,7 +14,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from bot.jobs.job import Job
 from bot.jobs.runner import jobs_for
-from bot.server.app_state import AppState
+from bot.server.runtime import AppState
 
 log = structlog.get_logger()
 

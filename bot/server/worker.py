@@ -1,7 +1,9 @@
 """Schedule jobs and run them, and decide what follows a failure."""
 
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import structlog
@@ -14,14 +16,45 @@ from bot.jobs import runner
 from bot.jobs.context import Bot
 from bot.jobs.job import Job, Postponed
 from bot.logs import describe
-from bot.server.bursts import Bursts
 from bot.server.metrics import Metrics
-from bot.server.queue import Queue, retry_until_stored
-from bot.server.queued_job import AUDIT_DELAY, QueuedJob, read_queued_job
+from bot.server.queue import AUDIT_DELAY, Queue, QueuedJob, read_queued_job, retry_until_stored
 from bot.settings import Settings
 from bot.store.key_value import Store
 
+# A burst is over when no webhook has been waiting for so many seconds.
+_QUIET_SECONDS = 0.025
+# A burst must not stop the jobs, so one starts after so many waits of that length.
+_MOST_WAITS = 4
+
 log = structlog.get_logger()
+
+
+class Bursts:
+    """This holds jobs back during a burst of webhooks, since one that timed out is not sent again.
+
+    Python's threads have no priority. Beside busy workers, webhooks are stored far more slowly.
+    """
+
+    def __init__(self) -> None:
+        # Only the event loop's thread writes these two.
+        self._waiting = 0
+        self._ends_at = 0.0
+        self._next_job = threading.Lock()
+
+    @contextmanager
+    def storing_webhook(self) -> Iterator[None]:
+        self._waiting += 1
+        try:
+            yield
+        finally:
+            self._ends_at = time.monotonic() + _QUIET_SECONDS
+            self._waiting -= 1
+
+    def wait_to_start_job(self) -> None:
+        with self._next_job:
+            for _ in range(_MOST_WAITS):
+                if self._waiting or time.monotonic() < self._ends_at:
+                    time.sleep(_QUIET_SECONDS)
 
 
 class Worker:

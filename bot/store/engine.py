@@ -1,5 +1,7 @@
 """Connect to SQLite or PostgreSQL, which the bot's stored values and its job queue share."""
 
+import sqlite3
+import threading
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url
@@ -7,7 +9,6 @@ from sqlalchemy.exc import ArgumentError
 
 from bot.errors import CannotRun
 from bot.settings import Settings
-from bot.store.sqlite_writers import BUSY_SECONDS, queueing_connection
 
 # A machine that vanishes closes no connection. Both ends then give up within half a minute, and
 # the server frees its locks.
@@ -21,6 +22,9 @@ _CLIENT = {
 _SQLITE_FILE = "onrecord.db"
 _SERVER = "SET tcp_keepalives_idle=10; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
 _PRAGMAS = ("journal_mode=WAL", "foreign_keys=ON", "cache_size=-500", "journal_size_limit=8388608")
+
+BUSY_SECONDS = 30
+_WRITES = ("INSERT", "UPDATE", "DELETE", "BEGIN")
 
 
 def has_database(settings: Settings) -> bool:
@@ -68,3 +72,52 @@ def _prepare_postgres(connection: Any, _: object) -> None:
 def _prepare_sqlite(connection: Any, _: object) -> None:
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
+
+
+def queueing_connection() -> type[sqlite3.Connection]:
+    """Make a connection class whose writers queue. Other processes meet SQLite's own lock.
+
+    SQLite allows one writer at a time. It has a blocked one sleep, for up to 100 ms, and try again.
+    Under load an unlucky one loses many rounds, and it may be a webhook's answer or a revert.
+    """
+    turn = threading.Lock()
+
+    class Cursor(sqlite3.Cursor):
+        def execute(self, sql: str, parameters: Any = (), /) -> Any:
+            if sql.startswith(_WRITES) and isinstance(self.connection, Connection):
+                self.connection.await_turn()
+            return super().execute(sql, parameters)
+
+    class Connection(sqlite3.Connection):
+        _has_turn = False
+
+        def cursor(self, factory: Any = Cursor) -> Any:
+            return super().cursor(factory)
+
+        def await_turn(self) -> None:
+            # One that is writing already must not wait for a turn whose holder waits for it.
+            if not (self._has_turn or self.in_transaction):
+                self._has_turn = turn.acquire(timeout=BUSY_SECONDS)
+
+        def commit(self) -> None:
+            try:
+                super().commit()
+            finally:
+                self._end_turn()
+
+        def rollback(self) -> None:
+            try:
+                super().rollback()
+            finally:
+                self._end_turn()
+
+        def close(self) -> None:
+            super().close()
+            self._end_turn()
+
+        def _end_turn(self) -> None:
+            if self._has_turn:
+                self._has_turn = False
+                turn.release()
+
+    return Connection

@@ -1,23 +1,52 @@
-"""Keep named JSON values for each repository in the database, and lock across processes."""
+"""Keep named JSON values for each repository in our own table, and lock across processes."""
 
 import hashlib
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import BigInteger, ColumnElement, bindparam, func, literal, select
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    bindparam,
+    func,
+    literal,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
 from bot.errors import CannotRun
 from bot.settings import GITHUB_API, Settings, ensure_data_dir
 from bot.store.engine import open_engine
-from bot.store.schema import migrate, stored_values
+
+_metadata = MetaData()
+
+versions = Table("onrecord_schema", _metadata, Column("version", Integer, primary_key=True))
+stored_values = Table(
+    "onrecord_notes",
+    _metadata,
+    # Ids mean nothing on another forge, and a verdict must never be taken for another's.
+    Column("forge", String, primary_key=True),
+    Column("repository", BigInteger, primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("value", JSON, nullable=False),
+)
+
+# A database at version N has had the first N. Add steps; never change one.
+MIGRATIONS: list[Callable[[Connection], None]] = [stored_values.create]
 
 # Stands for the bot as a whole where a repository's id is expected.
 GLOBAL = 0
@@ -32,6 +61,16 @@ _PUT = {
     )
     for insert in (postgresql.insert(stored_values), sqlite.insert(stored_values))
 }
+
+
+def migrate(connection: Connection) -> None:
+    versions.create(connection, checkfirst=True)
+    reached = connection.scalar(select(func.max(versions.c.version))) or 0
+    if reached > len(MIGRATIONS):
+        raise CannotRun(f"The database is from a newer onrecord (schema {reached}). Upgrade.")
+    for version, step in enumerate(MIGRATIONS[reached:], reached + 1):
+        step(connection)
+        connection.execute(versions.insert().values(version=version))
 
 
 class Store:

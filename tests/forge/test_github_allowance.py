@@ -7,7 +7,7 @@ import pytest
 
 from bot.forge.connect import connect
 from bot.forge.errors import RateLimited, RepositoryGone
-from bot.forge.github.etags import ETagCache
+from bot.forge.github.client import ETagCache
 from bot.forge.rate_limits import BACKGROUND_CALLS_A_MINUTE, BACKGROUND_WRITES_AN_HOUR, at_priority
 from bot.forge.values import RepoKey
 from bot.server.metrics import Metrics

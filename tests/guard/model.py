@@ -9,8 +9,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
-from bot.guard.observations import Assessment, Failure, Look, Posted, Run, Sighting
-from bot.guard.state import LEFT_ALONE, State
+from bot.guard.state import LEFT_ALONE, Assessment, Failure, Look, Posted, Run, Sighting, State
 
 NOW = datetime(2026, 1, 10, tzinfo=UTC)
 JUST_NOW, LONG_AGO = NOW - timedelta(seconds=1), NOW - timedelta(hours=73)

@@ -12,10 +12,9 @@ from bot.forge.errors import RateLimited, Refused, Unavailable
 from bot.forge.values import RepoKey
 from bot.jobs import runner
 from bot.jobs.job import Job, Postponed
-from bot.server import bursts, replicas
+from bot.server import replicas, worker
 from bot.server.metrics import Metrics
-from bot.server.queue import MAX_CRASHES
-from bot.server.queued_job import WORKERS
+from bot.server.queue import MAX_CRASHES, WORKERS
 from bot.server.worker import Worker
 from bot.settings import Settings
 from bot.store.key_value import Store
@@ -201,7 +200,7 @@ def test_a_webhook_being_stored_delays_jobs_but_no_flip(bench, monkeypatch):
         waits.append(seconds)
         bench.gate.wait()
 
-    monkeypatch.setattr(bursts, "time", SimpleNamespace(monotonic=time.monotonic, sleep=sleep))
+    monkeypatch.setattr(worker, "time", SimpleNamespace(monotonic=time.monotonic, sleep=sleep))
     handoff, flip = Job("handoff", REPO, 1), Job("flip", REPO)
     with bench.worker.bursts.storing_webhook():
         bench.add(handoff)

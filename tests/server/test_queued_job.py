@@ -7,8 +7,8 @@ import pytest
 from bot.forge.values import RepoKey, User
 from bot.jobs import runner
 from bot.jobs.job import Job
-from bot.server import queued_job
-from bot.server.queued_job import QueuedJob, read_queued_job
+from bot.server import queue
+from bot.server.queue import QueuedJob, read_queued_job
 
 STORED = {
     '{"job": {"kind": "audit", "repository": {"id": 7}}}': QueuedJob(Job("audit", RepoKey(7))),
@@ -39,4 +39,4 @@ def test_a_later_releases_fields_are_ignored():
 
 
 def test_jobs_that_share_a_lock_share_a_partition():
-    assert runner._LOCKS % queued_job._PARTITIONS == 0
+    assert runner._LOCKS % queue._PARTITIONS == 0

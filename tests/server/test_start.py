@@ -9,8 +9,8 @@ import pytest
 from starlette.testclient import TestClient
 
 from bot.errors import CannotRun
-from bot.server.app import build_app
-from bot.server.app_state import AppState
+from bot.server.process import build_app
+from bot.server.runtime import AppState
 from bot.settings import Settings
 from tests.support.process import signed
 from tests.support.samples import MEMORY, record

@@ -12,8 +12,8 @@ from starlette.testclient import TestClient
 
 from bot.errors import CannotRun
 from bot.git.run import git_line
-from bot.server.app import build_app
-from bot.server.app_state import AppState
+from bot.server.process import build_app
+from bot.server.runtime import AppState
 from bot.server.setup import addresses
 from bot.server.setup.flow import Setup
 from bot.server.setup.home import MAX_TEXT_BYTES, MEMORY_PATH, _as_html

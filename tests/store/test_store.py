@@ -9,7 +9,7 @@ from sqlalchemy import inspect
 
 from bot.errors import CannotRun
 from bot.settings import Settings
-from bot.store import schema
+from bot.store import key_value
 from bot.store.engine import open_engine
 from bot.store.key_value import Store
 
@@ -102,7 +102,9 @@ def test_replicas_that_start_together_migrate_once(settings):
     with ThreadPoolExecutor(4) as threads:
         stores = list(threads.map(Store, [settings] * 4))
     with stores[0].engine.connect() as connection:
-        assert len(connection.execute(schema.versions.select()).all()) == len(schema.MIGRATIONS)
+        assert len(connection.execute(key_value.versions.select()).all()) == len(
+            key_value.MIGRATIONS
+        )
     for store in stores:
         store.close()
 
@@ -111,7 +113,7 @@ def test_the_first_releases_database_migrates_to_what_a_new_one_is(store, settin
     as_new = columns(store)
     engine = open_engine(settings)
     with engine.begin() as connection:
-        schema.stored_values.metadata.drop_all(connection)
+        key_value.stored_values.metadata.drop_all(connection)
         for statement in FIRST_RELEASE:
             connection.exec_driver_sql(statement)
     engine.dispose()
@@ -130,19 +132,19 @@ def test_a_migration_is_all_or_nothing_and_an_older_release_then_refuses(
         connection.exec_driver_sql("SELECT nothing_of_the_kind")
 
     store.of(7).put("verdict", "blocked")
-    released, before = schema.MIGRATIONS, columns(store)
+    released, before = key_value.MIGRATIONS, columns(store)
 
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column, fail])
+    monkeypatch.setattr(key_value, "MIGRATIONS", [*released, add_column, fail])
     with pytest.raises(CannotRun, match="cannot be opened"):
         Store(settings)
     assert columns(store) == before
 
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column])
+    monkeypatch.setattr(key_value, "MIGRATIONS", [*released, add_column])
     for _ in range(2):
         with closing(Store(settings)) as later:
             assert columns(later) == [*before, ("age", "INTEGER", True)]
             assert later.of(7).get("verdict") == "blocked"
 
-    monkeypatch.setattr(schema, "MIGRATIONS", released)
+    monkeypatch.setattr(key_value, "MIGRATIONS", released)
     with pytest.raises(CannotRun, match="from a newer onrecord"):
         Store(settings)

@@ -8,8 +8,7 @@ from bot.forge.connect import connect
 from bot.jobs import sweep
 from bot.jobs.context import Bot
 from bot.jobs.guard.poll import poll
-from bot.jobs.inline_queue import InlineQueue
-from bot.jobs.runner import jobs_for
+from bot.jobs.runner import InlineQueue, jobs_for
 from bot.store.key_value import Store
 from tests.support.calls import CountsCalls
 

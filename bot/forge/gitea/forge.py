@@ -9,7 +9,7 @@ from bot.forge.errors import NotFound
 from bot.forge.gitea.client import Client
 from bot.forge.gitea.events import read_event
 from bot.forge.gitea.repo import GiteaRepo
-from bot.forge.gitea.repo_cache import RepoCache
+from bot.forge.gitea.repo_client import RepoCache
 from bot.forge.gitea.shapes import RepositoryShape
 from bot.forge.protocol import Repo
 from bot.forge.shapes import UserShape

@@ -1,4 +1,4 @@
-"""Assemble one Gitea repository for the jobs, and read its settings and rights."""
+"""Assemble one Gitea repository for the jobs, with its settings, rights and commit statuses."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -10,17 +10,16 @@ import structlog
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.exposure import Exposure
-from bot.forge.gitea.checks import set_status
 from bot.forge.gitea.client import API
 from bot.forge.gitea.exposure import GiteaExposure
 from bot.forge.gitea.issues import Issues
 from bot.forge.gitea.lookups import look_up
 from bot.forge.gitea.pulls import Pulls
-from bot.forge.gitea.repo_cache import RepoCache
-from bot.forge.gitea.repo_client import RepoClient
+from bot.forge.gitea.repo_client import RepoCache, RepoClient
 from bot.forge.gitea.shapes import RepositoryShape
-from bot.forge.shapes import Author, Many, Shape, UserShape
+from bot.forge.shapes import Author, Many, Shape, Text, UserShape
 from bot.forge.values import (
+    CHECK_NAME,
     CheckResult,
     Lookup,
     LookupResult,
@@ -38,6 +37,9 @@ PERMISSIONS: dict[str, Permission] = {
     "write": "write",
     "read": "read",
 }
+
+# `warning` blocks a merge on Forgejo and on every Gitea but 1.25. The title counts the warnings.
+STATES = {"success": "success", "neutral": "success", "failure": "failure"}
 
 
 class Granted(Shape):
@@ -175,3 +177,27 @@ def _log_wrong_repository(meant: RepoKey, changed: RepositoryShape) -> None:
         repository=meant.id,
         other_repository=changed.id,
     )
+
+
+class Status(Shape):
+    context: str
+    status: str
+    description: Text = ""
+    target_url: Text = ""
+
+
+def set_status(repo: RepoClient, commit: str, result: CheckResult, again: bool) -> None:
+    wanted = Status(
+        context=CHECK_NAME,
+        status=STATES[result.conclusion],
+        description=result.title.strip(),
+        target_url=result.url or "",
+    )
+    if again or _latest_status(repo, commit) != wanted:
+        fields = wanted.model_dump(exclude={"status"})
+        repo.write("POST", f"/statuses/{commit}", state=wanted.status, **fields)
+
+
+def _latest_status(repo: RepoClient, commit: str) -> Status | None:
+    newest_first = repo.pages(Status, f"/commits/{commit}/statuses", sort="leastindex")
+    return next((status for status in newest_first if status.context == CHECK_NAME), None)

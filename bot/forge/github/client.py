@@ -1,8 +1,10 @@
 """Send one request to GitHub through githubkit, and derive addresses from the API root."""
 
+import re
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import httpx
@@ -10,18 +12,65 @@ from githubkit import GitHubCore, UnauthAuthStrategy
 from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RequestError, RequestFailed
 
+from bot.cache import Cache
 from bot.errors import CannotRun
 from bot.forge import http
 from bot.forge.errors import Refused
-from bot.forge.github.etags import ETagCache
 from bot.forge.protocol import Call, Observer
 from bot.forge.rate_limits import Clock, RateLimits
 from bot.tls import trusted_context
+
+MAX_BYTES = 24 * 2**20
+_ENTRY_BYTES = 1_000
+# These never change, and the jobs keep what they need of them by hash.
+_NOT_KEPT = re.compile(r"/git/(trees|blobs)/")
 
 API_VERSION = "2026-03-10"
 # An Enterprise Server refuses a version that is newer than itself, and all know this one.
 SERVER_API_VERSION = "2022-11-28"
 SERVER_ROOT = "/api/v3"
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    headers: dict[str, str]
+    content: bytes
+
+
+class ETagCache:
+    """This keeps answers with their ETags, since GitHub does not count a 304.
+
+    githubkit's own cache has no bound on its size. GitHub ties an ETag to a token, so an App's
+    entries save calls for an hour at most.
+    """
+
+    def __init__(self, max_bytes: int = MAX_BYTES) -> None:
+        self._answers: Cache[_Answer | None] = Cache(max_bytes)
+
+    def get(
+        self, installation: int, url: httpx.URL, send: Callable[[dict[str, str]], httpx.Response]
+    ) -> httpx.Response:
+        """Always send the request, and use a kept answer only if GitHub says that it stands."""
+        key = (installation, str(url))
+        kept = self._answers.get(key)
+        response = send({"If-None-Match": kept.headers["etag"]} if kept else {})
+        if kept and response.status_code == 304:
+            headers = kept.headers | _kept_headers(response)
+            return httpx.Response(
+                200, headers=headers, content=kept.content, request=response.request
+            )
+        is_keepable = "etag" in response.headers and not _NOT_KEPT.search(url.path)
+        if response.status_code == 200 and is_keepable:
+            answer = _Answer(_kept_headers(response), response.content)
+            self._answers.put(key, answer, len(answer.content) + _ENTRY_BYTES)
+        return response
+
+    def forget(self, installation: int, url: httpx.URL) -> None:
+        self._answers.put((installation, str(url)), None, _ENTRY_BYTES)
+
+
+def _kept_headers(response: httpx.Response) -> dict[str, str]:
+    return {name: response.headers[name] for name in ("etag", "link") if name in response.headers}
 
 
 class _Kit(GitHubCore[UnauthAuthStrategy]):

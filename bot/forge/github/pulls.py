@@ -1,21 +1,41 @@
-"""Read pull requests on GitHub, and work out their merge bases."""
+"""Read pull requests on GitHub, one at a time or all the open ones in few calls."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import islice
+from typing import Generic, TypeVar
 from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Unavailable
-from bot.forge.github.api import PAGE
-from bot.forge.github.pull_survey import survey_pulls
+from bot.forge.github.api import PAGE, in_batches
+from bot.forge.github.checks import stamp_in
+from bot.forge.github.graphql_pages import Connection
+from bot.forge.github.objects import BLOBS_A_QUERY
 from bot.forge.github.repo_client import RepoClient
-from bot.forge.github.shapes import Sha
+from bot.forge.github.shapes import Node, Page, Sha
 from bot.forge.http import body_of
-from bot.forge.shapes import PullShape, ReviewShape, Shape, verdicts
-from bot.forge.values import Comparison, PullRequest, PullSurvey, Review
+from bot.forge.shapes import PullShape, ReviewShape, Shape, Text, read, verdicts
+from bot.forge.values import CHECK_NAME, Comparison, PullRequest, PullSurvey, Review
 
 # GitHub answers these when a comparison's diff is too large for it.
 _DIFF_TOO_LARGE = (422, 500, 503, 504)
 _MOST_HISTORY_PAGES = 50
+
+T = TypeVar("T")
+
+_RUNS = f'checkRuns(last: 5, filterBy: {{checkName: "{CHECK_NAME}"}})'
+OPEN_PULLS = Connection(
+    "Repository",
+    "pullRequests",
+    f"""number headRefOid
+    files(first: 100) {{ totalCount nodes {{ path }} }}
+    comments(last: 100) {{ totalCount nodes {{ body }} }}
+    commits(last: 1) {{ nodes {{ commit {{
+      checkSuites(last: 20) {{ nodes {{ {_RUNS} {{ nodes {{ startedAt externalId }} }} }} }}
+    }} }} }}""",
+    "states: [OPEN]",
+    size=50,
+)
 
 
 class _Commit(Sha):
@@ -82,3 +102,101 @@ class Pulls:
             if merge_base and not waiting:
                 return Comparison(merge_base, frozenset(reached - shared))
         raise Unavailable("GitHub would not compare two commits, and their histories do not meet")
+
+
+class _Counted(Page[T], Generic[T]):
+    total_count: int
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.nodes) == self.total_count
+
+
+class _File(Node):
+    path: str
+
+
+class _Comment(Node):
+    body: Text
+
+
+class _Run(Node):
+    started_at: Text = ""
+    external_id: Text = ""
+
+
+class _Suite(Node):
+    check_runs: Page[_Run] | None
+
+
+class _CheckedCommit(Node):
+    check_suites: Page[_Suite] | None
+
+
+class _Head(Node):
+    commit: _CheckedCommit
+
+
+class _Pull(Node):
+    number: int
+    head_ref_oid: str
+    files: _Counted[_File] | None
+    comments: _Counted[_Comment]
+    commits: Page[_Head]
+
+    @property
+    def check_stamp(self) -> str:
+        lists = (head.commit.check_suites for head in self.commits.nodes)
+        suites = (suite.check_runs for each in lists if each for suite in each.nodes)
+        runs = [run for each in suites if each for run in each.nodes]
+        # A workflow's job may have the same name.
+        own = [run for run in runs if run.external_id.startswith(f"{CHECK_NAME}:")]
+        own.sort(key=lambda run: run.started_at)
+        return stamp_in(own[-1].external_id) if own else ""
+
+
+class _Blob(Node):
+    text: str | None = None
+    is_truncated: bool = True
+
+
+def survey_pulls(repo: RepoClient, is_wanted: Callable[[str], bool]) -> dict[int, PullSurvey]:
+    pulls = [read(_Pull, node) for node in OPEN_PULLS.of_repository(repo)]
+    names = {
+        pull.number: {
+            file.path: f"{pull.head_ref_oid}:{file.path}"
+            for file in pull.files.nodes
+            if is_wanted(file.path)
+        }
+        for pull in pulls
+        if pull.files and pull.files.is_whole
+    }
+    wanted = [name for each in names.values() for name in each.values()]
+    texts: dict[str, str] = {}
+    for start in range(0, len(wanted), BLOBS_A_QUERY):
+        texts.update(in_batches(partial(_texts, repo), wanted[start : start + BLOBS_A_QUERY]))
+    files = {
+        number: {path: texts[name].encode(errors="replace") for path, name in each.items()}
+        for number, each in names.items()
+        if all(name in texts for name in each.values())
+    }
+    return {
+        pull.number: PullSurvey(
+            pull.check_stamp,
+            files.get(pull.number),
+            tuple(each.body for each in pull.comments.nodes) if pull.comments.is_whole else None,
+        )
+        for pull in pulls
+    }
+
+
+def _texts(repo: RepoClient, names: Sequence[str]) -> list[tuple[str, str]]:
+    """Fetch files by `COMMIT:PATH`, leaving out those that are absent, binary or cut short."""
+    aliases = {f"f{index}": name for index, name in enumerate(names)}
+    fields = " ".join(
+        f"{alias}: object(expression: ${alias}) {{ ... on Blob {{ text isTruncated }} }}"
+        for alias in aliases
+    )
+    data = repo.query(fields, {alias: ("String", name) for alias, name in aliases.items()}).whole()
+    blobs = ((name, read(_Blob, data.get(alias) or {})) for alias, name in aliases.items())
+    return [(name, it.text) for name, it in blobs if it.text is not None and not it.is_truncated]

@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from typing import Annotated
 from urllib.parse import quote
+
+from pydantic import BeforeValidator
 
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused, Unavailable
@@ -13,10 +16,10 @@ from bot.forge.github.exposure import GitHubExposure
 from bot.forge.github.issues import Issues
 from bot.forge.github.lookups import look_up
 from bot.forge.github.pulls import Pulls
-from bot.forge.github.shapes import Identified
-from bot.forge.github.status import read_status
+from bot.forge.github.repo_client import RepoClient
+from bot.forge.github.shapes import Identified, Node, Oid, Page
 from bot.forge.http import body_of
-from bot.forge.shapes import Shape
+from bot.forge.shapes import Shape, read
 from bot.forge.values import (
     CheckResult,
     Lookup,
@@ -30,8 +33,44 @@ from bot.forge.values import (
     Visibility,
 )
 
+_REPOSITORY = "visibility defaultBranchRef { target { oid } }"
+_ISSUES = {"handoff": "body", "audit": "comments(last: 100) { nodes { body } }"}
+
 # An organisation's restriction or policy, a fork and an archived repository are refused for good.
 _LASTING_REFUSALS = ("by this user", "restrict", "policy", "ruleset", "fork", "archived")
+
+
+class _Ref(Node):
+    target: Oid
+
+
+class _Text(Node):
+    body: str
+
+
+class _Thread(Node):
+    comments: Page[_Text]
+
+
+class _Status(Node):
+    visibility: Annotated[Visibility, BeforeValidator(lambda name: str(name).lower())]
+    default_branch_ref: _Ref | None
+    handoff: _Text | None = None
+    audit: _Thread | None = None
+
+
+def read_status(repo: RepoClient, body_of: int, comments_of: int) -> RepoStatus:
+    numbers = {name: n for name, n in zip(_ISSUES, (body_of, comments_of), strict=True) if n}
+    issues = (f"{name}: issue(number: ${name}) {{ {_ISSUES[name]} }}" for name in numbers)
+    variables = {name: ("Int!", number) for name, number in numbers.items()}
+    answer = repo.query(" ".join([_REPOSITORY, *issues]), variables)
+    found = read(_Status, answer.whole(allow_missing=True))
+    return RepoStatus(
+        found.visibility,
+        found.default_branch_ref.target.oid if found.default_branch_ref else None,
+        found.handoff.body if found.handoff else None,
+        tuple(each.body for each in found.audit.comments.nodes) if found.audit else (),
+    )
 
 
 class _Changed(Shape):

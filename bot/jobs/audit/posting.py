@@ -6,8 +6,7 @@ from urllib.parse import quote
 import structlog
 
 from bot.audit.detections import Place
-from bot.audit.remedies import KINDS, by_remedy
-from bot.audit.verdict import Audit, fingerprint_of
+from bot.audit.verdict import KINDS, Audit, by_remedy, fingerprint_of
 from bot.forge.errors import ForgeError, Refused
 from bot.forge.values import MAX_BODY_BYTES
 from bot.jobs.audit import cached_verdict

@@ -8,8 +8,7 @@ from bot.audit.handoffs import HandoffReading, IssueHistory
 from bot.audit.verdict import Audit
 from bot.contract.secrets import Scan, no_scan
 from bot.forge.errors import RateLimited, Refused, Unavailable
-from bot.guard.observations import Assessment, Mode
-from bot.guard.state import State
+from bot.guard.state import Assessment, Mode, State
 from bot.jobs.audit import cached_verdict, waivers
 from bot.jobs.audit.auditor import Auditor, auditing
 from bot.jobs.audit.cached_verdict import CachedVerdict

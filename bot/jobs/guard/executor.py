@@ -10,13 +10,12 @@ import structlog
 from bot.errors import CannotRun
 from bot.forge.errors import RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import Event, Visibility
-from bot.guard.observations import Failure, Look, Run
+from bot.guard.state import Failure, Look, Run
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.context import JobType, RepoContext, RunMode
 from bot.jobs.guard.assessing import assess
-from bot.jobs.guard.metrics import REVERTS
 from bot.jobs.guard.reports import announce_flips
-from bot.jobs.guard.transitions import load_state, step
+from bot.jobs.guard.transitions import REVERTS, load_state, step
 from bot.jobs.job import Job, Postponed
 
 log = structlog.get_logger()

@@ -7,8 +7,7 @@ from weakref import WeakKeyDictionary
 from bot.forge.errors import PartlyListed
 from bot.forge.values import RepoKey, Repository, Visibility
 from bot.guard.decision import decide
-from bot.guard.observations import Sighting
-from bot.guard.state import State
+from bot.guard.state import Sighting, State
 from bot.jobs.context import Bot, RepoContext
 from bot.jobs.guard.public_access import opened, probe_public_access
 from bot.jobs.guard.transitions import STATE, load_state, step

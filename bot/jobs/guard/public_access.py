@@ -11,7 +11,7 @@ from bot.jobs.audit.auditor import audit_in_full
 from bot.jobs.audit.cached_verdict import CachedVerdict
 from bot.jobs.audit.posting import post_report
 from bot.jobs.context import Bot, RepoContext, RunMode
-from bot.jobs.guard.metrics import UNDELIVERED
+from bot.jobs.guard.transitions import UNDELIVERED
 from bot.jobs.job import Job
 from bot.store.key_value import Store
 from bot.store.model import StoredModel

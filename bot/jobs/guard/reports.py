@@ -6,13 +6,11 @@ from bot.audit.verdict import Audit
 from bot.contract.text import counted
 from bot.forge.errors import ForgeError
 from bot.forge.exposure import Forks
-from bot.guard.observations import Posted
-from bot.guard.state import Flip
+from bot.guard.state import Flip, Posted
 from bot.jobs.audit.auditor import audit_in_full
 from bot.jobs.audit.posting import post_report
 from bot.jobs.context import RepoContext, RunMode
-from bot.jobs.guard.metrics import UNDELIVERED
-from bot.jobs.guard.transitions import load_state, step
+from bot.jobs.guard.transitions import UNDELIVERED, load_state, step
 from bot.jobs.job import Job
 
 

@@ -3,17 +3,20 @@
 from datetime import datetime
 
 import structlog
+from prometheus_client import Counter
 
 from bot.forge.values import RepoKey
 from bot.guard.decision import decide
-from bot.guard.observations import Decision, Observation
-from bot.guard.state import State
+from bot.guard.state import Decision, Observation, State
 from bot.jobs.audit import cached_verdict
 from bot.jobs.context import Bot
-from bot.jobs.guard.metrics import FLIPS
 from bot.jobs.job import Job
 from bot.store.key_value import RepoStore
 from bot.store.model import Stored
+
+FLIPS = Counter("onrecord_flips", "Changes to public, by what came of them.", ["outcome"])
+REVERTS = Counter("onrecord_reverts", "Attempts to restore a visibility.", ["result"])
+UNDELIVERED = Counter("onrecord_reports_undelivered", "Guard reports that no issue could take.")
 
 log = structlog.get_logger()
 

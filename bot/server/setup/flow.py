@@ -21,7 +21,7 @@ from bot.errors import CannotRun
 from bot.forge.errors import ForgeError, Unavailable
 from bot.forge.gitea.doctor import SCOPES
 from bot.forge.github import manifest
-from bot.server.app_state import AppState
+from bot.server.runtime import AppState
 from bot.server.setup import addresses, gitea
 from bot.server.setup.session import SetupSession
 from bot.server.setup.web import Form, page, read_form

@@ -25,7 +25,7 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.text import normalise
 from bot.forge.values import MAX_BODY_BYTES
 from bot.scanner import scan
-from bot.server.app_state import AppState
+from bot.server.runtime import AppState
 from bot.server.setup.web import Form, page, read_form
 from bot.views.findings import Links, handoff_comment, pull_comment
 from bot.views.templates import render
