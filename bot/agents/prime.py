@@ -24,10 +24,10 @@ from bot.repository.files import project_root
 from bot.search.ranking import Task, rank
 from bot.search.records import index_of
 from bot.views.handoffs import HandoffList
-from bot.views.index import Entry, Index, Start, build_index, fit_to_budget, searchable
+from bot.views.index import Entry, Index, Start, build_index, could_fit, fit_to_budget, searchable
 from bot.views.index_formats import as_markdown
 from bot.views.results import for_agents
-from bot.views.snapshot import Snapshot
+from bot.views.snapshot import Snapshot, no_drift
 
 # From the command's start. The rest of its five seconds is for drawing, on a busy machine too.
 FORGE_SECONDS = 3.3
@@ -73,14 +73,14 @@ class _ForgeReading(threading.Thread):
         return latest, [f"Open handoffs {how}. {failure}"] if failure else []
 
 
-def _compared_in_time(snapshots: list[Snapshot], deadline: float) -> bool:
+def _compared_in_time(snapshots: list[Snapshot], shown: list[Entry], deadline: float) -> bool:
     """Compare the cited code in a thread, and tell whether that finished by the deadline."""
     done = threading.Event()
 
     def compare() -> None:
         with suppress(CannotRun, OSError):
             for snapshot in snapshots:
-                snapshot.drift()
+                snapshot.drift([each.record for each in shown if each.snapshot is snapshot])
             done.set()
 
     comparing = threading.Thread(target=compare, daemon=True)
@@ -108,15 +108,19 @@ def session_start(
     deadline = started + FORGE_SECONDS - _SHARED_READING_SECONDS
     shared = shared_snapshots(checkout, today, older_than=0, deadline=deadline) if names else []
     handoffs, forge_problems = forge.result()
-    # This comes after the handoffs, which matter more and would be slowed by it.
-    snapshots = [*shared, snapshot]
-    if not _compared_in_time(snapshots, started + FORGE_SECONDS):
-        snapshots = [replace(each, drift=dict) for each in snapshots]
-        problems.append(_NOT_COMPARED)
     paths = code_paths(checkout.root, paths, here)
-    index = build_index(snapshots, handoffs, paths)
-    closest, leading = _closest(index, Task(task, paths or _branch_paths(checkout)))
-    index = replace(index, start=Start(branch, [*problems, *forge_problems], closest, leading))
+    task_at_hand = Task(task, paths or _branch_paths(checkout))
+
+    def index_of(snapshots: list[Snapshot], *more: str) -> Index:
+        index = build_index(snapshots, handoffs, paths)
+        start = Start(branch, [*problems, *more, *forge_problems], *_closest(index, task_at_hand))
+        return replace(index, start=start)
+
+    snapshots = [*shared, snapshot]
+    index = index_of(snapshots)
+    # This comes after the handoffs, which matter more and would be slowed by it.
+    if not _compared_in_time(snapshots, could_fit(index, budget), started + FORGE_SECONDS):
+        index = index_of([replace(each, drift=no_drift) for each in snapshots], _NOT_COMPARED)
     draw = partial(as_markdown, quote=for_agents)
     text = fit_to_budget(index, budget, draw, size=lambda text: len(text) + 1)
     if len(text) < budget:

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from bot.check.owner import owners_config
 from bot.check.work_tree import (
     CheckOutcome,
     apply_fixes,
@@ -69,7 +70,8 @@ def check(
     checkout = Checkout.around(Path.cwd())
     visibility = visibility_of(replace(checkout, is_lenient=True), may_wait=not public)
     facts = Facts(today_or(today), is_public=public or bool(visibility.is_public))
-    run = partial(check_checkout, checkout, paths or (), base, facts, strict=strict)
+    owners, unread = owners_config(checkout.root) if base and checkout.is_git else (None, "")
+    run = partial(check_checkout, checkout, paths or (), base, facts, strict=strict, owners=owners)
     with gc_paused():
         checked = _fixed(checkout, run) if fix else run()
     problem = _nothing_found(checked, paths or [])
@@ -77,7 +79,7 @@ def check(
     if not public:
         warn_if_unknown(visibility, checked.memory)
     ignored = "" if paths else why_ignored(checkout, (file.path for file in checked.memory.files))
-    for line in filter(None, (ignored, problem)):
+    for line in filter(None, (unread, ignored, problem)):
         print(f"onrecord: {line}", file=sys.stderr)
     raise typer.Exit(1 if checked.report.at("error") else NOTHING_FOUND if problem else 0)
 

@@ -29,12 +29,12 @@ def drift(
     """List the records whose cited code has changed since they were written or verified."""
     checkout = Checkout.around(Path.cwd())
     if not checkout.is_git:
-        raise CannotRun("This is no git checkout, so there is no history to compare with.")
+        raise CannotRun("This is no git checkout, so git cannot say which files are the project's.")
     paths = code_paths(checkout.root, path or (), Path.cwd())
     with gc_paused():
         (snapshot,) = to_show(checkout, [snapshot_of(checkout, today_or(None))], public=False)
     wanted = [r for r in citing(snapshot.memory) if not paths or _is_about(r, paths)]
-    report = DriftReport(snapshot, drifted_pins(checkout, snapshot, wanted), len(wanted))
+    report = DriftReport(snapshot, drifted_pins(checkout, wanted), len(wanted))
     if format == Format.JSON:
         print_json(**report.as_json())
     else:

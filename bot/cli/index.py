@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from bot.check.work_tree import concerned_since
 from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import TodayOption, gc_paused, today_or
 from bot.cli.read import Paths, Public
@@ -18,7 +19,6 @@ from bot.cli.refusals import refusing
 from bot.cli.saved_output import refuse_publishing
 from bot.contract.paths import is_memory_path
 from bot.errors import Refusal
-from bot.reading.drift_report import concerned_since
 from bot.reading.load import only_public, refuse_damage, snapshot_of, snapshot_of_other
 from bot.reading.paths import code_paths
 from bot.reading.shared import shared_snapshots
@@ -80,7 +80,7 @@ def index(
         warn_of_unread(snapshots)
         refuse_damage(snapshots)
         handoffs = None if repo is None else _open_handoffs(checkout, repo)
-        concerned = None if base is None else concerned_since(checkout, snapshots[-1], base)
+        concerned = None if base is None else concerned_since(checkout, snapshots[-1].memory, base)
         if public:
             handoffs = handoffs and _public_handoffs(handoffs, snapshots)
             snapshots = only_public(snapshots)

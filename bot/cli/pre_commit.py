@@ -76,7 +76,7 @@ def _staged(checkout: Checkout, named: set[str]) -> Memory:
         changed = git(root, "diff", "--cached", "--name-only", "--diff-filter=d", "-z")
         named = named or set(os.fsdecode(changed).split("\0")[:-1])
         if any(hides_memory(name, patterns) for name in named):
-            staged = checkout.memory_at(git_line(root, "write-tree"), patterns, scan)
+            staged = checkout.reader().memory_at(git_line(root, "write-tree"), patterns, scan)
             files = {file.path: file for file in staged.files if file.path in named}
     entries = checkout.memory_entries(patterns)
     unstaged = {path: entries[path] for path in sorted(entries.keys() & named - files.keys())}

@@ -11,8 +11,8 @@ from bot.contract.records import Record
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, as_kind
 from bot.repository.checkout import Checkout
-from bot.writing.adding import has_kind, kind_after
-from bot.writing.status_updates import active_records
+from bot.writing.adding import kind_after
+from bot.writing.status_updates import active_records, has_kind
 
 
 def ask_for_missing(

@@ -42,6 +42,9 @@ def choice_flag(help: str, choices: Sequence[str]) -> Any:
 
 
 AuthorFlag = Annotated[str | None, text_flag("`NAME (human)` or `NAME (agent)`.")]
+AuthorKindFlag = Annotated[
+    str | None, choice_flag("For git's user.name, or a bare --author.", ("human", "agent"))
+]
 SourcesFlag = Annotated[list[str] | None, text_flag("What shows it, such as `PR 88`.")]
 UncertaintyFlag = Annotated[str | None, text_flag("What was not verified.")]
 ScopeFlag = Annotated[list[str] | None, text_flag("What it is about, such as `path src/`.")]
@@ -59,9 +62,7 @@ def _record_flags(
     ] = None,
     kind: Annotated[str | None, choice_flag("What sort of claim it is.", KINDS)] = None,
     author: AuthorFlag = None,
-    author_kind: Annotated[
-        str | None, choice_flag("For git's user.name, or a bare --author.", ("human", "agent"))
-    ] = None,
+    author_kind: AuthorKindFlag = None,
     sources: SourcesFlag = None,
     uncertainty: UncertaintyFlag = None,
     scope: ScopeFlag = None,

@@ -13,6 +13,7 @@ from bot.cli.options import Format, FormatOption, TodayOption, print_json, today
 from bot.cli.prompts import ask_for_reason
 from bot.cli.record_flags import (
     AuthorFlag,
+    AuthorKindFlag,
     DescriptorFlag,
     IfMatch,
     ReviewByFlag,
@@ -122,6 +123,8 @@ def verify(
     ids: Ids,
     verified: Annotated[date | None, date_flag("When it was checked, if not today.")] = None,
     review_by: Annotated[date | None, date_flag("When to look at it next.")] = None,
+    author: AuthorFlag = None,
+    author_kind: AuthorKindFlag = None,
     if_match: IfMatch = None,
     format: FormatOption = Format.TEXT,
     today: TodayOption = None,
@@ -129,7 +132,8 @@ def verify(
     """Say that records were checked again, and still hold."""
 
     def act(write: MemoryEdit) -> None:
-        status_updates.verify(write, split_ids(ids), verified or write.today, review_by)
+        day = verified or write.today
+        status_updates.verify(write, split_ids(ids), day, review_by, author, author_kind)
 
     _run(act, if_match, format, today, "verified")
 

@@ -53,6 +53,11 @@ class Report:
         return [finding for finding in self.findings if finding.level != "note"]
 
     @property
+    def shown(self) -> list[Finding]:
+        """List what a comment shows: the problems, and the notes that nobody should miss."""
+        return [f for f in self.findings if f.level != "note" or RULES[f.rule].is_always_shown]
+
+    @property
     def acceptable(self) -> dict[Finding, str]:
         """Map each error that an admin can accept to a hash of it and its records' text.
 
@@ -198,4 +203,7 @@ def _finished(findings: list[Finding], hide: Redactor) -> list[Finding]:
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda f: (LEVELS.index(f.level), f.path or "", f.line or 10**9))
+    def place(f: Finding) -> tuple[int, bool, str, int]:
+        return LEVELS.index(f.level), RULES[f.rule].comes_last, f.path or "", f.line or 10**9
+
+    return sorted(findings, key=place)

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bot.contract.fingerprints import Fingerprint, Seen
 from bot.contract.memory import Memory
+from bot.contract.paths import is_memory_path
 from bot.contract.pins import Pin
 from bot.contract.records import Record
 
@@ -20,13 +22,11 @@ class PinDrift:
     now: Pin | None = None
     # Why it is `unknown`. This continues a sentence about the file.
     reason: str = ""
-    # What the pin came to at the baseline, and what it comes to in the present files.
-    was: Pin | None = None
+    # What it was compared with, and what the pin comes to in the present files.
+    seen: Seen | None = None
     found: Pin | None = None
-    # The commit that changed it, if that was asked for and the change is committed.
+    # The commit that changed it, if that was asked for. It is empty for an uncommitted change.
     commit: str | None = None
-    # It is `unknown`, and would be with a new baseline too.
-    is_lasting: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,14 @@ class CodeChange:
     paths: Sequence[str] = ()
     # The pins that it does not leave unchanged.
     pins: Mapping[str, Sequence[PinDrift]] = field(default_factory=dict)
+    # Of the records that it adds or verifies: the pins whose code is no longer what was seen, at
+    # the head or else on the base branch.
+    outdated: Mapping[str, Sequence[PinDrift]] = field(default_factory=dict)
+    outdated_on_base: Mapping[str, Sequence[PinDrift]] = field(default_factory=dict)
+    # The paths that those records cite. A later change to one on the base branch is news.
+    watched: Sequence[str] = ()
+    # The files in a record's scope that it deletes.
+    removed_scopes: Mapping[str, Sequence[str]] = field(default_factory=dict)
     moves: Mapping[str, Moves] = field(default_factory=dict)
     # The records that the base branch has gained since the change left it.
     only_on_base: frozenset[str] = frozenset()
@@ -53,14 +61,35 @@ class CodeChange:
     unmatched_scopes: frozenset[str] = frozenset()
     # What had moved before it. This reads the history.
     earlier_moves: Callable[[Record], Moves] = lambda record: Moves()
+    # What `verify` would write at the head.
+    fingerprint: Callable[[Record], Fingerprint | None] = lambda record: None
 
 
 def path_pins(record: Record) -> list[Pin]:
     return [pin for pin in record.sources.pins if pin.kind == "path"] if record.sources else []
 
 
+def code_pins(record: Record, memory_patterns: Sequence[str]) -> list[Pin]:
+    """List the pins that can drift. A memory file changes with every record that it gains."""
+    return [pin for pin in path_pins(record) if not is_memory_path(pin.name, memory_patterns)]
+
+
+def seen_by(record: Record) -> dict[Pin, Seen]:
+    return record.fingerprint.by_pin(path_pins(record)) if record.fingerprint else {}
+
+
+def needs_baseline(record: Record) -> bool:
+    """Tell whether only the history can say what a record's author saw."""
+    return not (record.fingerprint or "fingerprint" in record.invalid)
+
+
 def has_drifted(pins: Iterable[PinDrift]) -> bool:
-    return any(pin.state not in ("unchanged", "moved") for pin in pins)
+    return any(pin.state in ("changed", "gone") for pin in pins)
+
+
+def is_verified_again(old: Record, new: Record) -> bool:
+    is_no_earlier = new.verified is not None and new.verified >= (old.verified or new.verified)
+    return is_no_earlier and verification(old) != verification(new)
 
 
 def verification(record: Record) -> tuple[object, ...]:

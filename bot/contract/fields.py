@@ -18,7 +18,9 @@ _ITEM = re.compile(r"[ \t]*+(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)")
 _KNOWN = frozenset(FIELD_NAMES)
 # Only prose is long enough to be wrapped without an indent.
 _PROSE = frozenset(("sources", "scope", "uncertainty", "reason", "descriptor", "statement"))
-_EVERYDAY = frozenset(("sources", "scope", "status", "reason", "kind", "id", "author"))
+_EVERYDAY = frozenset(
+    ("sources", "scope", "status", "reason", "kind", "id", "author", "fingerprint", "verified_by")
+)
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from bot.contract.editor import Editor
 from bot.contract.findings import Finding, FollowMoves, MarkSuperseded, ShortenHash
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_text
-from bot.contract.rewrites import only_follows, rewritten_fields, with_moves
+from bot.contract.rewrites import FOLLOWING, only_follows, rewritten_fields, with_moves
 
 
 def with_fixes(text: str, findings: Sequence[Finding]) -> tuple[str, int]:
@@ -44,7 +44,7 @@ def _edited(text: str, findings: Sequence[Finding]) -> str:
                     )
                     editor.set_field(record, "superseded_by", ", ".join([*kept, *successors]))
             case FollowMoves(record, moves):
-                for name in ("sources", "scope"):
+                for name in FOLLOWING:
                     editor.edit_field(record, name, partial(with_moves, name=name, moves=moves))
             case ShortenHash(long, short) if finding.line:
                 editor.replace_in_line(finding.line, long, short)

@@ -11,6 +11,8 @@ MAX_HANDOFF_BYTES = 2 * 2**20
 MAX_CONFIG_BYTES = 64 * 2**10
 # Of a file that a record cites. A larger one is not compared.
 MAX_CITED_FILE_BYTES = 2**20
+# Brackets inside each other, in a cited file. The parser's time grows with the square of this.
+MAX_CITED_DEPTH = 200
 MAX_PINS = 100
 MAX_STATEMENT_CHARACTERS = 4_000
 # Distinct pins that one check looks up. The rest are reported as unchecked.

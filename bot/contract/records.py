@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from bot.contract.dates import read_date
 from bot.contract.fields import Body, FieldLine
+from bot.contract.fingerprints import Fingerprint
 from bot.contract.headings import RecordHeading
 from bot.contract.ids import id_key
 from bot.contract.text import Unreadable, content_hash, is_none, is_placeholder, plain, unwrap
@@ -69,6 +70,8 @@ class Record:
     disputes: tuple[str, ...] = ()
     descriptor: str | None = None
     verified: date | None = None
+    verified_by: Author | None = None
+    fingerprint: Fingerprint | None = None
     reinforced: tuple[date, ...] = ()
     review_by: date | None = None
     promoted_to: str | None = None
@@ -189,6 +192,12 @@ def _agrees_with_heading(record: Record, name: str, text: str) -> bool:
 def _compare_fields(record: Record) -> None:
     if record.recorded_at and record.evidence_date and record.evidence_date > record.recorded_at:
         record.invalid["evidence_date"] = "is later than the record's own date. Correct it"
+    if record.fingerprint:
+        pins = record.sources.pins if record.sources else ()
+        try:
+            record.fingerprint.by_pin([pin for pin in pins if pin.kind == "path"])
+        except Unreadable as error:
+            record.fingerprint, record.invalid["fingerprint"] = None, str(error)
     if record.disputes and record.kind != "open-question":
         record.invalid["disputes"] = "belongs on an `open-question`, and counts for nothing here"
     # Neither the first nor the last wins: a record that also says something else is private.

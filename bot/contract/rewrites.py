@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bot.contract.evidence import Moves, path_pins
+from bot.contract.evidence import Moves, is_verified_again, path_pins
 from bot.contract.fields import nearest_field
 from bot.contract.ids import id_key
 from bot.contract.marks import HASH_TAIL, SHORTEST_HASH, unmarked
@@ -20,6 +20,10 @@ _FORWARD = {
     "disputed": ("superseded", "withdrawn"),
 }
 _REPLACEABLE = ("descriptor", "review_by", "promoted_to")
+# These fields hold paths, which may follow a move.
+FOLLOWING = ("sources", "scope", "fingerprint")
+# These say who last looked at a record, and what they saw.
+OF_THE_LAST_LOOK = ("verified_by", "fingerprint")
 _BULLET = re.compile(r"^[ \t]*+[*+] ", re.MULTILINE)
 _CONFLICT_MARKER = re.compile(r"^(?:[<>|]{7}(?: .*)?|={7})$", re.MULTILINE)
 _WORD = re.compile(r"\w+")
@@ -38,8 +42,8 @@ def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
 
 
 def with_moves(text: str, name: str, moves: Moves) -> str:
-    """Follow these moves in the text of a `sources` or a `scope` field."""
-    if name == "sources":
+    """Follow these moves in the text of a field that holds paths."""
+    if name != "scope":
         return with_pins_moved(text, moves.sources)
     paths = "|".join(map(re.escape, moves.scope)) or "(?!)"
     whole_item = rf"(?:^|(?<=[\s,`*:]))((?:\./|/)?)({paths})(?=/?(?:`|\*\*)*\s*(?:,|$))"
@@ -79,6 +83,8 @@ def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
         return True
     if name == "statement" and old.repeated_fields and now:
         return unwrap(now) in unwrap(was)
+    if name in OF_THE_LAST_LOOK:
+        return is_verified_again(old, new) or _is_of_the_same_look(name, old, new)
     if name in LINKS:
         kept = {record.key for record in before.named(was)}
         old_keys, new_keys = set(map(id_key, was)), set(map(id_key, now))
@@ -106,6 +112,15 @@ def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
     if name == "sources":
         return _same_text(_bare(old.text_of(name)), _bare(new.text_of(name)))
     return _same_text(old.text_of(name), new.text_of(name))
+
+
+def _is_of_the_same_look(name: str, old: Record, new: Record) -> bool:
+    if name == "verified_by":
+        return not old.verified_by or old.verified_by == new.verified_by
+    if old.fingerprint and new.fingerprint:
+        return old.fingerprint.hashes == new.fingerprint.hashes
+    # A first fingerprint would hide the drift since the baseline, if there were paths before.
+    return old.text_of(name) == new.text_of(name) or not path_pins(old)
 
 
 def _is_repaired(old: Record, new: Record) -> bool:

@@ -12,7 +12,7 @@ from bot.contract.text import content_hash
 
 @dataclass(frozen=True, slots=True)
 class TreeEntry:
-    # Changes when the content does.
+    # The name by which a reader gives its content.
     blob: str
     size: int
     is_symlink: bool = False

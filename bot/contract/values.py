@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
 from bot.contract.dates import read_date, read_dates
+from bot.contract.fingerprints import read_fingerprint
 from bot.contract.ids import ID, has_id_shape, id_key, without_link_targets
 from bot.contract.limits import MAX_PINS
 from bot.contract.pins import Pin, read_pins
@@ -78,7 +79,7 @@ def as_status(value: str) -> Status | None:
 def read_author(value: str) -> Author:
     match = _AUTHOR.fullmatch(plain(value))
     name = match[1].strip(" *`") if match else ""
-    if not (match and name):
+    if not (match and name.strip("….")):
         raise Unreadable("needs a name, then `(human)` or `(agent)`")
     return Author(unwrap(name), "human" if match[2].lower() == "human" else "agent")
 
@@ -168,6 +169,8 @@ READERS: dict[str, Callable[[str], object]] = {
     "disputes": read_ids,
     "descriptor": unwrap,
     "verified": read_date,
+    "verified_by": read_author,
+    "fingerprint": read_fingerprint,
     "reinforced": read_dates,
     "review_by": read_date,
     "promoted_to": unwrap,

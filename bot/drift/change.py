@@ -1,41 +1,40 @@
 """Work out what one change does to the code that records cite and govern."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Protocol
 
 from bot.contract.change import Change
-from bot.contract.evidence import CodeChange, Moves, PinDrift, path_pins
+from bot.contract.evidence import (
+    CodeChange,
+    Moves,
+    PinDrift,
+    code_pins,
+    has_drifted,
+    is_verified_again,
+    needs_baseline,
+    seen_by,
+)
+from bot.contract.fingerprints import Seen
 from bot.contract.memory import Memory
-from bot.contract.paths import covers, is_memory_path, is_pattern, scope_paths
+from bot.contract.paths import covers, is_pattern, scope_paths
 from bot.contract.pins import Pin
 from bot.contract.records import Record
+from bot.drift.comparer import Comparer
 from bot.drift.files import Files, Texts
-from bot.drift.pin_states import Versions, moved_scope, pin_state
-
-# Gives the files at a record's baseline and at the merge base, if the history has them, and a way
-# to read them. It is slow, and seldom needed.
-Past = Callable[[Record, Pin | None], tuple[Versions | None, Texts]]
+from bot.drift.outline import Incomparable
+from bot.drift.pin_states import look_at, moved_scopes, moved_sources
+from bot.drift.step import StepEffects
 
 
-def moves_of(
-    record: Record, versions: Callable[[Pin | None], Versions | None], texts: Texts
-) -> Moves:
-    """Find the paths in a record's sources and scope that are now elsewhere."""
-    states = (
-        pin_state(pin, known, texts)
-        for pin in path_pins(record)
-        if not pin.commit and (known := versions(pin))
-    )
-    whole = versions(None)
-    return Moves(
-        {state.pin: state.now for state in states if state and state.now},
-        {
-            scope: found
-            for scope in scope_paths(record)
-            if whole and (found := moved_scope(scope, whole, texts))
-        },
-    )
+class History(Protocol):
+    """This judges records at one commit, with all that git remembers. It is seldom needed."""
+
+    def states(self, records: Sequence[Record]) -> dict[str, list[PinDrift]]: ...
+
+    def moves(self, records: Sequence[Record]) -> dict[Record, Moves]: ...
 
 
 @dataclass
@@ -45,118 +44,130 @@ class ChangedCode:
     memory: Memory
     at_head: Memory
     memory_patterns: Sequence[str]
+    # These leave the memory files out.
     before: Files
     after: Files
     tip: Files
     texts: Texts
-    past: Past
-    # Many records share a scope, and following one reads files.
-    _moved_scopes: dict[str, str | None] = field(default_factory=dict, init=False)
+    at_merge_base: Callable[[], History]
+    # None if the change is a single commit, which is then the baseline of all that it writes.
+    at_head_commit: Callable[[], History] | None
+
+    @cached_property
+    def _own(self) -> StepEffects:
+        return StepEffects(self.before, self.after, self.texts)
+
+    @cached_property
+    def _bases(self) -> StepEffects:
+        return StepEffects(self.before, self.tip, self.texts)
 
     def effects(self) -> CodeChange:
         added = {record.key for record in self.change.added}
-        records = [
-            r for r in self.memory.records if r.key not in added and self.memory.is_active(r)
-        ]
+        active = list(filter(self.memory.is_active, self.memory.records))
         # Following a move must not hide what else the change does to the same code.
-        originals = [self.change.before.get(record.key) or record for record in records]
-        touched = {r.key: list(filter(self._is_touched, path_pins(r))) for r in originals}
-        self._load([pin for pins in touched.values() for pin in pins])
-        pins = {r.key: list(self._states(r, touched[r.key])) for r in originals if touched[r.key]}
-        moves = {r.key: self._moves(r, pins.get(r.key, ())) for r in originals}
+        older = [self.change.before.get(r.key) or r for r in active if r.key not in added]
+        signed = [record for record in active if self._is_signed(record)]
+        self._own.load(pin for record in older for pin in self._pins(record))
+        pins = {record.key: list(self._step_states(record)) for record in older}
+        since_signed = {record.key: self._since_signed(record) for record in signed}
+        moves = {
+            r.key: self._moves(r, pins.get(r.key) or since_signed.get(r.key, ())) for r in older
+        }
+        moves |= {key: Moves(moved_sources(since_signed.get(key, ()))) for key in added}
         return CodeChange(
-            self.memory,
-            self._paths,
-            pins,
-            {key: found for key, found in moves.items() if found.sources or found.scope},
-            frozenset(r.key for r in records if not self.at_head.get(r.key)),
-            frozenset(filter(self._matches_nothing, self._added_scopes())),
-            self._earlier_moves,
+            memory=self.memory,
+            paths=self._own.paths,
+            pins={key: states for key, states in pins.items() if states},
+            outdated={key: _drifted(states) for key, states in since_signed.items()},
+            outdated_on_base={r.key: _drifted(self._on_base(r)) for r in signed},
+            watched=sorted({path for record in signed for path in self._cited_files(record)}),
+            removed_scopes={r.key: gone for r in older if (gone := self._removed_scopes(r))},
+            moves={key: found for key, found in moves.items() if found.sources or found.scope},
+            only_on_base=frozenset(r.key for r in older if not self.at_head.get(r.key)),
+            unmatched_scopes=frozenset(filter(self._matches_nothing, self._added_scopes())),
+            earlier_moves=lambda record: self.at_merge_base().moves([record]).get(record, Moves()),
+            fingerprint=self._at_head.fingerprint,
         )
 
-    @cached_property
-    def _paths(self) -> list[str]:
-        changed = {*self.after.changed_since(self.before), *self.before.changed_since(self.after)}
-        return sorted(path for path in changed if not is_memory_path(path, self.memory_patterns))
+    def _pins(self, record: Record) -> list[Pin]:
+        return code_pins(record, self.memory_patterns)
 
-    @cached_property
-    def _touched(self) -> Files:
-        """Give the files that were there, and that the change alters or removes."""
-        return Files.of({path: blob for path in self._paths if (blob := self.before.blob(path))})
+    def _cited_files(self, record: Record) -> Iterator[str]:
+        for pin in self._pins(record):
+            yield from [pin.name] if self.before.blob(pin.name) else self.before.ending_in(pin.name)
 
-    @cached_property
-    def _changed(self) -> Files:
-        return Files.of(dict.fromkeys(self._paths, "changed"))
+    def _is_signed(self, record: Record) -> bool:
+        """Tell whether the change adds a record or verifies it."""
+        old, new = self.change.before.get(record.key), self.change.after.get(record.key)
+        return new is not None and (old is None or is_verified_again(old, new))
 
-    def _is_touched(self, pin: Pin) -> bool:
-        path = pin.name.strip("/")
-        if self.before.has(path):
-            return self._changed.has(path)
-        return bool(self._touched.ending_in(path))
+    def _step_states(self, record: Record) -> Iterator[PinDrift]:
+        seen = seen_by(record)
+        for pin in self._pins(record):
+            history = partial(self._from_history, record, pin) if needs_baseline(record) else None
+            if state := self._own.state(pin, seen.get(pin), history):
+                yield state
 
-    def _load(self, pins: Sequence[Pin]) -> None:
-        paths = {path for pin in pins for path in (pin.name, *self._touched.ending_in(pin.name))}
-        differing = [path for path in paths if self.before.blob(path) and self.after.blob(path)]
-        self.texts.load(files.blob(p) for files in (self.before, self.after) for p in differing)
+    def _from_history(self, record: Record, pin: Pin) -> PinDrift | None:
+        states = self.at_merge_base().states([record]).get(record.key, ())
+        return next((state for state in states if state.pin == pin), None)
 
-    def _states(self, record: Record, pins: Sequence[Pin]) -> Iterator[PinDrift]:
-        step = Versions(self.before, self.before, self.after)
-        for pin in pins:
-            state = (
-                self._of_lines(record, pin, step) if pin.lines else pin_state(pin, step, self.texts)
-            )
-            # With no start, it was gone before this change.
-            if state and state.state != "unchanged" and (state.was or state.state == "unknown"):
-                now = state.now
-                if now and pin.lines:
-                    now = self._in_renamed_file(pin, now, step)
-                yield replace(state, pin=pin, now=now)
+    def _since_signed(self, record: Record) -> list[PinDrift]:
+        """Compare the head with what was seen by whoever added or verified the record here."""
+        if not needs_baseline(record):
+            states = self._at_head.states([record]).get(record.key, [])
+        elif self.at_head_commit and self._pins(record):
+            states = self.at_head_commit().states([record]).get(record.key, [])
+        else:
+            states = []
+        # A new record that names a commit speaks of that commit, whatever has happened since.
+        return [it for it in states if it.seen and (record.verified or not it.pin.commit)]
 
-    def _in_renamed_file(self, pin: Pin, now: Pin, step: Versions) -> Pin:
-        """Keep a pin's line numbers, which are its baseline's, if its whole file was renamed."""
-        whole = pin_state(replace(pin, lines=None), step, self.texts)
-        is_renamed = whole and whole.now and whole.now.name == now.name
-        return replace(pin, name=now.name, commit="") if is_renamed else now
-
-    def _of_lines(self, record: Record, pin: Pin, step: Versions) -> PinDrift | None:
-        """Judge what the lines stood for when they were cited, since they may have shifted."""
-        versions, texts = self.past(record, pin)
-        if versions is None:
-            return PinDrift(pin, "unknown", reason="has a baseline that this clone lacks")
-        earlier = pin_state(pin, versions, texts)
-        if earlier and earlier.found:
-            return pin_state(earlier.found, step, self.texts)
-        return earlier if earlier and earlier.state == "unknown" else None
+    def _on_base(self, record: Record) -> Iterator[PinDrift]:
+        """Yield what the base branch has done meanwhile to the code that a signed record cites."""
+        stored = seen_by(record)
+        for pin in filter(self._bases.touches, self._pins(record)):
+            with suppress(Incomparable):
+                seen = stored.get(pin) or look_at(pin, self.after, self.texts)
+                if not pin.commit and seen and (state := self._bases.state(pin, seen, None)):
+                    yield state
 
     def _moves(self, record: Record, states: Sequence[PinDrift]) -> Moves:
-        step = Versions(self.before, self.before, self.after)
-        scopes = {scope: self._moved_scope(scope, step) for scope in scope_paths(record)}
-        return Moves(
-            # A pin that names its commit is right as it stands.
-            {state.pin: state.now for state in states if state.now and not state.pin.commit},
-            {scope: found for scope, found in scopes.items() if found},
-        )
+        scopes = moved_scopes(record, self.after, self._own.step) if self._own.paths else {}
+        return Moves(moved_sources(states), scopes)
 
-    def _moved_scope(self, scope: str, step: Versions) -> str | None:
-        if scope not in self._moved_scopes:
-            self._moved_scopes[scope] = (
-                moved_scope(scope, step, self.texts) if self._paths else None
-            )
-        return self._moved_scopes[scope]
+    def _removed_scopes(self, record: Record) -> list[str]:
+        own = filter(self.before.blob, scope_paths(record))
+        return [path for path in own if not self._own.step.current_path(path)]
 
-    def _earlier_moves(self, record: Record) -> Moves:
-        return moves_of(record, lambda pin: self.past(record, pin)[0], self.past(record, None)[1])
+    @cached_property
+    def _at_head(self) -> Comparer:
+        return Comparer(self.after, self.texts, self.memory_patterns, self._own.step, self._seen)
+
+    def _seen(self, record: Record, pin: Pin) -> Seen | None:
+        """Stand in for a missing fingerprint, well enough to tell what a pin has come to."""
+        if record in self.change.added:
+            return None
+        if not pin.lines:
+            return look_at(pin, self.before, self.texts)
+        earlier = self._from_history(record, pin)
+        return earlier.seen if earlier else None
 
     def _added_scopes(self) -> set[str]:
         # A repository of nothing but documents keeps records about code that is elsewhere.
-        paths = self.after.paths.all if self.change.added else ()
+        paths = self.after.paths if self.change.added else ()
         if all(path.startswith(".") or path.endswith(".md") for path in paths):
             return set()
         return {scope for record in self.change.added for scope in scope_paths(record)}
 
     def _matches_nothing(self, scope: str) -> bool:
-        for files in (self.after, self.tip):
-            paths = filter(files.blob, files.paths.all) if is_pattern(scope) else ()
+        memory = Files({file.path: file.version or "-" for file in self.at_head.files})
+        for files in (self.after, self.tip, memory):
+            paths = files.paths if is_pattern(scope) else ()
             if scope in ("", ".") or files.has(scope) or any(covers(scope, p) for p in paths):
                 return False
         return not self.after.is_behind(scope)
+
+
+def _drifted(states: Iterable[PinDrift]) -> list[PinDrift]:
+    return [state for state in states if has_drifted([state])]

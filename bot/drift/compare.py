@@ -1,70 +1,148 @@
-"""Compare what one pin names in two versions of a repository."""
+"""Hash what a pin names, and compare a file with such a hash. Pins here have their whole paths."""
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 
+from bot.contract.fingerprints import Seen, in_letters, short_hash
 from bot.contract.pins import Pin
-from bot.drift.files import Files, Texts, extension
-from bot.drift.outline import Incomparable, Outline, Part, are_alike, lines_of
-from bot.drift.renames import current_path
+from bot.drift.files import Files, Texts
+from bot.drift.outline import Incomparable, Outline, Part, lines_of
+from bot.drift.runs import Runs
+
+# In a larger folder any change counts, since telling layout from code would read every file.
+MOST_PARSED_IN_A_FOLDER = 50
 
 
 class NotThere(Incomparable):
-    """The old version does not have what the pin names."""
+    """The file does not have the symbol that the pin names."""
+
+
+class NoSuchLine(Incomparable):
+    """The file has nothing on the lines that the pin names."""
 
 
 @dataclass(frozen=True)
 class Comparison:
     is_same: bool
-    # What names it in the new version. None if it is nowhere.
-    found: Pin | None
+    # What names it in these files. A line pin has become the declaration that it stands for.
+    found: Pin
 
 
-_GONE = Comparison(False, None)
-
-
-def compare(pin: Pin, old: Files, new: Files, texts: Texts) -> Comparison:
-    """Compare a pin whose path the old files have. Raises `Incomparable`."""
+def see(pin: Pin, files: Files, texts: Texts) -> Seen:
+    """Hash what a pin names. Raises `NotThere` and `NoSuchLine`."""
+    whole = Seen(file_hash(pin.name, files, texts))
     try:
-        return _compare(pin, old, new, texts)
+        with _within_depth():
+            return _with_code(whole, pin, files, texts)
+    except (NotThere, NoSuchLine):
+        raise
+    except Incomparable as error:
+        return replace(whole, reason=str(error))
+
+
+def _with_code(whole: Seen, pin: Pin, files: Files, texts: Texts) -> Seen:
+    blob = files.blob(pin.name)
+    if not (blob and (pin.symbol or pin.lines)):
+        return replace(whole, code=_whole_code(pin.name, files, texts))
+    text = texts.text(blob)
+    if pin.lines and pin.lines[0] > text.count("\n") + (not text.endswith("\n")):
+        raise NoSuchLine(f"has no line {pin.lines[0]}")
+    if pin.symbol and not mentions(text, pin.symbol):
+        raise NotThere("has no such symbol")
+    outline = texts.outline(pin.name, blob)
+    around = outline.around(*pin.lines) if outline and pin.lines else None
+    if pin.lines and not around:
+        for runs in _runs_in(pin.name, blob, texts):
+            if run := runs.on_lines(*pin.lines):
+                return replace(whole, code=runs.hash(run), length=len(run))
+        raise NoSuchLine(f"has nothing on line {pin.lines[0]}")
+    if not outline:
+        return replace(whole, code=_whole_code(pin.name, files, texts))
+    if not (names := [around.name] if around else outline.names_for(pin.symbol)):
+        raise NotThere("has no such symbol")
+    is_implied = len(names) == 1 and names[0] not in (pin.symbol, outline.spelling(pin.symbol))
+    return replace(whole, code=declared_code(outline, names), symbol=names[0] * is_implied)
+
+
+def compare(pin: Pin, seen: Seen, files: Files, texts: Texts) -> Comparison | None:
+    """Compare the pin's file with what was seen. None means that the symbol is not in it."""
+    symbol = seen.symbol or pin.symbol
+    found = replace(pin, symbol=symbol, lines=None) if symbol else pin
+    if file_hash(pin.name, files, texts) == seen.file:
+        return Comparison(True, found)
+    with _within_depth():
+        is_same = _has_code(found, seen, files, texts)
+    return None if is_same is None else Comparison(is_same, found)
+
+
+def _has_code(pin: Pin, seen: Seen, files: Files, texts: Texts) -> bool | None:
+    blob = files.blob(pin.name)
+    if pin.symbol and not (blob and mentions(texts.text(blob), pin.symbol)):
+        return None
+    if not seen.code:
+        reason = seen.reason or see(replace(pin, lines=None), files, texts).reason
+        raise Incomparable(reason or "could not be read as code when it was cited")
+    if seen.length:
+        return _find_run(pin.name, seen, files, texts) is not None
+    outline = texts.outline(pin.name, blob) if blob and pin.symbol else None
+    if outline is None:
+        is_same = _whole_code(pin.name, files, texts) == seen.code
+        if pin.symbol and not is_same:
+            raise Incomparable("is in a language that has no grammar here, so cite its lines")
+        return is_same
+    # Once the name was unique, another of that name must not be taken for it.
+    exact = [name for name in (pin.symbol, outline.spelling(pin.symbol)) if name in outline.by_name]
+    names = exact[:1] or outline.names_for(pin.symbol)
+    if exact or not names:
+        return declared_code(outline, names) == seen.code if names else None
+    if len(names) > 1 and declared_code(outline, names) != seen.code:
+        raise Incomparable(f"has {len(names)} symbols of that name, so cite one in full")
+    return len(names) > 1 or None
+
+
+@contextmanager
+def _within_depth() -> Iterator[None]:
+    try:
+        yield
     except RecursionError:
         raise Incomparable("is nested too deeply") from None
 
 
-def _compare(pin: Pin, old: Files, new: Files, texts: Texts) -> Comparison:
-    path, was = current_path(pin.name, old, new, texts), old.blob(pin.name)
-    if not was:
-        return _compare_folder(pin, path, old, new, texts) if path else _GONE
-    now = new.blob(path) if path else None
-    there = replace(pin, name=path or pin.name)
-    if not (pin.symbol or pin.lines):
-        return Comparison(_is_same_file(there.name, was, now, texts), there) if now else _GONE
-    if was == now:
-        _refuse_plainly_absent(pin, texts.text(was))
-        return Comparison(True, there)
-    if symbol := pin.symbol or _symbol_around(pin, was, texts):
-        return _compare_symbol(replace(pin, symbol=symbol, lines=None), path, old, new, texts)
-    return _compare_lines(there, was, now, texts) if now else _GONE
+def file_hash(path: str, files: Files, texts: Texts) -> str:
+    if blob := files.blob(path):
+        return in_letters(texts.id_of(blob))
+    inside = files.under(path)
+    return short_hash(*(f"{it[len(path) :]} {texts.id_of(files.blobs[it])}" for it in inside))
 
 
-def _compare_folder(pin: Pin, path: str, old: Files, new: Files, texts: Texts) -> Comparison:
-    was = {each[len(pin.name) :]: old.blob(each) or "" for each in old.under(pin.name)}
-    now = {each[len(path) :]: new.blob(each) or "" for each in new.under(path)}
-    is_same = was.keys() == now.keys() and all(
-        _is_same_file(name, was[name], now[name], texts) for name in was
-    )
-    return Comparison(is_same, replace(pin, name=path))
+def declared_code(outline: Outline, names: Sequence[str]) -> str:
+    parts = [part for name in names for part in outline.by_name[name]]
+    return short_hash(*(part.syntax() for part in (*parts, *outline.constants_in(parts))))
 
 
-def _is_same_file(path: str, was: str, now: str, texts: Texts) -> bool:
-    if was == now or texts.data(was) == texts.data(now):
-        return True
-    if texts.is_binary(was) or texts.is_binary(now):
-        return False
-    return are_alike(_top_level(path, was, texts), _top_level(path, now, texts))
+def _whole_code(path: str, files: Files, texts: Texts) -> str:
+    if blob := files.blob(path):
+        return file_code(path, blob, texts)
+    inside = {each[len(path) :]: files.blobs[each] for each in files.under(path)}
+    if len(inside) > MOST_PARSED_IN_A_FOLDER:
+        return file_hash(path, files, texts)
+    texts.load(inside.values())
+    return short_hash(*(f"{it} {member_code(it, blob, texts)}" for it, blob in inside.items()))
+
+
+def member_code(path: str, blob: str, texts: Texts) -> str:
+    """Hash a file in a folder. One that cannot be read as code counts byte for byte."""
+    with suppress(Incomparable, RecursionError):
+        return file_code(path, blob, texts)
+    return texts.id_of(blob)
+
+
+def file_code(path: str, blob: str, texts: Texts) -> str:
+    if texts.is_binary(blob):
+        return in_letters(texts.id_of(blob))
+    return short_hash(*(part.syntax() for part in _top_level(path, blob, texts)))
 
 
 def _top_level(path: str, blob: str, texts: Texts) -> Sequence[Part]:
@@ -72,12 +150,33 @@ def _top_level(path: str, blob: str, texts: Texts) -> Sequence[Part]:
     return outline.top_level() if outline else lines_of(texts.text(blob))
 
 
-def _refuse_plainly_absent(pin: Pin, text: str) -> None:
-    """Raise if it is clear without parsing that the text lacks the pin's lines or symbol."""
-    if pin.lines and pin.lines[0] > text.count("\n") + (not text.endswith("\n")):
-        raise Incomparable(f"has no line {pin.lines[0]}")
-    if pin.symbol and not mentions(text, pin.symbol):
-        raise NotThere("has no such symbol")
+def _runs_in(path: str, blob: str, texts: Texts) -> Iterator[Runs]:
+    """Yield a file's statements, and then its lines, among which comments can be cited too."""
+    if outline := texts.outline(path, blob):
+        yield Runs(outline.top_level())
+    yield Runs(lines_of(texts.text(blob)))
+
+
+def _find_run(path: str, seen: Seen, files: Files, texts: Texts) -> tuple[int, Runs, range] | None:
+    blob = files.blob(path)
+    for at, runs in enumerate(_runs_in(path, blob, texts) if blob else ()):
+        if run := runs.find(seen.code, seen.length):
+            return at, runs, run
+    return None
+
+
+def lines_now(
+    seen: Seen, old: tuple[str, Files], new: tuple[str, Files], texts: Texts
+) -> tuple[int, int] | None:
+    """Give the lines that a run has in a new file, also if it was edited since the old one."""
+    with suppress(Incomparable, RecursionError):
+        if kept := _find_run(new[0], seen, new[1], texts):
+            return kept[1].lines(kept[2])
+        if (earlier := _find_run(old[0], seen, old[1], texts)) and (blob := new[1].blob(new[0])):
+            runs = list(_runs_in(new[0], blob, texts))[earlier[0] :][0]
+            carried = earlier[1].carried_to(runs, earlier[2])
+            return runs.lines(carried) if carried else None
+    return None
 
 
 def mentions(text: str, symbol: str) -> bool:
@@ -86,129 +185,15 @@ def mentions(text: str, symbol: str) -> bool:
     return word in text or word in re.sub(r"[^\w\s]+", "", text.lower())
 
 
-def _symbol_around(pin: Pin, blob: str, texts: Texts) -> str:
-    _refuse_plainly_absent(pin, texts.text(blob))
-    outline = texts.outline(pin.name, blob)
-    part = outline.around(*pin.lines) if outline and pin.lines else None
-    return part.name if part else ""
-
-
-def _compare_symbol(pin: Pin, path: str | None, old: Files, new: Files, texts: Texts) -> Comparison:
-    was, now = old.blob(pin.name) or "", new.blob(path) if path else None
-    before = texts.outline(pin.name, was)
-    if before is None:
-        _refuse_plainly_absent(pin, texts.text(was))
-        if not (path and now and mentions(texts.text(now), pin.symbol)):
-            return _GONE
-        if _is_same_file(path, was, now, texts):
-            return Comparison(True, replace(pin, name=path))
-        raise Incomparable("is in a language that has no grammar here, so cite its lines")
-    names = before.names_for(pin.symbol)
-    if not names:
-        raise NotThere("has no such symbol")
-    after = texts.outline(path, now) if path and now else None
-    if path and after and any(name in after.by_name for name in names):
-        is_same = all(are_alike(before.by_name[n], after.by_name.get(n, ())) for n in names)
-        if not is_same and len(names) > 1:
-            raise Incomparable(f"has {len(names)} symbols of that name, so cite one in full")
-        return Comparison(is_same, replace(pin, name=path))
-    if after and not after.is_complete:
-        raise Incomparable("does not parse")
-    return _search(pin, names[0], before, old, new, texts)
-
-
-def _search(
-    pin: Pin, name: str, before: Outline, old: Files, new: Files, texts: Texts
-) -> Comparison:
-    """Look for a declaration among those that the changed files have gained."""
-    paths = [path for path in new.changed_since(old) if extension(path) == extension(pin.name)]
-    paths.sort(key=lambda path: (path != pin.name, bool(old.blob(path))))
-    texts.load(map(new.blob, paths[: texts.most_searched]))
-    namesakes = []
-    for path in paths[: texts.most_searched]:
-        with suppress(Incomparable):
-            for gained, parts in _gained(name.rpartition(".")[2], path, old, new, texts):
-                found = replace(pin, name=path, symbol=pin.symbol if gained == name else gained)
-                if are_alike(before.by_name[name], parts):
-                    return Comparison(True, found)
-                if gained == name and _resemble(before.by_name[name], parts):
-                    namesakes.append(found)
-    if len(namesakes) == 1:
-        return Comparison(False, namesakes[0])
-    if paths[texts.most_searched :]:
-        raise Incomparable("has lost that symbol, and too many files have changed to search them")
-    return _GONE
-
-
-def _gained(
-    name: str, path: str, old: Files, new: Files, texts: Texts
-) -> Iterator[tuple[str, list[Part]]]:
-    was, now = old.blob(path), new.blob(path) or ""
-    if name.rpartition("-")[2].encode() not in texts.data(now) and extension(path) != "md":
-        return
-    after = texts.outline(path, now)
-    for found, parts in after.by_name.items() if after else ():
-        if found.rpartition(".")[2] == name:
-            before = texts.outline(path, was) if was else None
-            if not (before and found in before.by_name):
-                yield found, parts
-
-
-def _resemble(old: Sequence[Part], new: Sequence[Part]) -> bool:
-    """Tell an edited declaration from an unrelated one of a common name, such as `main`."""
-    was, now = (set(re.findall(r"\w+", " ".join(p.source() for p in ps))) for ps in (old, new))
-    return len(was & now) * 2 > len(was | now)
-
-
-def _compare_lines(pin: Pin, was: str, now: str, texts: Texts) -> Comparison:
-    """Compare the statements on these lines, or else the lines themselves."""
-    first, last = pin.lines or (0, 0)
-
-    def cited(parts: Sequence[Part]) -> list[int]:
-        return [n for n, p in enumerate(parts) if p.first_line <= last and first <= p.last_line]
-
-    old, new = _top_level(pin.name, was, texts), _top_level(pin.name, now, texts)
-    if not cited(old):
-        old, new = lines_of(texts.text(was)), lines_of(texts.text(now))
-    if not (places := cited(old)):
-        raise Incomparable(f"has nothing on line {first}")
-    is_same, found = _align([p.syntax() for p in old], [p.syntax() for p in new], places)
-    if not found:
-        return _GONE
-    return Comparison(
-        is_same, replace(pin, lines=(new[found[0]].first_line, new[found[-1]].last_line))
-    )
-
-
-def _align(old: list[str], new: list[str], places: list[int]) -> tuple[bool, range]:
-    """Find what has become of a run of items, and tell whether it is the same."""
-    start, count = places[0], len(places)
-    run = old[start : start + count]
-    was, now = (
-        [n for n, item in enumerate(items) if item == run[0] and items[n : n + count] == run]
-        for items in (old, new)
-    )
-    if len(was) == len(now) == 1:
-        return True, range(now[0], now[0] + count)
-    found: list[int] = []
-    for tag, i, end_i, j, end_j in SequenceMatcher(None, old, new).get_opcodes():
-        overlap = range(max(i, start), min(end_i, start + count))
-        if overlap and tag == "replace" and end_i - i != end_j - j:
-            found += range(j, end_j)
-        elif tag in ("equal", "replace"):
-            found += [n - i + j for n in overlap]
-    span = range(found[0], found[-1] + 1) if found else range(0)
-    return new[span.start : span.stop] == run, span
-
-
 def cited_text(pin: Pin, files: Files, texts: Texts) -> str:
     """Give the lines that a pin names, for showing a difference. Raises `Incomparable`."""
     if not (blob := files.blob(pin.name)):
         return "\n".join(f"{path} {files.blob(path)}"[:200] for path in files.under(pin.name))
     spans = [pin.lines] if pin.lines else []
-    symbol = pin.symbol or (pin.lines and _symbol_around(pin, blob, texts))
-    if symbol and (outline := texts.outline(pin.name, blob)):
-        parts = (part for name in outline.names_for(symbol) for part in outline.by_name[name])
-        spans = [(part.first_line, part.last_line) for part in parts]
+    if pin.symbol and (outline := texts.outline(pin.name, blob)):
+        parts = [part for name in outline.names_for(pin.symbol) for part in outline.by_name[name]]
+        spans = sorted(
+            {(p.first_line, p.last_line) for p in (*parts, *outline.constants_in(parts))}
+        )
     lines = texts.text(blob).removesuffix("\n").split("\n")
     return "\n".join(line for a, b in spans or [(1, len(lines))] for line in lines[a - 1 : b])

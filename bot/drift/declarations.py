@@ -1,37 +1,69 @@
 """Outline source code with tree-sitter."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
+from itertools import accumulate
 from typing import Any
 
 from ast_grep_py import SgNode, SgRoot
 
+from bot.contract.limits import MAX_CITED_DEPTH
 from bot.drift.languages import Language
 from bot.drift.outline import Incomparable, Outline, Part
 from bot.drift.syntax import is_layout, syntax_of
 
 # What the parser skipped, and the empty nodes that it made up in order to go on.
 _FAULTS: Any = [{"kind": "ERROR"}, {"regex": "^$"}]
+_MOST_LINES_LEFT_OUT = 3
 _MOST_SEMICOLONS = 10
 # These stand before a declaration, and outside its node.
 _ANNOTATIONS = ("attribute_item", "decorator")
 _NOT_IN_A_NAME = re.compile(r"<.*>|\[.*\]|\.prototype\b|[\"'*&]|^#|[?!=]$|\(\)$", re.DOTALL)
 _SEPARATOR = re.compile(r"::|[:#]")
+# These have a value with no `=`, and those have one that nothing else can name.
+_VALUED = ("preproc_def", "const_spec", "enumerator", "enum_constant", "enum_member_declaration")
+_NOT_NAMED_VALUES = ("pair", "assignment_expression")
+_IMPORTED = re.compile(r"=\s*(?:await\s+)?(?:require|import)\(")
 
 
 def code_outline(text: str, language: Language) -> Outline:
+    steps = (1 if sign in "([{" else -1 for sign in re.findall(r"[][(){}]", text))
+    if max(accumulate(steps), default=0) > MAX_CITED_DEPTH:
+        raise Incomparable("is nested too deeply")
     # The grammars of Go and C need the last line to be ended.
     root = _parse(f"{text}\n", language.grammar)
-    is_complete = not (text.strip() and root.find(any=_FAULTS))
-    if not (is_complete or language.has_macros):
-        raise Incomparable("does not parse")
+    # A grammar lags behind its language, so only the cited declaration has to parse.
+    is_complete = not (text.strip() and _fault_in(root))
+    parts = list(_declarations(root, language))
+    if not is_complete:
+        known = {part.name for part in parts}
+        parts += [part for part in _swallowed(text, root, language) if part.name not in known]
 
     def top_level() -> list[Part]:
         nodes = (node for node in root.children() if not is_layout(node, language.grammar))
-        return [_part("", [node], language) for node in nodes]
+        return [_part([node], partial(_statement, node, language)) for node in nodes]
 
-    return Outline(list(_declarations(root, language)), cache(top_level), _spelling, is_complete)
+    return Outline(parts, cache(top_level), _spelling, is_complete)
+
+
+def _fault_in(node: SgNode) -> SgNode | None:
+    # What an empty raw string holds is an empty node too.
+    return next((it for it in node.find_all(any=_FAULTS) if "content" not in it.kind()), None)
+
+
+def _swallowed(text: str, root: SgNode, language: Language) -> Iterator[Part]:
+    """Find the declarations that a fault before them hides, by leaving the faulty lines out."""
+    lines, left_out = f"{text}\n".split("\n"), list[int]()
+    while (fault := _fault_in(root)) and len(left_out) < _MOST_LINES_LEFT_OUT:
+        left_out.append(fault.range().start.line + 1)
+        lines[left_out[-1] - 1] = ""
+        root = _parse("\n".join(lines), language.grammar)
+    for part in () if fault else _declarations(root, language):
+        if not any(part.first_line <= line <= part.last_line + 1 for line in left_out):
+            yield part
 
 
 def _parse(text: str, grammar: str) -> SgNode:
@@ -61,6 +93,14 @@ def _declarations(root: SgNode, language: Language) -> Iterator[Part]:
     fields = _name_fields(language.types) | functions | variables
     # Of each node around the present one: its end, its names, and whether it is in a function.
     around: list[tuple[int, str, bool]] = [(2**62, "", False)]
+    kinds_in: dict[tuple[int, int], Counter[str]] = {}
+
+    def is_alone(node: SgNode, parent: SgNode) -> bool:
+        # One `var` may declare thousands of names, so its children are counted once.
+        if (place := (parent.range().start.index, parent.range().end.index)) not in kinds_in:
+            kinds_in[place] = Counter(child.kind() for child in parent.children())
+        return kinds_in[place][node.kind()] <= 1
+
     for node in root.find_all(any=[{"kind": kind} for kind in fields]):
         kind, end = node.kind(), node.range().end.index
         while end > around[-1][0]:
@@ -69,7 +109,13 @@ def _declarations(root: SgNode, language: Language) -> Iterator[Part]:
         if is_local and kind in variables:
             continue
         names = [prefix + name for name in _names(node, fields[kind])]
-        yield from (_part(name, _extent(node, language), language) for name in names)
+        if names:
+            nodes = _extent(node, language, is_alone)
+            part = _part(nodes, partial(_syntax, nodes, language))
+            is_constant = (
+                cache(partial(_is_constant, node, language)) if kind in variables else bool
+            )
+            yield from (replace(part, name=name, is_constant=is_constant) for name in names)
         around.append((end, f"{names[0]}." if names else prefix, is_local or kind in functions))
 
 
@@ -87,7 +133,18 @@ def _names(node: SgNode, field: str) -> Iterator[str]:
             yield (f"{owner.text()}." if owner else "") + _spelling(each.text())
 
 
-def _extent(node: SgNode, language: Language) -> list[SgNode]:
+def _is_constant(node: SgNode, language: Language) -> bool:
+    """Tell whether a variable has a value of its own, which is no function and no import."""
+    kind, text = node.kind(), node.text()
+    functions: Any = [{"kind": each} for each in _name_fields(language.functions)]
+    if kind in _NOT_NAMED_VALUES or not (kind in _VALUED or "=" in text) or _IMPORTED.search(text):
+        return False
+    return not (node.find(any=functions) or _fault_in(node))
+
+
+def _extent(
+    node: SgNode, language: Language, is_alone: Callable[[SgNode, SgNode], bool]
+) -> list[SgNode]:
     """List the nodes that make up a declaration, with its modifiers and annotations."""
     # An enum's member that has no value of its own takes one from its place in the list.
     is_positional = node.kind() in ("const_spec", "enumerator", "enum_member_declaration")
@@ -95,7 +152,7 @@ def _extent(node: SgNode, language: Language) -> list[SgNode]:
         return [node.parent() or node]
     wrappers = _name_fields(language.wrappers)
     while (parent := node.parent()) and parent.kind() in wrappers:
-        if sum(child.kind() == node.kind() for child in parent.children()) > 1:
+        if not is_alone(node, parent):
             break
         node = parent
     nodes, earlier = [node], node.prev() if language.grammar != "python" else None
@@ -109,18 +166,20 @@ def _extent(node: SgNode, language: Language) -> list[SgNode]:
     return nodes
 
 
-def _part(name: str, nodes: list[SgNode], language: Language) -> Part:
+def _part(nodes: list[SgNode], syntax: Callable[[], str]) -> Part:
     end = nodes[-1].range().end
-    return Part(
-        name,
-        nodes[0].range().start.line + 1,
-        end.line + bool(end.column),
-        lambda: "\n".join(node.text() for node in nodes),
-        partial(_syntax, nodes, language),
-    )
+    return Part("", nodes[0].range().start.line + 1, end.line + bool(end.column), cache(syntax))
 
 
 def _syntax(nodes: list[SgNode], language: Language) -> str:
-    if language.has_macros and any(node.find(any=_FAULTS) for node in nodes):
+    if any(_fault_in(node) for node in nodes if node.text()):
         raise Incomparable("does not parse")
     return " ".join(syntax_of(node, language.grammar) for node in nodes)
+
+
+def _statement(node: SgNode, language: Language) -> str:
+    """Give a top-level statement's syntax, or its words if it does not parse."""
+    try:
+        return _syntax([node], language)
+    except Incomparable:
+        return " ".join(node.text().split())

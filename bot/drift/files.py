@@ -14,38 +14,34 @@ ReadBlobs = Callable[[Collection[str]], Mapping[str, bytes | None]]
 _KEPT_BYTES = 64 * 2**20
 # A syntax tree takes about thirty times the size of its text.
 _KEPT_OUTLINES = 6
-
-
-class Paths:
-    """These are the paths that one or more commits have, indexed for searching."""
-
-    def __init__(self, paths: Iterable[str]) -> None:
-        self.all = sorted(paths)
-
-    @cached_property
-    def by_name(self) -> dict[str, list[str]]:
-        named: dict[str, list[str]] = {}
-        for path in self.all:
-            named.setdefault(base_name(path), []).append(path)
-        return named
+_STRUCTURED = {
+    **dict.fromkeys(("md", "markdown"), "markdown_outline"),
+    **dict.fromkeys(("yml", "yaml"), "yaml_outline"),
+    "toml": "toml_outline",
+}
 
 
 class Files:
-    """These are the files of a commit or a work tree. `paths` may hold more than it has."""
+    """These are the files of a commit or a work tree, each with the name of its blob."""
 
-    def __init__(self, blob: Callable[[str], str | None], paths: Paths) -> None:
-        self.blob = blob
-        self.paths = paths
+    def __init__(self, blobs: Mapping[str, str]) -> None:
+        self.blobs, self.blob = blobs, blobs.get
 
-    @classmethod
-    def of(cls, blobs: Mapping[str, str]) -> "Files":
-        return cls(blobs.get, Paths(blobs))
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(self.blobs)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return grouped(self.paths, base_name)
+
+    def named(self, name: str) -> list[str]:
+        return self._by_name.get(name, [])
 
     def under(self, folder: str) -> list[str]:
-        paths = self.paths.all
+        paths = self.paths
         # `0` is the character after the slash.
-        inside = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
-        return list(filter(self.blob, inside))
+        return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
 
     def has(self, path: str) -> bool:
         return bool(self.blob(path) or self.under(path))
@@ -55,12 +51,18 @@ class Files:
         return any(self.blob(path[:at]) for at, sign in enumerate(path) if sign == "/")
 
     def ending_in(self, path: str) -> list[str]:
-        namesakes = self.paths.by_name.get(base_name(path), ())
-        return [each for each in namesakes if each.endswith(f"/{path}") and self.blob(each)]
+        return [each for each in self.named(base_name(path)) if each.endswith(f"/{path}")]
 
     def changed_since(self, old: "Files") -> list[str]:
         """List the files here that the old ones lack, or have with another content."""
-        return [p for p in self.paths.all if (blob := self.blob(p)) and blob != old.blob(p)]
+        return sorted(path for path, blob in self.blobs.items() if blob != old.blob(path))
+
+
+def grouped(paths: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for path in paths:
+        groups.setdefault(key(path), []).append(path)
+    return groups
 
 
 def base_name(path: str) -> str:
@@ -74,8 +76,12 @@ def extension(path: str) -> str:
 class Texts:
     """This reads each blob once, and loads a parser only when an outline is asked for."""
 
-    def __init__(self, read: ReadBlobs, most_searched: int) -> None:
+    def __init__(
+        self, read: ReadBlobs, most_searched: int, id_of: Callable[[str], str] = str
+    ) -> None:
         self._read = read
+        # Gives git's id of a blob, which for an uncommitted file is not its name.
+        self.id_of = id_of
         # How many files are read in search of something that has moved.
         self.most_searched = most_searched
         self._blobs: dict[str, bytes | None] = {}
@@ -84,9 +90,9 @@ class Texts:
 
     def load(self, blobs: Iterable[str | None]) -> None:
         """Read these in one go, which saves calls to a forge."""
-        if self._size > _KEPT_BYTES:
-            self._blobs, self._size = {}, 0
         if wanted := {blob for blob in blobs if blob and blob not in self._blobs}:
+            if self._size > _KEPT_BYTES:
+                self._blobs, self._size = {}, 0
             found = self._read(wanted)
             self._blobs |= found
             self._size += sum(len(data or b"") for data in found.values())
@@ -123,10 +129,11 @@ class Texts:
                 from bot.drift.declarations import code_outline
 
                 return code_outline(self.text(blob), LANGUAGES[extension])
-            if extension in ("md", "markdown", "yml", "yaml"):
-                from bot.drift.documents import markdown_outline, yaml_outline
+            if extension in _STRUCTURED:
+                from bot.drift import structured
 
-                return (markdown_outline if extension[0] == "m" else yaml_outline)(self.text(blob))
+                read: Callable[[str], Outline] = getattr(structured, _STRUCTURED[extension])
+                return read(self.text(blob))
         except Incomparable as error:
             return str(error)
         except RecursionError:

@@ -14,8 +14,6 @@ class Language:
     variables: str = ""
     # Parents that belong to their only declaration, such as `export` or a decorator.
     wrappers: str = ""
-    # Macros hide C's syntax from any parser, so only the cited declaration has to parse.
-    has_macros: bool = False
 
 
 def _ecmascript(grammar: str, types: str = "", functions: str = "", fields: str = "") -> Language:
@@ -46,7 +44,6 @@ def _c(grammar: str, types: str = "", wrappers: str = "") -> Language:
         functions="function_definition:declarator preproc_function_def",
         variables="declaration:declarator field_declaration:declarator enumerator preproc_def",
         wrappers=wrappers,
-        has_macros=True,
     )
 
 

@@ -1,8 +1,12 @@
 """Define the outline of a cited file: its named parts, and how to compare each."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+# A syntax has each name in quotes, as it has each string after the word `string`.
+_NAME = re.compile(r"(?<!\(string )'([\w$]+)'")
 
 
 class Incomparable(Exception):
@@ -17,10 +21,10 @@ class Part:
     name: str
     first_line: int
     last_line: int
-    # Parts with equal sources are equal, which saves working out their syntax.
-    source: Callable[[], str]
     # The same for any two parts that differ only in layout.
     syntax: Callable[[], str]
+    # It gives its name to a value, on which the declarations that use the name depend.
+    is_constant: Callable[[], bool] = bool
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,41 @@ class Outline:
             groups.setdefault(part.name, []).append(part)
         return groups
 
+    @cached_property
+    def by_last_name(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for name in self.by_name:
+            groups.setdefault(name.rpartition(".")[2], []).append(name)
+        return groups
+
+    def constants_in(self, parts: Sequence[Part]) -> list[Part]:
+        """List the constants of this file that these parts name, and those that they name."""
+        found: dict[str, list[Part]] = {part.name: [] for part in parts}
+        # Thousands of names may share one declaration, which is read once.
+        waiting, read = list(parts), set[str]()
+        while waiting:
+            part = waiting.pop()
+            if (syntax := part.syntax()) in read:
+                continue
+            read.add(syntax)
+            words = set(_NAME.findall(syntax))
+            for name in (name for word in words for name in self.by_last_name.get(word, ())):
+                owner = name.rpartition(".")[0]
+                is_in_sight = (
+                    f".{part.name}".startswith(f".{owner}.") or not owner or owner in words
+                )
+                if is_in_sight and name not in found and owner != part.name:
+                    found[name] = [each for each in self.by_name[name] if each.is_constant()]
+                    waiting += found[name]
+        return list({p.syntax(): p for name in sorted(found) for p in found[name]}.values())
+
     def names_for(self, symbol: str) -> list[str]:
         """List the names that a symbol may mean. `retry` is short for `Client.retry`."""
         for name in (symbol, spelled := self.spelling(symbol)):
             if name in self.by_name:
                 return [name]
-        names = [name for name in self.by_name if name.endswith(f".{spelled}")]
+        namesakes = self.by_last_name.get(spelled.rpartition(".")[2], ())
+        names = [name for name in namesakes if name.endswith(f".{spelled}")]
         if not (names or self.is_complete):
             raise Incomparable("does not parse")
         return names
@@ -59,15 +92,8 @@ class Outline:
         return min(holders, key=lambda part: part.last_line - part.first_line, default=None)
 
 
-def are_alike(old: Sequence[Part], new: Sequence[Part]) -> bool:
-    return len(old) == len(new) and all(
-        was.source() == now.source() or was.syntax() == now.syntax()
-        for was, now in zip(old, new, strict=True)
-    )
-
-
 def plain_part(name: str, first_line: int, last_line: int, syntax: str) -> Part:
-    return Part(name, first_line, last_line, lambda: syntax, lambda: syntax)
+    return Part(name, first_line, last_line, lambda: syntax)
 
 
 def lines_of(text: str) -> list[Part]:

@@ -1,35 +1,92 @@
-"""Find where a file or a folder has moved to."""
+"""Find where a file or a folder has moved to, between two versions of a repository."""
 
 from collections import Counter
 from contextlib import suppress
+from functools import cache, cached_property
 
-from bot.drift.files import Files, Texts, base_name, extension
+from bot.contract.paths import fixed_folder, is_pattern
+from bot.drift.files import Files, Texts, base_name, extension, grouped
 from bot.drift.outline import Incomparable
 
 # The share of lines that a renamed file keeps, which is also git's default.
 _SIMILAR = 0.5
 
 
-def renamed_file(path: str, old: Files, new: Files, texts: Texts) -> str | None:
-    blob = old.blob(path) or ""
-    added = [each for each in new.changed_since(old) if not old.blob(each)]
-    added.sort(key=lambda each: -_common_end(path, each))
-    with suppress(Incomparable):
-        # Empty files are all alike, and so tell nothing but by their names.
-        if not texts.data(blob).strip():
-            added = [each for each in added if base_name(each) == base_name(path)]
-    if same := next((each for each in added if new.blob(each) == blob), None):
-        return same
-    candidates = [each for each in added if _may_be_renamed(path, each)][: texts.most_searched]
-    texts.load(map(new.blob, candidates))
-    lines = _lines(blob, texts) if candidates else Counter()
-    best, best_share = None, 0.0
-    for candidate in candidates if lines else ():
-        others = _lines(new.blob(candidate) or "", texts)
-        share = (lines & others).total() / max(lines.total(), others.total())
-        if share >= _SIMILAR and share > best_share:
-            best, best_share = candidate, share
-    return best
+class Renames:
+    def __init__(self, old: Files, new: Files, texts: Texts) -> None:
+        self._old, self._new, self._texts = old, new, texts
+        # Many records cite one path, and one file is a candidate for many.
+        self.current_path = cache(self._current_path)
+        self._lines = cache(self._lines_of)
+
+    def _current_path(self, path: str) -> str | None:
+        """Give the path that an old file or folder has now, or None if it is nowhere."""
+        if self._new.has(path):
+            return path
+        return self._file(path) if self._old.blob(path) else self._folder(path)
+
+    @cached_property
+    def _added(self) -> Files:
+        return Files({p: blob for p, blob in self._new.blobs.items() if not self._old.blob(p)})
+
+    @cached_property
+    def _added_by_blob(self) -> dict[str, list[str]]:
+        return grouped(self._added.paths, self._added.blobs.__getitem__)
+
+    def _file(self, path: str) -> str | None:
+        blob, added = self._old.blobs[path], self._added
+        namesakes, same = added.named(base_name(path)), self._added_by_blob.get(blob, [])
+        if not set(same).intersection(namesakes):
+            # Empty files are all alike, and so tell nothing but by their names.
+            with suppress(Incomparable):
+                same = same if same and self._texts.data(blob).strip() else []
+        if same := same or [it for it in namesakes if self._texts.id_of(added.blobs[it]) == blob]:
+            return max(same, key=lambda each: common_end(path, each))
+        others = (each for each in added.paths if _may_be_renamed(path, each))
+        return self._most_similar(path, namesakes) or self._most_similar(path, list(others))
+
+    def _most_similar(self, path: str, candidates: list[str]) -> str | None:
+        nearest = sorted(candidates, key=lambda each: -common_end(path, each))
+        blobs = {each: self._added.blobs[each] for each in nearest[: self._texts.most_searched]}
+        if not blobs:
+            return None
+        self._texts.load([self._old.blobs[path], *blobs.values()])
+        lines = self._lines(self._old.blobs[path])
+
+        def share(candidate: str) -> float:
+            others = self._lines(blobs[candidate])
+            return (lines & others).total() / max(lines.total(), others.total(), 1)
+
+        best = max(blobs, key=share)
+        return best if share(best) >= _SIMILAR else None
+
+    def _lines_of(self, blob: str) -> Counter[str]:
+        try:
+            lines = self._texts.text(blob).replace("'", '"').split("\n")
+        except Incomparable:
+            return Counter()
+        return Counter("".join(line.split()) for line in lines if line.strip())
+
+    def _folder(self, folder: str) -> str | None:
+        """Find the folder that has gained most of this one's files, under the same names."""
+        paths, old, new = self._old.under(folder), self._old, self._new
+        arrivals: dict[str, list[tuple[str, str]]] = {}
+        for path in paths:
+            inside = path[len(folder) + 1 :]
+            for found in self._added.ending_in(inside):
+                arrivals.setdefault(found[: -len(inside) - 1], []).append((path, found))
+
+        def identical(target: str) -> int:
+            return sum(old.blob(path) == new.blob(found) for path, found in arrivals[target])
+
+        target = max(arrivals, key=lambda it: (len(arrivals[it]), identical(it)), default=None)
+        if target is None or len(arrivals[target]) * 2 < len(paths):
+            return None
+        # Names alone would take any new `__init__.py` for the old one.
+        is_confirmed = identical(target) or any(
+            self.current_path(path) == found for path, found in arrivals[target][:3]
+        )
+        return target if is_confirmed else None
 
 
 def _may_be_renamed(path: str, other: str) -> bool:
@@ -37,46 +94,13 @@ def _may_be_renamed(path: str, other: str) -> bool:
     return extension(path) == extension(other) or len(stems) == 1
 
 
-def _lines(blob: str, texts: Texts) -> Counter[str]:
-    try:
-        lines = texts.text(blob).replace("'", '"').split("\n")
-    except Incomparable:
-        return Counter()
-    return Counter("".join(line.split()) for line in lines if line.strip())
-
-
-def _common_end(one: str, other: str) -> int:
+def common_end(one: str, other: str) -> int:
+    """Count the parts in which two paths end alike."""
     pairs = zip(reversed(one.split("/")), reversed(other.split("/")), strict=False)
     return next((n for n, (a, b) in enumerate(pairs) if a != b), one.count("/") + 1)
 
 
-def renamed_folder(folder: str, old: Files, new: Files, texts: Texts) -> str | None:
-    """Find the folder that has gained most of this one's files, under the same names."""
-    paths = old.under(folder)
-    arrivals: dict[str, list[tuple[str, str]]] = {}
-    for path in paths:
-        inside = path[len(folder) + 1 :]
-        for found in new.ending_in(inside):
-            if not old.blob(found):
-                arrivals.setdefault(found[: -len(inside) - 1], []).append((path, found))
-
-    def identical(target: str) -> int:
-        return sum(old.blob(path) == new.blob(found) for path, found in arrivals[target])
-
-    target = max(arrivals, key=lambda each: (len(arrivals[each]), identical(each)), default=None)
-    if target is None or len(arrivals[target]) * 2 < len(paths):
-        return None
-    # Names alone would take any new `__init__.py` for the old one.
-    is_confirmed = identical(target) or any(
-        renamed_file(path, old, new, texts) == found for path, found in arrivals[target][:3]
-    )
-    return target if is_confirmed else None
-
-
-def current_path(path: str, old: Files, new: Files, texts: Texts) -> str | None:
-    """Give the path that an old file or folder has now, or None if it is nowhere."""
-    if new.has(path):
-        return path
-    if old.blob(path):
-        return renamed_file(path, old, new, texts)
-    return renamed_folder(path, old, new, texts)
+def scope_root(scope: str) -> str:
+    """Give the file or folder on which a scope depends, or nothing if it covers any."""
+    path = fixed_folder(scope).rstrip("/") if is_pattern(scope) else scope
+    return "" if path == "." else path

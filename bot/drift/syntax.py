@@ -16,6 +16,8 @@ _LAYOUT = frozenset(("line_continuation", "empty_statement"))
 # Here a comma can be a hole or a dimension, and a semicolon tells which clause is which.
 _COUNTED_COMMAS = frozenset(("array", "array_pattern", "token_tree", "array_rank_specifier"))
 _COUNTED_SEMICOLONS = frozenset(("for_statement", "for_clause"))
+# These have no value, so a semicolon after them says nothing.
+_RUST_JUMPS = ("return_expression", "break_expression", "continue_expression")
 # Around a single child, these add nothing.
 _GROUPS = frozenset(
     (
@@ -81,6 +83,8 @@ def syntax_of(node: SgNode, grammar: str) -> str:
         kind = _python_kind(kind, kinds, parts)
     elif grammar in _ECMASCRIPT:
         parts = _ecmascript_parts(kind, children, parts)
+    elif grammar == "rust" and kind == "block" and _has_optional_braces(node, kinds):
+        return parts[1]
     if kind in _OPTIONAL_ARGUMENTS:
         parts = [part for part in parts if part not in _NO_ARGUMENTS]
     return parts[0] if kind in _GROUPS and len(parts) == 1 else f"({' '.join([kind, *parts])})"
@@ -97,10 +101,22 @@ def _is_redundant(kinds: list[str], at: int, parent: str, grammar: str) -> bool:
             # In Python, `x[1,]` looks up a tuple.
             return not (parent == "subscript" and len(kinds) == 5)
         case ";":
-            return grammar in _OPTIONAL_SEMICOLONS and parent not in _COUNTED_SEMICOLONS
+            is_after_jump = parent == "expression_statement" and kinds[0] in _RUST_JUMPS
+            is_optional = grammar in _OPTIONAL_SEMICOLONS and parent not in _COUNTED_SEMICOLONS
+            return is_optional or is_after_jump
         case "|" | "&":
             return parent in ("union_type", "intersection_type")
     return False
+
+
+def _has_optional_braces(block: SgNode, kinds: list[str]) -> bool:
+    """Tell whether a Rust block is a closure's or an arm's one expression, as rustfmt wraps it."""
+    parent = block.parent()
+    if not (parent and parent.kind() in ("closure_expression", "match_arm")) or len(kinds) != 3:
+        return False
+    only = next(child for child in block.named_children() if not is_layout(child, "rust"))
+    is_jump = any(child.kind() in _RUST_JUMPS for child in only.children()[:1])
+    return is_jump or not only.text().endswith(";")
 
 
 def _annotation(node: SgNode) -> Iterator[str]:

@@ -12,6 +12,7 @@ from typing import Any, Literal, Protocol
 from bot.forge.exposure import Exposure
 from bot.forge.values import (
     Activity,
+    Branch,
     CheckResult,
     Comment,
     Comparison,
@@ -90,8 +91,8 @@ class Repo(Protocol):
     def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
         """Fetch these blobs byte for byte, in as few calls as the forge allows."""
 
-    def file_url(self, commit: str, path: str, line: int) -> str:
-        """Link to a page that shows this line of the file's source."""
+    def file_url(self, at: str | Branch, path: str, line: int) -> str:
+        """Link to this line of a file's source. Only on a branch can the file be edited."""
 
     def issue(self, number: int) -> Issue: ...
 

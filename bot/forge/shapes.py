@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from bot.forge.errors import Unavailable
-from bot.forge.values import Comment, Issue, PullRequest, Review, User
+from bot.forge.values import Branch, Comment, Issue, PullRequest, Review, User
 
 T = TypeVar("T")
 
@@ -101,9 +101,14 @@ class CommentShape(Shape):
         )
 
 
+class _Named(Shape):
+    full_name: str
+
+
 class BranchShape(Shape):
     ref: str
     sha: str
+    repo: _Named | None = None
 
 
 class PullShape(Shape):
@@ -126,6 +131,7 @@ class PullShape(Shape):
             created_at=self.created_at,
             url=self.html_url,
             comment_count=self.comments,
+            branch=Branch(self.head.repo.full_name, self.head.ref) if self.head.repo else None,
         )
 
 

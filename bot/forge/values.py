@@ -110,6 +110,13 @@ def handoff_label(name: str) -> Label:
 
 
 @dataclass(frozen=True, slots=True)
+class Branch:
+    # The full name of the repository that has it, which for a pull request may be a fork.
+    repository: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class PullRequest:
     number: int
     author: User
@@ -120,6 +127,8 @@ class PullRequest:
     url: str
     # None where the forge's listing leaves it out.
     comment_count: int | None = None
+    # None once its fork has been deleted.
+    branch: Branch | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ class Mirror:
         self, folder: Path, url: str, authorization: str, borrows_from: Path | None = None
     ) -> None:
         self.git = GitFolder(folder)
-        self.is_new = not (folder / "HEAD").exists()
+        self.is_new = not self.exists
         self._url = url
         self._lender = borrows_from if borrows_from and (borrows_from / "HEAD").exists() else None
         config = {
@@ -48,10 +48,14 @@ class Mirror:
         for index, (key, value) in enumerate(config.items()):
             self._settings |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
 
+    @property
+    def exists(self) -> bool:
+        return (self.git.path / "HEAD").exists()
+
     def update(self, *, is_sha256: bool = False, under: str = "") -> dict[str, str]:
         """Fetch every ref, or those under a prefix, and return them by the forge's names."""
         with self.discarded_if_damaged():
-            if self.is_new:
+            if not self.exists:
                 self._create("sha256" if is_sha256 else "sha1")
             self._fetch([f"+refs/{under}*:{_FORGE}{under}*"], "--prune")
             return {f"refs/{name}": target for name, target in self._under(_FORGE).items()}

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -44,6 +45,15 @@ class Addition(NamedTuple):
     blob: str
     replaced: str
     is_symlink: bool
+
+
+class Edit(NamedTuple):
+    """In this commit, a path's blob changed. An absent file's blob is empty."""
+
+    commit: str
+    path: str
+    old: str
+    new: str
 
 
 class TreeRow(NamedTuple):
@@ -115,6 +125,29 @@ class GitFolder:
                 for name, kind, size in _ROW.findall(chunk.decode()):
                     yield name, kind, int(size or 0)
 
+    def blob_sizes(self, ids: Collection[str]) -> dict[str, int]:
+        """Give the size of each of these that is a blob, and that the clone has."""
+        return {blob: size for blob, size in self._blobs_named(ids) if blob}
+
+    def blobs_at(self, names: Collection[str]) -> list[str]:
+        """Give the blob that each `COMMIT:PATH` names, or an empty text."""
+        return [blob for blob, _ in self._blobs_named(names)]
+
+    def _blobs_named(self, names: Collection[str]) -> Iterator[tuple[str, int]]:
+        waiting = deque(names)
+        while waiting:
+            try:
+                with self.stream("cat-file", "--batch-check", given=list(waiting)) as rows:
+                    for row in map(bytes.split, rows):
+                        waiting.popleft()
+                        yield (row[0].decode(), int(row[2])) if row[-2] == b"blob" else ("", 0)
+            except GitFailed:
+                if self.may_fetch:
+                    raise
+                # An older git stops at each object that a partial clone lacks.
+                waiting.popleft()
+                yield "", 0
+
     def contents(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Stream these objects. One that is missing raises, after all the others are given."""
         failed = ""
@@ -147,6 +180,20 @@ class GitFolder:
                 mode, replaced = words[len(words) // 2 - 1], words[len(words) // 2]
                 if mode not in ("000000", SUBMODULE):
                     yield Addition(commit, path, words[-2], replaced, mode == SYMLINK)
+
+    def edits(self, head: str, paths: Collection[str]) -> Iterator[Edit]:
+        """List what the first parents of a commit did to these files or folders, newest first."""
+        options = ("--first-parent", "-m", "--root", "--raw", "-z", "--no-renames", "--no-abbrev")
+        given = [head, "--", *(f":(literal){path}" for path in paths)]
+        quietly = ("--format=%H", "--no-show-signature", "--no-follow", "--stdin")
+        with self.stream("log", *options, *quietly, given=given) as output:
+            fields, commit = _fields(output), ""
+            for entry in map(str.strip, fields):
+                if entry.startswith(":"):
+                    old, new = (blob if blob.strip("0") else "" for blob in entry.split()[2:4])
+                    yield Edit(commit, next(fields, ""), old, new)
+                else:
+                    commit = entry
 
     def tree(self, commit: str) -> Iterator[TreeRow]:
         """List a commit's files, links and submodules."""

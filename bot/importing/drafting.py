@@ -19,7 +19,7 @@ from bot.freeform.titles import as_id
 from bot.freeform.vocabulary import STATUS_WORDS, folded, means_nothing
 from bot.importing.items import Item, Options
 from bot.views.record_text import Draft
-from bot.writing.adding import has_kind
+from bot.writing.status_updates import has_kind
 
 _CARRIED = ("author", "sources", "scope", "uncertainty")
 _ONLY_IDS = re.compile(r"(?:[A-Za-z]{1,4}[- ]?\d+[, ]*)+")

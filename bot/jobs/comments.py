@@ -8,7 +8,8 @@ from bot.forge.values import Comment
 from bot.jobs.context import RepoContext
 from bot.views.post_markers import with_marker
 
-_COMMIT_IN_LINK = re.compile(r"/[0-9a-f]{40,64}/")
+# A commit in a link, and the date in a line that a remedy suggests.
+_NO_NEWS = re.compile(r"/[0-9a-f]{40,64}/|(?<=`- verified: )[0-9-]{10}( [0-9:]{8})?")
 
 
 def own_comments(
@@ -42,5 +43,5 @@ def upsert_comment(
 
 
 def says_the_same(one: str, other: str) -> bool:
-    """Compare two posts without the commits in their links, since a new commit is no news."""
-    return len({_COMMIT_IN_LINK.sub("/", normalise(body)).strip() for body in (one, other)}) == 1
+    """Compare two posts without their commits and days, since a new one of those is no news."""
+    return len({_NO_NEWS.sub("/", normalise(body)).strip() for body in (one, other)}) == 1

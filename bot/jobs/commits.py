@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.check.change import Commits
 from bot.forge.errors import NotFound, Unavailable
 from bot.forge.values import Event
 from bot.jobs import acceptance, dashboard, handoff, owner_changes, pull, shared_pins
 from bot.jobs.audit.pushes import remember_push
-from bot.jobs.change_check import ChangeCheck, fail_check_on_error
+from bot.jobs.change_check import ForgeCheck, fail_check_on_error
 from bot.jobs.context import JobType, RepoContext
 from bot.jobs.job import Job
 from bot.store.model import Stored
@@ -47,8 +48,8 @@ def _check(
 ) -> None:
     _FAILED.put(context.store, _Failed(before, config_commit), commit)
     with fail_check_on_error(context, commit):
-        check = ChangeCheck(context, before, commit, before, config_commit)
-        report = acceptance.carry_over(context, check.report({}))
+        check = ForgeCheck(context, Commits(before, commit, before, config_commit))
+        report = acceptance.carry_over(context, check.run({}))
         result = check.result(report, offers_code=False)
     context.api.set_check(commit, result, again=again)
     if not report.at("error"):
@@ -61,20 +62,20 @@ def reconcile_push(context: RepoContext, job: Job) -> None:
         return
     owner_changes.look_if_owners(context)
     before = job.before if job.before.strip("0") else None
-    check = ChangeCheck(context, before, job.commit, before, before)
+    check = ForgeCheck(context, Commits(before, job.commit, before, before))
     try:
         matters = check.touches_memory or check.touches_config
     except NotFound:
         raise Unavailable("A pushed commit is not readable yet.") from None
     if is_default:
         dashboard.schedule(context)
-    if matters:
+    if matters or pull.is_watched(context, check.changed_paths):
         context.schedule(pull.outdated(context))
     if matters and is_default:
         context.schedule(handoff.outdated(context))
         shared_pins.schedule_waiting(context)
         # Its sources and its warnings were for the review; only a breach is worth a mark now.
-        if acceptance.carry_over(context, check.report({})).at("error"):
+        if acceptance.carry_over(context, check.run({})).at("error"):
             _check(context, job.commit, before, before)
     elif is_default:
         handoff.schedule_awaiting(context)

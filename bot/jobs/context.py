@@ -8,7 +8,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from bot.contract.adoption import uses_contract
-from bot.contract.config import Config, GuardConfig
+from bot.contract.config import Config
 from bot.contract.handoff import Handoff, is_handoff, read_handoff
 from bot.contract.inheritance import inherited, is_owners_repository
 from bot.contract.memory import Memory
@@ -16,9 +16,9 @@ from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
 from bot.contract.tree import Tree, memory_entries
 from bot.forge.protocol import Forge, Repo
 from bot.forge.values import Event, EventKind, Issue, PullRequest, RepoKey, Repository, User
-from bot.jobs.files import FileCaches, RepoFiles
 from bot.jobs.job import Job, JobKind
 from bot.jobs.owner_config import OwnerConfig, OwnerConfigs
+from bot.repository.forge import FileCaches, ForgeReader
 from bot.settings import Settings
 from bot.store.key_value import Store
 from bot.store.model import Stored, Time
@@ -75,7 +75,7 @@ class RepoContext:
         self.api: Repo = bot.forge.open(key, self._known.name if self._known else None)
         self._tips: dict[str, str | None] = {}
         self._pulls: dict[int, PullRequest] = {}
-        self.files = RepoFiles(self.api, bot.file_caches)
+        self.files = ForgeReader(self.api, bot.file_caches)
 
     @classmethod
     def of_described(cls, bot: Bot, repository: Repository) -> "RepoContext":
@@ -142,17 +142,7 @@ class RepoContext:
 
     def configs_at(self, commit: str | None) -> tuple[Config, Config]:
         """Give the repository's own config at a commit, and what applies of its owner's."""
-        own, owners = self.files.config_at(commit), self.owners.config
-        if isinstance(own, str):
-            # It may have said `revert`, so the owner's default must not switch the guard off.
-            return Config(guard=GuardConfig(mode="revert")), owners
-        if "memory" in owners.model_fields_set and CONFIG_PATH not in self.files.tree(commit):
-            # Any Markdown at the owner's patterns would otherwise count as private memory.
-            found = self.files.memory(self.memory_entries(commit, owners))
-            if not found.records:
-                given = {k: v for k, v in self.owners.given.items() if k != "memory"}
-                return own, Config.model_validate(given)
-        return own, owners
+        return self.files.configs_at(commit, self.owners.config)
 
     @property
     def config_stamp(self) -> str:

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 
-from bot.contract.evidence import PinDrift
+from bot.contract.evidence import has_drifted, needs_baseline
 from bot.contract.pickups import Pickup
 from bot.contract.secrets import Redactor
 from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
+from bot.drift.comparer import Comparer
+from bot.drift.pin_states import Step
 from bot.forge.errors import NotFound
-from bot.forge.values import MAX_BODY_BYTES, Event, Issue
+from bot.forge.values import MAX_BODY_BYTES, Branch, Event, Issue
 from bot.jobs.context import JobType, RepoContext
-from bot.jobs.history import drift_at
+from bot.jobs.history import history_of
 from bot.jobs.job import Job
 from bot.jobs.own_issue import OwnIssue
 from bot.jobs.strangers import Strangers, holder_among
-from bot.repository.drift import citing
+from bot.repository.drift import Drift, citing
 from bot.scanner import scan
 from bot.store.model import StoredModel
-from bot.views.dashboard import Dashboard, OpenHandoff, dashboard_text
+from bot.views.dashboard import MOST_IN_A_SECTION, Dashboard, Evidence, OpenHandoff, dashboard_text
+
+# When more cited files differ from their fingerprints, a fetch is cheaper than reading each.
+_MOST_READ_THROUGH_THE_API = 20
 
 
 class Posted(StoredModel):
@@ -141,24 +147,43 @@ def _gather(context: RepoContext) -> Dashboard:
         if (handoff := context.handoff_in(issue)) and issue.author not in strangers
     ]
     quoted = "\n".join(f"{h.title}\n{h.holder.session if h.holder else ''}" for h in handoffs)
-    tip = context.default_tip or ""
+    branch = Branch(context.info.full_name, context.info.default_branch)
     return Dashboard(
         context.memory,
-        context.today,
+        datetime.combine(context.today, context.bot.now().time()),
         handoffs,
-        _pin_states(context, tip),
+        _evidence(context),
         public=context.is_public,
-        link=lambda record: context.api.file_url(tip, record.path, record.line),
+        link=lambda record: context.api.file_url(branch, record.path, record.line),
         repository_url=context.info.url,
         hide=Redactor([*context.memory.secrets, *scan(quoted)]),
     )
 
 
-def _pin_states(context: RepoContext, tip: str) -> dict[str, list[PinDrift]]:
-    if not (records := citing(context.memory)):
-        return {}
-    with drift_at(context, tip, records) as drift:
-        return drift.states(with_commits={record.key for record in records})
+def _evidence(context: RepoContext) -> Evidence:
+    """Compare the cited code through the forge, or in a clone if that takes the history."""
+    tip, patterns = context.default_tip, context.config.memory
+    records = [r for r in citing(context.memory) if r.is_public or not context.is_public]
+    if not (tip and records):
+        return Evidence()
+    files, texts = context.files.listing(tip, patterns), context.files.texts
+    comparer = Comparer(files, texts, patterns, Step(files, files, texts))
+    is_little = len(comparer.differing(records)) <= _MOST_READ_THROUGH_THE_API
+    if is_little and not any(map(needs_baseline, records)):
+        states = comparer.states(records)
+        # What is gone may have moved, and edited lines are found by their earlier version.
+        news = (it for pins in states.values() for it in pins if has_drifted([it]))
+        if not any(it.state == "gone" or (it.seen and it.seen.length) for it in news):
+            drifted = [r for r in records if has_drifted(states.get(r.key, ()))]
+            return Evidence(
+                states, {r: comparer.fingerprint(r) for r in drifted[:MOST_IN_A_SECTION]}
+            )
+    with history_of(context) as clone_with:
+        drift = Drift(clone_with(tip), tip, patterns)
+        states = drift.states(records)
+        drifted = [r for r in records if has_drifted(states.get(r.key, ()))][:MOST_IN_A_SECTION]
+        states |= {r.key: list(map(drift.with_commit, states[r.key])) for r in drifted}
+        return Evidence(states, {r: drift.fingerprint(r) for r in drifted})
 
 
 JOB = JobType(

@@ -1,33 +1,40 @@
-"""Open a repository's git history in the bot's own clone, to work out drift.
+"""Keep the clone from which the bot reads a repository's history, which no forge's API gives."""
 
-Drift needs the chain of first parents, which no forge's API gives.
-"""
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-
-from bot.contract.records import Record
 from bot.forge.errors import Unavailable
+from bot.git.mirror import Mirror
 from bot.git.run import GitFailed
 from bot.jobs.audit.clones import Clones
 from bot.jobs.context import RepoContext
-from bot.repository.drift import Drift
-from bot.repository.timeline import Timeline
+from bot.repository.clone import CloneReader
 
 
 @contextmanager
-def drift_at(context: RepoContext, commit: str, records: Sequence[Record]) -> Iterator[Drift]:
-    """Open the history up to a commit, fetching it only if the clone lacks that commit."""
-    # The audit's clone is not shared, so that a long audit holds up no check.
-    with context.store.lock("history"), Clones(context.bot, context.key, is_kept=True) as clones:
+def history_of(context: RepoContext) -> Iterator[Callable[[str], CloneReader]]:
+    """Give a function that opens the clone, and fetches only if that lacks a given commit."""
+
+    @cache
+    def opened() -> Mirror:
+        # The audit's clone is not shared, so that a long audit holds up no check.
+        stack.enter_context(context.store.lock("history"))
+        clones = stack.enter_context(Clones(context.bot, context.key, is_kept=True))
         mirror = clones.open("history", context.api.exposure.code_remote())
-        try:
-            with closing(Timeline(mirror.git, commit)) as timeline:
-                if mirror.is_new or not timeline.resolve([commit]):
-                    mirror.update(is_sha256=len(commit) > 40, under="heads/")
-                    if mirror.keep([commit]):
-                        raise Unavailable(f"The forge would not send commit {commit[:12]}.")
-                with mirror.discarded_if_damaged():
-                    yield Drift(timeline, None, records, context.config.memory)
-        except GitFailed as error:
-            raise Unavailable(f"The history could not be read: {error}") from None
+        stack.enter_context(mirror.discarded_if_damaged())
+        return mirror
+
+    def clone_with(commit: str) -> CloneReader:
+        mirror = opened()
+        if not (mirror.exists and mirror.git.commit_of(commit)):
+            mirror.update(is_sha256=len(commit) > 40, under="heads/")
+            if mirror.keep([commit]):
+                raise Unavailable(f"The forge would not send commit {commit[:12]}.")
+        return CloneReader(mirror.git)
+
+    try:
+        with ExitStack() as stack:
+            yield clone_with
+    except GitFailed as error:
+        raise Unavailable(f"The history could not be read: {error}") from None

@@ -15,7 +15,7 @@ from bot.contract.text import content_hash
 from bot.forge.errors import NotFound, Refused, RepositoryGone
 from bot.forge.protocol import Forge
 from bot.forge.values import Repository, User
-from bot.jobs.files import FileCaches, RepoFiles
+from bot.repository.forge import FileCaches, ForgeReader
 from bot.store.key_value import GLOBAL, Store
 from bot.store.model import Stored
 
@@ -98,7 +98,7 @@ class OwnerConfigs:
             tip = api.branch_tip(repository.default_branch)
             if last and tip == last.tip:
                 return last
-            reading = RepoFiles(api, self._caches).config_at(tip)
+            reading = ForgeReader(api, self._caches).config_at(tip)
         except RepositoryGone:
             # The forge answers alike for a deleted repository and for one that is now hidden.
             kept = _guarding(last) if last else {}

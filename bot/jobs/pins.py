@@ -1,15 +1,12 @@
 """Look pins up on the forge: each once, in one batch, under a cap."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from bot.check.pins import PinLookup, commit_lookup
 from bot.contract.limits import MAX_LOOKUPS
-from bot.contract.paths import PathIndex
 from bot.contract.pins import Pin, PinStatus, as_local_pin
-from bot.drift.pin_states import symbol_status
 from bot.forge.errors import Unavailable
-from bot.forge.values import Lookup, LookupResult, ResolvedObject
+from bot.forge.values import Lookup, ResolvedObject
 from bot.jobs.context import RepoContext
 from bot.jobs.shared_pins import SharedPins
 
@@ -17,42 +14,37 @@ from bot.jobs.shared_pins import SharedPins
 _MAX_TREES = 3
 
 
-@dataclass
-class ForgePins:
-    context: RepoContext
-    # The commits in which a path is expected.
-    commits: Sequence[str | None]
-    # The commits that only the pull request's branch has.
-    own_commits: frozenset[str] = frozenset()
-    # A lookup failed that may well work a little later.
-    had_transient_failure: bool = False
-    _answers: Mapping[Lookup, LookupResult] = field(default_factory=dict)
-    _indexes: dict[str | None, PathIndex] = field(default_factory=dict)
-    _symbols: set[Pin] = field(default_factory=set)
+class ForgePins(PinLookup):
+    """This also judges what only a forge knows: issues, pull requests and runs."""
+
+    def __init__(
+        self, context: RepoContext, commits: Sequence[str | None], own_commits: Collection[str] = ()
+    ) -> None:
+        super().__init__(context.files, commits, own_commits)
+        self._context, self.shared = context, SharedPins(context)
+        # A lookup failed that may well work a little later.
+        self.had_transient_failure = False
+        self._other_trees: set[str | None] = set()
+        self._symbols: set[Pin] = set()
 
     def __call__(self, pins: Sequence[Pin]) -> Mapping[Pin, PinStatus]:
-        repository = self.context.info
+        repository = self._context.info
         local = {pin: as_local_pin(pin, repository.full_name, repository.url) for pin in pins}
-        wanted = list(dict.fromkeys(filter(None, map(_lookup, local.values()))))[:MAX_LOOKUPS]
-        self._look_up(wanted)
-        found = {pin: self._status(own) for pin, own in local.items() if own.kind != "elsewhere"}
+        self._look_up(list(dict.fromkeys(filter(None, map(_lookup, local.values())))))
+        found = {pin: self._judge(own) for pin, own in local.items() if own.kind != "elsewhere"}
         self.had_transient_failure |= self.shared.had_transient_failure
         return {pin: status for pin, status in found.items() if status}
 
-    @cached_property
-    def shared(self) -> SharedPins:
-        return SharedPins(self.context)
-
     def open_pulls_among(self, numbers: Sequence[str]) -> list[int]:
-        wanted = [Lookup("number", number) for number in numbers[:MAX_LOOKUPS]]
+        wanted = [Lookup("number", number) for number in numbers]
         self._look_up(wanted)
-        answers = (self._answers.get(lookup) for lookup in wanted)
+        answers = map(self._answers.get, wanted)
         issues = (answer.issue for answer in answers if isinstance(answer, ResolvedObject))
         return [issue.number for issue in issues if issue and issue.is_pull and issue.is_open]
 
     def _look_up(self, wanted: list[Lookup]) -> None:
-        if new := [lookup for lookup in wanted if lookup not in self._answers]:
-            self._answers = {**self._answers, **self.context.api.look_up(new)}
+        if new := [lookup for lookup in wanted[:MAX_LOOKUPS] if lookup not in self._answers]:
+            self._answers.update(self._context.api.look_up(new))
         # Runs take a permission that many tokens lack, so that failure is usually a lasting one.
         self.had_transient_failure = any(
             a == "unchecked" and q.kind != "run" for q, a in self._answers.items()
@@ -60,77 +52,49 @@ class ForgePins:
 
     def raise_if_transient(self) -> None:
         """Have the job run again if a lookup failed for now. Call it after posting the result."""
-        if self.had_transient_failure and not self.context.is_last_try:
+        if self.had_transient_failure and not self._context.is_last_try:
             raise Unavailable("A source could not be looked up.")
 
-    def _status(self, pin: Pin) -> PinStatus | None:
+    def _judge(self, pin: Pin) -> PinStatus | None:
         if pin.kind == "shared":
             return self.shared.status(pin)
-        lookup = _lookup(pin)
-        if lookup is None:
-            return self._path_anywhere(pin)
+        if pin.kind in ("path", "commit") or not (lookup := _lookup(pin)):
+            return self._status(pin)
         answer = self._answers.get(lookup)
         if not isinstance(answer, ResolvedObject):
             return answer or "over-cap"
-        if answer.issue:
-            return _mismatch(pin, answer) or self._readability(answer)
-        if pin.kind == "path" and answer.commit:
-            status = self._path_in(pin, answer.commit)
-            if status != "found":
-                return status
-        return "on-branch" if answer.commit in self.own_commits else "found"
-
-    def _readability(self, found: ResolvedObject) -> PinStatus:
-        handoff = self.context.handoff_in(found.issue) if found.issue else None
-        return "private-handoff" if handoff and not handoff.is_public else "found"
-
-    def _path_anywhere(self, pin: Pin) -> PinStatus:
-        is_here = any(self._index(commit).has(pin.name) for commit in self.commits)
-        status = self._symbol_in(pin, self.commits) if is_here else "missing"
-        for commit in () if pin.is_doubtful or status != "missing" else self._cited_commits():
-            status = self._path_in(pin, commit)
-            if status != "missing":
-                break
-        return status
+        if not answer.issue:
+            return "found"
+        handoff = self._context.handoff_in(answer.issue)
+        is_private = handoff is not None and not handoff.is_public
+        return _mismatch(pin, answer) or ("private-handoff" if is_private else "found")
 
     def _cited_commits(self) -> Iterator[str]:
-        """Yield the cited commits and pull requests' heads, where a cited file may be too."""
-        for answer in self._answers.values():
-            if isinstance(answer, ResolvedObject) and answer.commit:
-                yield answer.commit
-            elif isinstance(answer, ResolvedObject) and answer.issue and answer.issue.is_pull:
-                yield self.context.pull(answer.issue.number).head
+        """Also yield the heads of the cited pull requests that have not been merged."""
+        yield from super()._cited_commits()
+        for it in self._answers.values():
+            if isinstance(it, ResolvedObject) and it.issue and it.issue.is_pull and not it.commit:
+                yield self._context.pull(it.issue.number).head
 
-    def _path_in(self, pin: Pin, commit: str) -> PinStatus:
-        others = self._indexes.keys() - set(self.commits)
-        if commit not in (*self.commits, *others) and len(others) >= _MAX_TREES:
-            return "unchecked"
-        return self._symbol_in(pin, [commit]) if self._index(commit).has(pin.name) else "missing"
+    def _path_in(self, pin: Pin, commit: str | None) -> PinStatus:
+        if commit not in (*self._commits, *self._other_trees):
+            if len(self._other_trees) >= _MAX_TREES:
+                return "unchecked"
+            self._other_trees.add(commit)
+        return super()._path_in(pin, commit)
 
     def _symbol_in(self, pin: Pin, commits: Sequence[str | None]) -> PinStatus:
-        if not pin.symbol:
-            return "found"
-        self._symbols.add(pin)
-        if len(self._symbols) > MAX_LOOKUPS:
-            return "over-cap"
-        files = self.context.files
-        return symbol_status(pin, list(map(files.listing, commits)), files.texts)
-
-    def _index(self, commit: str | None) -> PathIndex:
-        if commit not in self._indexes:
-            self._indexes[commit] = PathIndex(self.context.files.tree(commit))
-        return self._indexes[commit]
+        if pin.symbol:
+            self._symbols.add(pin)
+            if len(self._symbols) > MAX_LOOKUPS:
+                return "over-cap"
+        return super()._symbol_in(pin, commits)
 
 
 def _lookup(pin: Pin) -> Lookup | None:
-    match pin.kind:
-        case "pull" | "issue" | "number":
-            return Lookup("number", pin.name)
-        case "commit" | "run":
-            return Lookup(pin.kind, pin.name)
-        case "path" if pin.commit:
-            return Lookup("commit", pin.commit)
-    return None
+    if pin.kind in ("pull", "issue", "number"):
+        return Lookup("number", pin.name)
+    return Lookup("run", pin.name) if pin.kind == "run" else commit_lookup(pin)
 
 
 def _mismatch(pin: Pin, found: ResolvedObject) -> PinStatus | None:

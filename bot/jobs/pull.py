@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import structlog
 
+from bot.check.change import Commits
 from bot.contract.checker import Report
 from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
@@ -12,7 +13,7 @@ from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Comment, Event, PullRequest
 from bot.jobs import acceptance, handoff, id_collisions
 from bot.jobs.audit.waivers import waived_hashes
-from bot.jobs.change_check import ChangeCheck, fail_check_on_error
+from bot.jobs.change_check import ForgeCheck, fail_check_on_error
 from bot.jobs.comments import own_comments, upsert_comment
 from bot.jobs.context import JobType, RepoContext, RunMode
 from bot.jobs.id_collisions import OpenPullIds, Taken
@@ -37,6 +38,8 @@ class _Checked:
     collisions: Taken
     # The acceptance code.
     code: str | None
+    # The paths that its new or verified records cite, which the base branch may yet change.
+    watched: tuple[str, ...] = ()
 
 
 _CHECKED = Stored[_Checked]("pull/", _Checked)
@@ -64,8 +67,8 @@ def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
         id_collisions.declare(context, pull.number, check.change.added)
         others = OpenPullIds(context)
         people = PullSigners(context, pull)
-        found = check.report(others.taken_from(pull.number), people.signers())
-        is_silent = not found.problems and pull.comment_count == 0
+        found = check.run(others.taken_from(pull.number), people.signers())
+        is_silent = not found.shown and pull.comment_count == 0
         comments = [] if is_silent else context.api.comments(pull.number)
         report = acceptance.apply(context, pull.number, found, comments)
         comment = _comment(context, job, pull, check, report, comments)
@@ -77,35 +80,39 @@ def _check(context: RepoContext, job: Job, pull: PullRequest) -> None:
         or check.publishing_settings is not None
         or people.was_asked
     )
-    if context.bot.mode is RunMode.ACTION and not is_provisional:
+    watched = tuple(check.code.watched)
+    # A later workflow has no database, and so would not know what to watch.
+    if context.bot.mode is RunMode.ACTION and not (is_provisional or watched):
         result = replace(result, stamp=check_stamp(context, pull, others))
     context.api.set_check(pull.head, result, again=job.again)
     checked = _Checked(
-        "" if is_provisional else _stamp(context, pull),
+        "" if is_provisional else _stamp(context, pull, watched),
         content_hash(pull.base_branch),
         others.collisions_of(pull.number),
         found.acceptance_code,
+        watched,
     )
     _CHECKED.put(context.store, checked, pull.number)
     check.pins.shared.run_again_at_news(job)
     check.pins.raise_if_transient()
 
 
-def change_check_of(context: RepoContext, pull: PullRequest) -> ChangeCheck:
+def change_check_of(context: RepoContext, pull: PullRequest) -> ForgeCheck:
     tip = context.tip(pull.base_branch)
     if tip is None:
         raise Unavailable(f"The base branch of pull request {pull.number} is not readable.")
     comparison = context.api.compare(tip, pull.head, pull.number)
-    return ChangeCheck(
-        context, comparison.merge_base, pull.head, tip, context.default_tip, comparison.commits
+    commits = Commits(
+        comparison.merge_base, pull.head, tip, context.default_tip, comparison.commits
     )
+    return ForgeCheck(context, commits, pull.branch)
 
 
 def _comment(
     context: RepoContext,
     job: Job,
     pull: PullRequest,
-    check: ChangeCheck,
+    check: ForgeCheck,
     report: Report,
     comments: Sequence[Comment],
 ) -> Comment | None:
@@ -118,7 +125,7 @@ def _comment(
     summary = None if context.api.has_check_runs else check.summary
     text = pull_comment(report, summary, check.links, MAX_BODY_BYTES - 100)
     try:
-        may_start = bool(report.problems) and not predates_the_bot
+        may_start = bool(report.shown) and not predates_the_bot
         return upsert_comment(context, pull.number, comments, COMMENT, text, may_start=may_start)
     except Refused as error:
         # A locked conversation, or a token that may only read. The check still tells.
@@ -126,10 +133,13 @@ def _comment(
         return None
 
 
-def _stamp(context: RepoContext, pull: PullRequest) -> str:
-    base_memory = memory_version(context.memory_entries(context.tip(pull.base_branch)))
+def _stamp(context: RepoContext, pull: PullRequest, watched: Sequence[str] = ()) -> str:
+    tip = context.tip(pull.base_branch)
+    tree = context.files.tree(tip)
+    cited = {path: tree[path] for path in watched if path in tree}
+    on_base = memory_version({**context.memory_entries(tip), **cited})
     waived = sorted(waived_hashes(context)) if context.is_public and context.uses_contract else []
-    return content_hash(context.config_stamp, pull.head, pull.base_branch, base_memory, *waived)
+    return content_hash(context.config_stamp, pull.head, pull.base_branch, on_base, *waived)
 
 
 def check_stamp(context: RepoContext, pull: PullRequest, others: OpenPullIds) -> str:
@@ -161,6 +171,11 @@ def shown_code(context: RepoContext, number: int) -> str | None:
     return None if checked is None else checked.code or ""
 
 
+def is_watched(context: RepoContext, paths: Sequence[str]) -> bool:
+    """Tell whether an open pull request adds or verifies a record that cites one of these files."""
+    return any(not set(checked.watched).isdisjoint(paths) for checked in _checked(context).values())
+
+
 def is_a_base(context: RepoContext, branch: str) -> bool:
     return any(checked.base == content_hash(branch) for checked in _checked(context).values())
 
@@ -175,7 +190,7 @@ def outdated(context: RepoContext, everything: bool = False) -> Iterator[Job]:
         _drop(context, number)
     for pull in pulls:
         last = checked.get(pull.number)
-        if everything or not last or last.stamp != _stamp(context, pull):
+        if everything or not last or last.stamp != _stamp(context, pull, last.watched):
             yield Job("pull", context.key, pull.number, is_indirect=not everything)
     yield from _colliding(context)
 

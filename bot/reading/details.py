@@ -44,5 +44,5 @@ def record_details(
     if snapshot.shared:
         checkout = Remote(checkout.root).clone_of(snapshot.shared.repository)
     has_news = any(pin.state != "unchanged" for pin in snapshot.pin_states(record))
-    pins = drifted_pins(checkout, snapshot, [record], with_differences=True) if has_news else {}
+    pins = drifted_pins(checkout, [record], with_differences=True) if has_news else {}
     return RecordDetails(snapshot, record, history_of(checkout, record), pins.get(record, ()))

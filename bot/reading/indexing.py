@@ -11,26 +11,25 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from bot.contract.evidence import has_drifted, path_pins
+from bot.contract.evidence import has_drifted, needs_baseline, path_pins
 from bot.contract.findings import Finding
 from bot.contract.ids import id_key, words_like_ids
 from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile, read_memory_text
 from bot.contract.records import Record
 from bot.errors import CannotRun
-from bot.reading.history import head_of
 from bot.reading.load import damage, damage_line, only_public
 from bot.reading.shared import all_snapshots, shared_names, shared_snapshots
 from bot.reading.shared_clones import Remote, SharedClone
 from bot.repository.checkout import Checkout
-from bot.repository.drift import drift_in
+from bot.repository.drift import Drift
 from bot.search.index import SHARED, Entry, SearchIndex, Source
 from bot.search.records import index_of
 from bot.views import index as listing
 from bot.views.index_formats import line_parts
 from bot.views.record_text import Draft
 from bot.views.results import Result, Results
-from bot.views.snapshot import Snapshot
+from bot.views.snapshot import Snapshot, no_drift
 
 _NOT_COMPARED = "Cited code was not compared, so any record may have drifted. Run `onrecord drift`."
 
@@ -136,7 +135,7 @@ def _keys(file: MemoryFile) -> set[str]:
 
 def entries_in(snapshot: Snapshot) -> Iterator[Entry]:
     """Make the entries of a snapshot's records, with what is shown of each, apart from drift."""
-    memory, without_drift = snapshot.memory, replace(snapshot, drift=dict)
+    memory, without_drift = snapshot.memory, replace(snapshot, drift=no_drift)
     for record, entry in listing.searchable(snapshot).items():
         shown = Result(
             **line_parts(listing.Entry(snapshot, record, listing.section_of(snapshot, record))),
@@ -148,14 +147,16 @@ def entries_in(snapshot: Snapshot) -> Iterator[Entry]:
             excerpt=record.statement,
             marks=without_drift.marks(record),
             is_public=record.is_public,
-            citing=_without_statement(record) if entry.is_active and path_pins(record) else "",
+            citing=_for_drift(record) if entry.is_active and path_pins(record) else "",
         )
         yield entry._replace(shown=shown)
 
 
-def _without_statement(record: Record) -> str:
+def _for_drift(record: Record) -> str:
+    """Write as much of a record as drift needs. A baseline is found by the statement too."""
     fields = {name: line.text for name, line in record.field_lines.items()}
-    return Draft(record.written_date, record.kind, record.id, "current", fields, "").text
+    statement = record.statement if needs_baseline(record) else ""
+    return Draft(record.written_date, record.kind, record.id, "current", fields, statement).text
 
 
 def mark_drifted(root: Path, found: Results) -> Results:
@@ -169,10 +170,7 @@ def mark_drifted(root: Path, found: Results) -> Results:
         }
         try:
             checkout = Remote(root).clone_of(own.config.shared[name]) if name else own
-            if not head_of(checkout):
-                continue
-            with drift_in(checkout, list(citing)) as drift:
-                states = drift.states()
+            states = Drift.of(checkout).states(list(citing)) if checkout.is_git else {}
         except (CannotRun, OSError):
             return found._replace(problems=[*found.problems, _NOT_COMPARED])
         for record, result in citing.items():

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from bot.contract.checker import check_memory
@@ -13,6 +14,7 @@ from bot.contract.evidence import PinDrift
 from bot.contract.findings import Finding
 from bot.contract.memory import Memory
 from bot.contract.paths import is_memory_path
+from bot.contract.records import Record
 from bot.contract.rules import RULES
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code
@@ -20,7 +22,7 @@ from bot.errors import CannotRun, Refusal
 from bot.git.run import git
 from bot.reading.history import has_uncommitted_memory, head_of
 from bot.repository.checkout import Checkout
-from bot.repository.drift import citing, drift_in
+from bot.repository.drift import Drift, citing
 from bot.views.public import public_snapshots
 from bot.views.snapshot import Snapshot
 
@@ -33,6 +35,7 @@ _DAMAGE = (
     "duplicate-id",
     "supersession-cycle",
 )
+_MOST_COMPARED_SINGLY = 20
 _ONLY_DAMAGE = Config(rules={name: "error" if name in _DAMAGE else "off" for name in RULES})
 
 
@@ -41,12 +44,18 @@ def snapshot_of(checkout: Checkout, today: date) -> Snapshot:
     is_modified = bool(commit and checkout.has_work_tree) and has_uncommitted_memory(checkout)
     memory = checkout.memory()
 
-    @cache
-    def drift() -> dict[str, list[PinDrift]]:
-        if not (commit and (records := citing(memory))):
-            return {}
-        with drift_in(checkout, records) as history:
-            return history.states()
+    opened = cache(lambda: Drift.of(checkout))
+    waiting = set(citing(memory) if checkout.is_git else ())
+    states: dict[str, list[PinDrift]] = {}
+    requests = count()
+
+    def drift(records: Sequence[Record]) -> dict[str, list[PinDrift]]:
+        if wanted := waiting.intersection(filter(None, (memory.get(r.key) for r in records))):
+            # A view that asks for many, one by one, is served faster by comparing all at once.
+            wanted = wanted if next(requests) < _MOST_COMPARED_SINGLY else set(waiting)
+            states.update(opened().states(list(wanted)))
+            waiting.difference_update(wanted)
+        return states
 
     return Snapshot(memory, checkout.config, today, commit, is_modified, drift=drift)
 

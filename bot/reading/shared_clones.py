@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import ClassVar
 
 from bot import user_cache
-from bot.contract.config import Config, read_config
+from bot.contract.config import Config
 from bot.contract.memory import Memory
-from bot.contract.paths import CONFIG_PATH
 from bot.contract.secrets import Scan, no_scan
-from bot.contract.text import content_hash
+from bot.contract.text import Unreadable, content_hash
 from bot.errors import CannotRun
 from bot.git.run import GitFailed, git, git_line, git_unattended
 from bot.repository.checkout import Checkout
@@ -97,11 +96,14 @@ class SharedClone(Checkout):
         return self.commit("HEAD")
 
     def read_config(self) -> Config:
-        entry = self.tree_at(self._tip).get(CONFIG_PATH)
-        return read_config(self.blob(entry)) if entry else Config()
+        config = self.reader().config_at(self._tip)
+        if isinstance(config, str):
+            raise Unreadable(config)
+        return config
 
     def memory(self, scan: Scan = no_scan) -> Memory:
-        return self.memory_at(self._tip, self.config.memory, scan).sharing(self.config.shared)
+        memory = self.reader().memory_at(self._tip, self.config.memory, scan)
+        return memory.sharing(self.config.shared)
 
     def refresh(self, *, older_than: float = FRESH_SECONDS, deadline: float | None = None) -> None:
         """Fetch unless that was tried lately. `deadline` is by the monotonic clock."""

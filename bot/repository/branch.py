@@ -35,7 +35,7 @@ def branch_work(checkout: Checkout, default_branch: str | None) -> BranchWork:
     start = _merge_base(checkout, default_branch) or head
     local = set(git_line(root, "rev-list", "HEAD", "--not", "--remotes").split())
     own = git_line(root, "rev-list", "HEAD", f"^{start}").split() or [head]
-    before, after = checkout.memory_at(start, checkout.config.memory), checkout.memory()
+    before, after = checkout.reader().memory_at(start, checkout.config.memory), checkout.memory()
     change = Change(before, after, before)
     return BranchWork(
         name=branch_name(checkout),

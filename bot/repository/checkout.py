@@ -1,7 +1,6 @@
 """Read the memory files and the config of a folder on disk, and of its commits."""
 
 import os
-import stat
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,16 +17,16 @@ from bot.contract.paths import (
     MISNAMED,
     MISNAMED_CONFIG_PATH,
     fixed_folder,
-    hides_memory,
     is_memory_path,
     is_readme,
 )
 from bot.contract.secrets import Scan, Secret, no_scan
 from bot.contract.text import Unreadable, code
-from bot.contract.tree import Tree, TreeEntry, load_memory, memory_entries
+from bot.contract.tree import Tree, TreeEntry, load_memory
 from bot.errors import CannotRun
 from bot.git.objects import GitFolder
 from bot.git.run import GitFailed, git, git_line
+from bot.repository.clone import CloneReader, disk_entry
 from bot.repository.files import ROOT_MARKERS, git_folder, memory_files, project_root, walk
 
 
@@ -57,9 +56,14 @@ class Checkout:
     def git(self) -> GitFolder:
         return GitFolder(git_folder(self.root) or self.root / ".git", may_fetch=True)
 
+    def reader(self, *, may_fetch: bool = True) -> CloneReader:
+        """Open the commits and the work tree. A reader does not notice later changes to these."""
+        folder = GitFolder(self.git.path, may_fetch)
+        return CloneReader(folder, self.root if self.has_work_tree else None)
+
     @property
     def is_shallow(self) -> bool:
-        return git_line(self.root, "rev-parse", "--is-shallow-repository") == "true"
+        return self.reader().is_shallow
 
     def read_config(self) -> Config:
         """Read the work tree's config. Raises `Unreadable`."""
@@ -88,7 +92,8 @@ class Checkout:
 
     def memory_entries(self, patterns: Sequence[str]) -> dict[str, TreeEntry]:
         self._refuse_sparse(patterns)
-        return {name: _entry(status) for name, status in memory_files(self.root, patterns).items()}
+        found = memory_files(self.root, patterns)
+        return {name: disk_entry(name, status) for name, status in found.items()}
 
     def _refuse_sparse(self, patterns: Sequence[str]) -> None:
         """Refuse if a sparse checkout leaves out one of these files, which would seem deleted."""
@@ -112,9 +117,8 @@ class Checkout:
             inside = (p for p in found_here if p.suffix == ".md" and not is_readme(p.name))
             for found in sorted(inside) if path.is_dir() else found_here:
                 name = self.name_of(found)
-                entries[name if (self.root / name).exists() else str(found.absolute())] = _entry(
-                    found.lstat()
-                )
+                name = name if (self.root / name).exists() else str(found.absolute())
+                entries[name] = disk_entry(name, found.lstat())
         return entries
 
     def load(self, entries: Tree, scan: Scan = no_scan) -> Memory:
@@ -157,60 +161,3 @@ class Checkout:
             raise CannotRun(
                 "The base and HEAD share no commit here. If the clone is shallow, fetch all of it."
             ) from None
-
-    def tree_at(self, commit: str) -> dict[str, TreeEntry]:
-        return self._listing(commit)[0]
-
-    def _listing(self, commit: str) -> tuple[dict[str, TreeEntry], dict[str, str]]:
-        """List a commit's files, and the commit of each of its submodules."""
-        tree, submodules = {}, {}
-        for row in git(self.root, "ls-tree", "-rlz", commit).split(b"\0")[:-1]:
-            details, _, path = row.partition(b"\t")
-            mode, kind, blob, size = details.decode().split()
-            if kind == "blob":
-                tree[os.fsdecode(path)] = TreeEntry(blob, int(size), is_symlink=mode == "120000")
-            else:
-                submodules[os.fsdecode(path)] = blob
-        return tree, submodules
-
-    def blob(self, entry: TreeEntry) -> bytes:
-        return dict(self.git.contents([entry.blob]))[entry.blob]
-
-    def memory_at(self, commit: str, patterns: Sequence[str], scan: Scan = no_scan) -> Memory:
-        tree, submodules = self._listing(commit)
-        # The folder whose git holds a file, for those that are in a submodule.
-        homes: dict[str, Path] = {}
-        for folder, pinned in submodules.items():
-            for name, entry in self._submodule_tree(folder, pinned, patterns).items():
-                tree[f"{folder}/{name}"], homes[f"{folder}/{name}"] = entry, self.root / folder
-
-        def read(wanted: Tree) -> dict[str, MemoryFile]:
-            blobs: dict[str, bytes] = {}
-            for home in {self.root, *homes.values()}:
-                held = [e.blob for path, e in wanted.items() if homes.get(path, self.root) == home]
-                blobs |= dict(Checkout(home).git.contents(held))
-            return {path: read_memory_file(path, blobs[e.blob], scan) for path, e in wanted.items()}
-
-        return load_memory(memory_entries(tree, patterns), read)
-
-    def _submodule_tree(self, folder: str, commit: str, patterns: Sequence[str]) -> Tree:
-        """List the files of a submodule that holds memory files, and none of any other."""
-        inner = Checkout(self.root / folder)
-        starts = tuple(filter(None, map(fixed_folder, patterns)))
-        if not (
-            hides_memory(folder, patterns)
-            or folder.startswith(starts)
-            or any(name.startswith(f"{folder}/") for name in memory_files(self.root, patterns))
-        ):
-            return {}
-        with suppress(GitFailed):
-            if inner.is_git:
-                return inner.tree_at(commit)
-        raise CannotRun(
-            f"Could not look into the submodule {code(folder)}, which lacks commit {commit[:12]} "
-            "here. Run `git submodule update --init`, and fetch in it."
-        )
-
-
-def _entry(status: os.stat_result) -> TreeEntry:
-    return TreeEntry(str(status.st_mtime_ns), status.st_size, stat.S_ISLNK(status.st_mode))

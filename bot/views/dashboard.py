@@ -2,19 +2,31 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import datetime
+from functools import cached_property
 
-from bot.contract.evidence import PinDrift, has_drifted
+from bot.contract.evidence import Moves, PinDrift, has_drifted
+from bot.contract.fingerprints import Fingerprint
 from bot.contract.memory import Memory
 from bot.contract.pickups import Pickup
 from bot.contract.records import Record
-from bot.contract.rules.steps import drift_remedy
+from bot.contract.rules.steps import drift_remedy, following, ids_after, replacing, verifying
 from bot.contract.secrets import Redactor
+from bot.drift.pin_states import moved_sources
+from bot.views.drift import not_compared
 from bot.views.listing import Listing
 from bot.views.pagination import fitted
 from bot.views.templates import render
 
-_MOST_IN_A_SECTION = 30
+MOST_IN_A_SECTION = 30
+
+
+@dataclass(frozen=True)
+class Evidence:
+    # By the records' keys.
+    states: Mapping[str, Sequence[PinDrift]] = field(default_factory=dict)
+    # What `verify` would write, for the drifted records that are shown.
+    fingerprints: Mapping[Record, Fingerprint | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -30,9 +42,9 @@ class Dashboard(Listing):
     def __init__(
         self,
         memory: Memory,
-        today: date,
+        now: datetime,
         handoffs: Sequence[OpenHandoff],
-        states: Mapping[str, Sequence[PinDrift]],
+        evidence: Evidence,
         *,
         public: bool,
         link: Callable[[Record], str],
@@ -46,14 +58,16 @@ class Dashboard(Listing):
         self.questions = [record for record in self.questions if not memory.sides(record)]
         asked = {side for question in self.disputes for side in memory.sides(question)}
         self.disputes += [record for record in self.disputed if record not in asked]
+        self._evidence, self._now, states = evidence, now, evidence.states
+        self.not_compared = not_compared(states.get(record.key, ()) for record in self.active)
         self.pins = {
             record: pins
             for record in self.active
-            if (pins := [p for p in states.get(record.key, ()) if p.state != "unchanged"])
+            if (pins := [p for p in states.get(record.key, ()) if p.now or has_drifted([p])])
         }
         self.drifted = [record for record, pins in self.pins.items() if has_drifted(pins)]
         self.moved = [record for record, pins in self.pins.items() if not has_drifted(pins)]
-        self.due = [record for record in self.active if memory.is_due(record, today)]
+        self.due = [record for record in self.active if memory.is_due(record, now.date())]
         self.gaps: dict[str, list[Record]] = {}
         for record in self.active:
             unsourced = [] if memory.has_sources(record) else ["sources"]
@@ -63,9 +77,25 @@ class Dashboard(Listing):
     def remedy(self, record: Record) -> str:
         return drift_remedy(self._hide.word(record.id), self.pins[record])
 
+    def steps(self, record: Record) -> list[str]:
+        """List the lines that clear a record's drift, for someone who has only a browser."""
+        pins, steps = self.pins[record], []
+        if moves := moved_sources(pins):
+            steps.append(following(record, Moves(moves)))
+        if has_drifted(pins):
+            if all(pin.state != "gone" for pin in pins):
+                steps.append(verifying(record, self._evidence.fingerprints.get(record), self._now))
+            steps.append(replacing(record, self._free_ids[record]))
+        return list(map(self._hide.spans, steps))
+
+    @cached_property
+    def _free_ids(self) -> dict[Record, str]:
+        free_id = ids_after([record.key for record in self.memory.records])
+        return {record: free_id(record) for record in self.drifted[:MOST_IN_A_SECTION]}
+
 
 def dashboard_text(dashboard: Dashboard, most_bytes: int) -> str:
     def text(most: int) -> str:
         return render("dashboard.md", d=dashboard, most=most)
 
-    return fitted(text, _MOST_IN_A_SECTION, most_bytes)
+    return fitted(text, MOST_IN_A_SECTION, most_bytes)

@@ -1,21 +1,35 @@
 """Render the records whose cited code has changed or moved, for `drift` and `show`."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.contract.evidence import PinDrift
+from bot.contract.evidence import PinDrift, has_drifted
 from bot.contract.records import Record
 from bot.contract.text import counted, printable
 from bot.views.results import tag_json
 from bot.views.snapshot import Row, Snapshot, tag_for
 from bot.views.tables import shortened
 
+# Finding the commit behind a change reads the history, so `drift` does it for this many records.
+MOST_TRACED = 20
 _ADVICE = {
     "changed": "If a record still holds, run `onrecord verify ID`. If not, supersede or "
     "withdraw it.",
     "gone": "A record whose evidence is gone stays listed until it is superseded or withdrawn.",
     "moved": "`onrecord check --fix` corrects the paths that have moved.",
 }
+
+
+def not_compared(states: Iterable[Sequence[PinDrift]]) -> str:
+    """Say how many records could not be compared and why, given the pins of each."""
+    unknown = ([pin.reason for pin in pins if pin.state == "unknown"] for pins in states)
+    reasons = Counter(own[0] for own in unknown if own)
+    if not reasons:
+        return ""
+    others = ", or for another reason that `onrecord drift` gives" * (len(reasons) > 1)
+    why = f"because a cited file {reasons.most_common(1)[0][0]}{others}"
+    return f"{counted(reasons.total(), 'record')} could not be compared, {why}."
 
 
 @dataclass(frozen=True)
@@ -76,9 +90,16 @@ class DriftReport:
         cite = (
             f"{counted(self.compared, 'record')} that {'cites' if self.compared == 1 else 'cite'}"
         )
-        needs = "need" if len(self.pins) > 1 else "needs"
+        pins = [[pin.drift for pin in own] for own in self.pins.values()]
+        count = sum(has_drifted(own) or any(pin.now for pin in own) for own in pins)
+        unknown = not_compared(pins)
+        # What could not be compared may need a look too.
+        verdict = f" {count or 'None'} {'need' if count > 1 else 'needs'} a look."
+        opening = f"{'Read' if unknown else 'Compared'} {cite} a path."
         closing = [
-            f"Compared {cite} a path. {len(self.pins) or 'None'} {needs} a look.",
+            opening + verdict if count or not unknown else opening,
+            *filter(None, [unknown]),
+            *["`onrecord show ID` names the commit for any that has none."] * (count > MOST_TRACED),
             *(advice for state, advice in _ADVICE.items() if state in states),
         ]
         return "\n\n".join(filter(None, [*blocks, "\n".join(closing), self._tag]))

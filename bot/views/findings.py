@@ -47,12 +47,12 @@ def handoff_comment(
 def pull_comment(report: Report, summary: Summary | None, links: Links, most_bytes: int) -> str:
     if summary:
         # A finding that quotes a record has said more than that the record governs this code.
-        quoted = {finding.quotes for finding in report.problems}
+        quoted = {finding.quotes for finding in report.shown}
         summary = replace(summary, governing=[r for r in summary.governing if r not in quoted])
 
     def comment(most: int) -> str:
-        shown = report.problems[:most]
-        values = _values(report, report.problems, summary, links, most)
+        shown = report.shown[:most]
+        values = _values(report, report.shown, summary, links, most)
         text = render("pull_comment.md", **values, code=report.acceptance_code)
         return f"{text}\n\n{_for_agents(shown, report)}"
 
@@ -119,7 +119,7 @@ def _for_agents(shown: Sequence[Finding], report: Report) -> str:
     data = {
         "version": 1,
         "findings": [finding.as_json() for finding in shown],
-        "omitted": len(report.problems) - len(shown),
+        "omitted": len(report.shown) - len(shown),
     }
     text = json.dumps(data, ensure_ascii=False)
     # Nothing in it may end the HTML comment, or pass for a mention or for one of our marks.

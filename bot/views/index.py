@@ -15,6 +15,7 @@ from bot.contract.records import Record
 from bot.contract.text import counted
 from bot.search.index import Entry as SearchEntry
 from bot.search.records import entry_of
+from bot.views.drift import not_compared
 from bot.views.handoffs import HandoffList, HandoffView
 from bot.views.snapshot import Row, Snapshot, tag_for
 
@@ -96,6 +97,8 @@ class Index:
             )
         lines += self.handoffs.omissions if self.handoffs else ()
         lines += (snapshot.problem for snapshot in self.snapshots if snapshot.problem)
+        if unknown := not_compared(it.snapshot.pin_states(it.record) for it in self.entries):
+            lines.append(unknown)
         if count := sum(len(snapshot.memory.legacy_entries) for snapshot in self.snapshots):
             entries = counted(count, "free-form entry", "free-form entries")
             lines.append(f"{entries}. `onrecord coverage` says which have been imported.")
@@ -223,6 +226,12 @@ def _droppable(index: Index) -> list[Entry | HandoffView]:
     rest.sort(key=lambda it: not (it.record.kind == "decision" and is_project_wide(it.record)))
     urgent: list[Entry | HandoffView] = [*leading, *closest[:count], *questions, *disputed, *others]
     return list(dict.fromkeys([*urgent, *closest[count:], *rest]))
+
+
+def could_fit(index: Index, budget: int) -> list[Entry]:
+    """List the entries of which `fit_to_budget` may show some."""
+    dropped = set(_droppable(index)[budget // _SHORTEST_ENTRY_BYTES :])
+    return [entry for entry in index.entries if entry not in dropped]
 
 
 def fit_to_budget(

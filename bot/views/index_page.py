@@ -83,8 +83,6 @@ def _drift(entry: Entry) -> list[str]:
 
 
 def _said(drift: PinDrift) -> str:
-    if drift.state == "unknown":
-        return f"`{drift.pin}` cannot be compared: the file {drift.reason}."
     return f"`{drift.pin}` {'is gone' if drift.state == 'gone' else 'has changed'}."
 
 

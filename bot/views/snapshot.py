@@ -30,6 +30,10 @@ class SharedCopy:
     read_from: Sequence[str] = ()
 
 
+def no_drift(records: Sequence[Record]) -> Mapping[str, Sequence[PinDrift]]:
+    return {}
+
+
 @dataclass(frozen=True)
 class Snapshot:
     memory: Memory
@@ -40,8 +44,8 @@ class Snapshot:
     is_modified: bool = False
     # Set for a shared memory, or a checkout other than the one that the command runs in.
     name: str = ""
-    # Gives the states of pins by their records' keys. It reads the history, once it is called.
-    drift: Callable[[], Mapping[str, Sequence[PinDrift]]] = dict
+    # Gives the states of at least these records' pins, by the records' keys. It keeps its answers.
+    drift: Callable[[Sequence[Record]], Mapping[str, Sequence[PinDrift]]] = no_drift
     shared: SharedCopy | None = None
 
     @property
@@ -90,7 +94,7 @@ class Snapshot:
         return self.memory.is_unexamined(record, self.today, self.config.unexamined_after_days)
 
     def pin_states(self, record: Record) -> Sequence[PinDrift]:
-        return self.drift().get(record.key, ()) if path_pins(record) else ()
+        return self.drift([record]).get(record.key, ()) if path_pins(record) else ()
 
     def marks(self, record: Record) -> list[str]:
         applies = (

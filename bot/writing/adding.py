@@ -1,7 +1,6 @@
 """Add a record, and update the status of those that it supersedes or disputes."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -10,11 +9,9 @@ from bot.contract.findings import ids
 from bot.contract.ids import ID, id_key
 from bot.contract.memory import Memory
 from bot.contract.records import Record
-from bot.contract.text import Unreadable, code, is_placeholder, listed, plain
-from bot.contract.values import KINDS, Kind, Status, read_author
+from bot.contract.text import code, is_placeholder, listed, plain
+from bot.contract.values import KINDS, Kind, Status
 from bot.errors import Refusal
-from bot.git.run import GitFailed, git_line
-from bot.repository.checkout import Checkout
 from bot.views.record_text import Draft
 from bot.writing.memory_edit import MemoryEdit
 from bot.writing.naming import file_named, gets_own_file, own_file, usual_file
@@ -23,6 +20,7 @@ from bot.writing.status_updates import (
     mark_superseded,
     refuse_future,
     refuse_non_text,
+    signature,
 )
 
 
@@ -65,7 +63,8 @@ def add(write: MemoryEdit, request: Request) -> None:
     }
     values = defaults | {name: value for name, value in request.values.items() if value}
     values |= {
-        "author": _author(write.checkout, values.get("author"), request.author_kind),
+        "author": signature(write.checkout, values.get("author"), request.author_kind),
+        "fingerprint": write.fingerprint_of(values.get("sources", "")),
         "supersedes": ", ".join(record.id for record in old),
         "disputes": ", ".join(record.id for record in sides),
     }
@@ -88,12 +87,6 @@ def _file_for(write: MemoryEdit, draft: Draft, given: str | None, related: list[
     if given:
         return file_named(checkout, given)
     return related[0].path if related else usual_file(checkout, write.memory)
-
-
-def has_kind(author: str) -> bool:
-    with suppress(Unreadable):
-        return bool(read_author(author))
-    return False
 
 
 def _sides(memory: Memory, request: Request) -> list[Record]:
@@ -133,18 +126,6 @@ def _with_rest_of_dispute(memory: Memory, old: list[Record]) -> list[Record]:
         if all(side in settled or not memory.is_active(side) for side in memory.sides(question))
     ]
     return list(dict.fromkeys([*settled, *questions]))
-
-
-def _author(checkout: Checkout, given: str | None, kind: str | None) -> str:
-    name = given or ""
-    if not name:
-        with suppress(GitFailed):
-            name = git_line(checkout.root, "config", "user.name")
-    if kind and not name:
-        raise Refusal("The author needs a name, and git has no `user.name` here. Give --author.")
-    if kind and has_kind(name) and read_author(name).kind != kind:
-        raise Refusal("The author is given as both a human and an agent.")
-    return f"{name} ({kind})" if kind and not has_kind(name) else name
 
 
 def _id(write: MemoryEdit, wanted: str | None, kind: Kind) -> str:

@@ -7,9 +7,8 @@ from bot.contract.records import Record
 from bot.contract.text import code, is_placeholder, unwrap
 from bot.contract.values import READERS
 from bot.errors import Refusal
-from bot.writing.adding import has_kind
 from bot.writing.memory_edit import MemoryEdit
-from bot.writing.status_updates import record_with_id, refuse_non_text
+from bot.writing.status_updates import has_kind, record_with_id, refuse_non_text
 
 
 def fill(
@@ -26,7 +25,10 @@ def fill(
         seen = own.get("evidence_date")
         if seen and record.recorded_at and date.fromisoformat(seen) > record.recorded_at:
             raise Refusal(f"{code(record.id)} was recorded before that day. Give an earlier date.")
-        edit.update(record, None, **{n: it for n, it in own.items() if _is_news(record, n, it)})
+        news = {name: it for name, it in own.items() if _is_news(record, name, it)}
+        if fingerprint := edit.fingerprint_of(news.get("sources", "")):
+            news["fingerprint"] = fingerprint
+        edit.update(record, None, **news)
 
 
 def _author_with_kind(record: Record, given: str | None, kind: str | None) -> dict[str, str]:

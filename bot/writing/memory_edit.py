@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, partial
 
-from bot.check.local_pins import LocalPins
+from bot.check.clone_pins import ClonePins
 from bot.contract.change import Change
 from bot.contract.checker import check_change
 from bot.contract.editor import Editor
 from bot.contract.findings import Finding
+from bot.contract.limits import MAX_PINS
 from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile, read_memory_file
+from bot.contract.pins import read_pins
 from bot.contract.records import Record
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code, listed
@@ -24,6 +26,7 @@ from bot.errors import Refusal
 from bot.git.objects import blob_id
 from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
+from bot.repository.drift import Drift
 from bot.repository.files import make_folder, replace_file
 from bot.scanner import scan
 from bot.views.record_text import Draft, one_line
@@ -84,6 +87,15 @@ class MemoryEdit:
     def ids(self) -> IdAllocator:
         elsewhere = partial(ids_elsewhere, self.checkout, remember=not self._is_preview)
         return IdAllocator(self.memory, elsewhere, is_random=self.checkout.config.ids == "random")
+
+    @cached_property
+    def drift(self) -> Drift | None:
+        return Drift.of(self.checkout) if self.checkout.is_git else None
+
+    def fingerprint_of(self, sources: str) -> str:
+        """Hash the code that new sources cite, as the work tree has it."""
+        pins = [pin for pin in read_pins(one_line(sources))[:MAX_PINS] if pin.kind == "path"]
+        return str(self.drift.first_fingerprint(pins) or "") if pins and self.drift else ""
 
     def append(self, path: str, draft: Draft) -> None:
         self._drafts[path].append(draft)
@@ -200,7 +212,7 @@ class MemoryEdit:
     def _judge(self, before: Memory, after: Memory, visibility: Visibility) -> list[Finding]:
         change, config = Change(before, after, before), self.checkout.config
         facts = Facts(self.today, is_public=bool(visibility.is_public))
-        report = check_change(change, config, facts, LocalPins(self.checkout, facts))
+        report = check_change(change, config, facts, ClonePins(self.checkout, facts))
         if errors := report.at("error"):
             raise Refusal("`onrecord check` would fail on this change.", errors)
         return report.findings

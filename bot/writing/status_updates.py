@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from bot.contract.evidence import path_pins, verification
-from bot.contract.findings import ids
+from bot.contract.findings import finding_on, ids
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
 from bot.contract.records import Record
-from bot.contract.text import code, is_none, is_placeholder, listed, unwrap
+from bot.contract.text import Unreadable, code, is_none, is_placeholder, listed, unwrap
+from bot.contract.values import read_author
 from bot.errors import Refusal
-from bot.reading.drift_report import gone_evidence
+from bot.git.run import GitFailed, git_line
+from bot.repository.checkout import Checkout
 from bot.writing.memory_edit import MemoryEdit
 
 # Python keeps an argument's bytes that are not UTF-8 as lone surrogates.
@@ -32,22 +36,68 @@ def withdraw(write: MemoryEdit, record_ids: Iterable[str], reason: str) -> None:
         write.update(record, "withdrawn", **({} if record.reason else {"reason": reason}))
 
 
-def verify(write: MemoryEdit, record_ids: Iterable[str], day: date, review_by: date | None) -> None:
+def verify(
+    write: MemoryEdit,
+    record_ids: Iterable[str],
+    day: date,
+    review_by: date | None,
+    author: str | None = None,
+    author_kind: str | None = None,
+) -> None:
     refuse_future(write, day)
-    records = active_records(write.memory, record_ids)
-    for record in records:
+    refuse_non_text(author or "")
+    name = signature(write.checkout, author, author_kind)
+    # Git's user may be the person for whom an agent works, so its name alone says nothing.
+    name = name if author or has_kind(name) else ""
+    for record in active_records(write.memory, record_ids):
         if record.last_checked and day < record.last_checked:
             raise Refusal(f"{code(record.id)} was checked later than that, {record.last_checked}.")
+        seen = _seen_now(write, record)
         dates = {"verified": day, "review_by": review_by}
         news = {n: str(on) for n, on in dates.items() if on and on != getattr(record, n)}
-        if day == record.verified and path_pins(record):
+        for field, value in (("verified_by", name), ("fingerprint", seen)):
+            if value != record.text_of(field):
+                # What the last look left must not pass for this one's.
+                news[field] = value or "none"
+        if day == record.verified and (path_pins(record) or "verified_by" in news):
             news["verified"] = _again(record, day)
         write.update(record, None, **news)
-    write.warnings += gone_evidence(write.checkout, records)
+
+
+def _seen_now(write: MemoryEdit, record: Record) -> str:
+    """Give a record's new fingerprint, and warn of what it cites that is gone."""
+    if not (write.drift and path_pins(record)):
+        return str(record.fingerprint or "")
+    states = write.drift.states([record]).get(record.key, ())
+    if gone := [code(str(state.pin)) for state in states if state.state == "gone"]:
+        says = (
+            f"cites {listed(gone)}, which is gone. Supersede it with one that cites what is there."
+        )
+        write.warnings.append(replace(finding_on(record, says, "sources"), rule="evidence-gone"))
+    return str(write.drift.fingerprint(record) or "")
+
+
+def signature(checkout: Checkout, given: str | None, kind: str | None) -> str:
+    """Name whoever writes or verifies a record, with their kind if that is known."""
+    name = given or ""
+    if not name:
+        with suppress(GitFailed):
+            name = git_line(checkout.root, "config", "user.name")
+    if kind and not name:
+        raise Refusal("The author needs a name, and git has no `user.name` here. Give --author.")
+    if kind and has_kind(name) and read_author(name).kind != kind:
+        raise Refusal("The author is given as both a human and an agent.")
+    return f"{name} ({kind})" if kind and not has_kind(name) else name
+
+
+def has_kind(author: str) -> bool:
+    with suppress(Unreadable):
+        return bool(read_author(author))
+    return False
 
 
 def _again(record: Record, day: date) -> str:
-    """Add the time to a second `verified` in a day, since only a change sets a new baseline."""
+    """Add the time to a second `verified` in a day, to tell it from the first."""
     now = datetime.now().astimezone()
     if f"{now:%H:%M:%S}" in verification(record):
         now += timedelta(seconds=1)

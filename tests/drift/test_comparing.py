@@ -2,10 +2,13 @@
 
 import pytest
 
+from bot.contract.evidence import PinDrift
+from bot.contract.fingerprints import Fingerprint, read_fingerprint
 from bot.contract.limits import MAX_CITED_FILE_BYTES
 from bot.contract.pins import read_pins
 from bot.drift.files import Files, Texts
-from bot.drift.pin_states import Versions, pin_state
+from bot.drift.outline import Incomparable
+from bot.drift.pin_states import Step, look_at, pin_state, unseen_state
 from bot.git.objects import blob_id
 from tests.support.driver_git import as_bytes
 
@@ -15,14 +18,23 @@ def judge(cited, old, new, most_searched=10):
     old, new = ({pin.name: it} if not isinstance(it, dict) else it for it in (old, new))
     contents = {blob_id(as_bytes(text)): as_bytes(text) for text in (*old.values(), *new.values())}
     before, after = (
-        Files.of({path: blob_id(as_bytes(text)) for path, text in files.items()})
+        Files({path: blob_id(as_bytes(text)) for path, text in files.items()})
         for files in (old, new)
     )
 
     def read(blobs):
         return {b: contents[b] if len(contents[b]) <= MAX_CITED_FILE_BYTES else None for b in blobs}
 
-    return pin_state(pin, Versions(before, before, after), Texts(read, most_searched))
+    texts = Texts(read, most_searched)
+    try:
+        seen = look_at(pin, before, texts)
+    except Incomparable as error:
+        return PinDrift(pin, "unknown", reason=str(error))
+    if seen is None:
+        return unseen_state(pin, after, texts)
+    # The comparison has only what a record can store.
+    [seen] = read_fingerprint(str(Fingerprint.of({pin: seen}))).by_pin([pin]).values()
+    return pin_state(pin, seen, after, texts, Step(before, after, texts))
 
 
 def state(*arguments):
@@ -50,6 +62,26 @@ SOURCES = {
     "a.yml#client.retry": "client:\n  retry:\n    cap: 5\n  other: 7\n",
     "a.json#client.retry": '{"client": {"retry": [5],\n "other": 7}}',
     "a.toml:2": "[client]\nretry = 5\nother = 7\n",
+    "a.toml#client.retry": "[client]\nretry = { cap = 5 }\nother = 7\n",
+    "a.toml#client": "[client]\nretry = 5\n[other]\nretry = 7\n",
+    "a.ini:4": "[other]\nretry = on\n[client]\nretry = 5\n[last]\nretry = 7\n",
+    # The 5 is in a constant that the cited code names, and the 7 in one that it does not.
+    "b.py#retry": "BASE = 5\nCAP = BASE * 2\nOTHER = 7\ndef retry(): return CAP, 'OTHER'\n",
+    "b.py#A.retry": "class B:\n  CAP = 7\nclass A:\n  CAP = 5\n  def retry(s): return s.CAP\n",
+    "b.ts#retry": "const CAP = 5\nconst wait = () => 7\nfunction retry() { wait(CAP) }",
+    "b.go#Retry": "package a\nconst (\n Cap = 5\n Other = 7\n)\nfunc Retry() int { return Cap }\n",
+    "b.rs#retry": "const CAP: u8 = 5;\nstatic OTHER: u8 = 7;\nfn retry() -> u8 { CAP }",
+    "B.java#retry": "class B { static final int CAP = 5, O = 7;\n int retry() { return CAP; } }",
+    "B.cs#Retry": "class B { const int Cap = 5;\n const int O = 7;\n int Retry() => Cap; }",
+    "b.c#retry": "#define CAP 5\n#define OTHER 7\nint retry(void) { return CAP; }\n",
+    "b.rb#retry_it": "CAP = 5\nOTHER = 7\ndef retry_it\n  CAP\nend\n",
+    # Each has a line elsewhere that a grammar cannot read, though its language can.
+    "c.go#Retry": "package a\nvar e = ``\nvar p = new(1 + 2)\nfunc Retry() int { return 5 }\nconst O = 7\n",
+    "c.rs#retry": 'const E: &str = r"";\nfn retry() -> u8 { 5 }\nconst O: u8 = 7;',
+    "d.rs#retry": 'fn retry() -> u8 { g(r"", 5) }\nconst O: u8 = 7;',
+    "c.tsx#retry": "const A = () => <p>this & that 7</p>\nfunction retry() { return 5 }",
+    "c.ts#retry": 'export type * from "a"\nf<typeof import("x")>(7)\nfunction retry() { return 5 }',
+    "c.py#retry": "def retry(): return 5\ndef broken(7:\n  pass\n",
     "a.py:2": "def retry():\n  wait()\n  return 5\ndef other(): return 7\n",
     "a.py#L1-L2": "import os\nsetup(5)\nsetup(7)\n",
 }
@@ -92,6 +124,13 @@ def test_only_a_change_to_what_is_cited_counts(cited, source):
         ),
         ("a.tsx", "<p a='b'>one two <b/></p>", '<p a="b">\n one\n two{" "}\n <b />\n</p>'),
         ("a.rs", "fn f() { g(1, (2)); }", "/// Doc.\nfn f() {\n  g(1, 2,);\n}"),
+        ("a.rs", "fn f() { g(|a| a + 1); }", "fn f() { g(|a| {\n a + 1\n}); }"),
+        (
+            "a.rs",
+            "fn f() { match a { 1 => g(), _ => return, } }",
+            "fn f() { match a { 1 => { g() } _ => { return; } } }",
+        ),
+        ("a.toml", "[a]\nb = 'c'\nd = [1]\n", '[a] # why\nd = [\n  1,\n]\nb = "c"\n'),
         ("a.c", "#define A 5 // five\n", "#define A   5\n"),
         ("a.md", "* one *two*\n  three\n", "- one _two_ three\n\n<!-- why -->\n"),
         ("a.md", "- caf\xe9\n", "-\xa0cafe\u0301\n"),
@@ -123,6 +162,7 @@ def test_layout_is_no_change(path, old, new):
         ("a.js", "x = `a${b}`", "x = 'a${b}'"),
         ("a.ts", "let a: string", "let a: ''"),
         ("a.rs", "fn f() -> u8 { g() }", "fn f() -> u8 { g(); }"),
+        ("a.rs", "fn f() { g(|a| h(a)); }", "fn f() { g(|a| { h(a); }); }"),
         ("a.go", 'package a\nvar a = "b c"', 'package a\nvar a = "b  c"'),
         ("a.c", 'char *a = "b" "c";', 'char *a = "b" "d";'),
         ("a.rb", "a = 'b\\n'", 'a = "b\\n"'),
@@ -170,14 +210,15 @@ TWO = "class A:\n  def f(s): return 5\nclass B:\n  def f(s): return 7\n"
         ("a.py#f", b"\0f", b"\0ff", "is binary"),
         ("a.py#f", TWO, TWO.encode("utf-16"), "is binary, or is not UTF-8"),
         ("a.py#f", TWO, TWO + "#" * MAX_CITED_FILE_BYTES, "is larger than 1 MiB"),
-        ("a.py#A.f", TWO, TWO + "def broken(:\n  pass\n", "does not parse"),
+        ("a.py#A.f", TWO, TWO.replace("5", "5 $"), "does not parse"),
+        ("a.toml#cap", "cap = 5", "cap = [5", "does not parse"),
         ("a.yml#a", "a: 1", "a: [1", "does not parse"),
         ("a.yml#a", "a: 1", "a: &a [*a]", "is nested too deeply"),
         ("a.py#x", "x = 1", "x = " + "[" * 5000 + "]" * 5000, "is nested too deeply"),
         ("a.py#f", TWO, TWO.replace("5", "6"), "has 2 symbols of that name"),
         ("a.py:5", TWO, TWO, "has no line 5"),
         ("a.py:5", TWO, TWO + "x = 1\n", "has no line 5"),
-        ("a.toml#cap", "cap = 5", "cap = 6", "no grammar"),
+        ("a.ini#cap", "cap = 5", "cap = 6", "no grammar"),
         ("a.py#f", {"b/a.py": TWO, "c/a.py": TWO}, {}, "may be any of 2 files"),
         ("lib/a.py#f", {"lib": "a submodule"}, {"lib": "a submodule"}, "is in a submodule"),
         ("a.py#g", TWO, TWO + "def g(): pass", "did not have it at the baseline"),
@@ -187,6 +228,20 @@ TWO = "class A:\n  def f(s): return 5\nclass B:\n  def f(s): return 7\n"
 def test_what_cannot_be_compared_says_why(cited, old, new, reason):
     found = judge(cited, old, new)
     assert found.state == "unknown" and reason in found.reason
+
+
+def test_of_two_equal_lines_the_cited_one_counts():
+    text = "[a]\nretry = 5\nx = 1\n[b]\nretry = 5\nx = 2\n"
+    assert state("a.ini:5", text, text.replace("[b]\nretry = 5", "[b]\nretry = 6")) == "changed"
+    assert state("a.ini:5", text, text.replace("[a]\nretry = 5", "[a]\nretry = 6")) == "unchanged"
+
+
+@pytest.mark.parametrize(
+    "own", ["class Timeout(Exception): pass\n", "class Timeout(OSError): pass\n"]
+)
+def test_a_namesake_in_a_renamed_file_is_no_move(own):
+    old = {"a.py": "class Timeout(Exception): pass\n" + OTHER, "b.py": own + RETRY}
+    assert state("a.py#Timeout", old, {"a.py": OTHER, "c.py": own + RETRY}) == "gone"
 
 
 def test_a_search_that_was_cut_short_does_not_say_gone():

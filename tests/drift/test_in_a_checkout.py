@@ -31,6 +31,7 @@ def states(onrecord, folder):
     def states():
         """The same with the cache as it is, and without one."""
         found = onrecord("drift", "--format=json")
+        (folder.root / ".git/onrecord-drift.json").touch()
         (folder.root / ".git/onrecord-drift.json").rename(kept := folder.root / ".git/kept")
         assert (found.code, found.json) == (0, onrecord("drift", "--format=json").json)
         kept.replace(folder.root / ".git/onrecord-drift.json")
@@ -105,15 +106,36 @@ def test_verify_warns_of_what_is_gone(project, onrecord):
 
 
 @pytest.mark.parametrize("method", ["--squash", "--no-ff"])
-def test_the_baseline_is_the_commit_that_reached_the_first_parents(folder, states, method):
+def test_the_baseline_is_the_commit_that_wrote_the_record(folder, states, problems, method):
     folder.commit({CLIENT: CODE})
     folder.git("switch", "--quiet", "--create", "topic")
     folder.commit({MEMORY: citing()})
     folder.commit({CLIENT: RAISED})
+    assert problems() == ["evidence-changed"]
     folder.git("switch", "--quiet", "main")
     folder.git("merge", "--quiet", method, "--no-commit", "topic")
     folder.commit({})
+    # A squash leaves no such commit, so with no fingerprint that warning was the only chance.
+    assert states() == ({} if method == "--squash" else {"D-31": ["changed"]})
+
+
+def test_a_pull_that_merges_keeps_the_drift_of_a_record_with_no_fingerprint(folder, states):
+    folder.commit({CLIENT: CODE})
+    folder.git("branch", "older")
+    folder.commit({MEMORY: citing()})
+    folder.commit({CLIENT: RAISED})
+    folder.git("switch", "--quiet", "older")
+    folder.commit({"README.md": "Hello.\n"})
+    folder.git("merge", "--quiet", "--no-edit", "main")
+    assert states() == {"D-31": ["changed"]}
+
+
+def test_reverting_a_verification_brings_the_drift_back(project, states):
+    project.commit({CLIENT: RAISED})
+    project.commit({MEMORY: citing(verified="2024-04-01")})
     assert states() == {}
+    project.git("revert", "--no-edit", "HEAD")
+    assert states() == {"D-31": ["changed"]}
 
 
 def test_moving_or_tidying_a_record_keeps_its_baseline(project, states):
@@ -239,12 +261,18 @@ def test_fix_follows_a_move_and_that_is_no_rewrite(
 
 
 def test_following_a_move_hides_no_change(project, onrecord, problems, states):
-    project.write({CLIENT: CODE.partition("def retry")[0], "src/retrying.py": RAISED[27:]})
+    project.write({CLIENT: None, "src/retrying.py": RAISED})
     assert problems() == ["evidence-changed", "path-moved"]
     assert problems("--fix") == ["evidence-changed"]
     assert "src/retrying.py#retry" in (project.root / MEMORY).read_text()
     project.commit({})
     assert states() == {"D-31": ["changed"]}
+
+
+def test_an_edited_namesake_in_another_file_is_not_followed(project, problems):
+    project.write({CLIENT: CODE.partition("def retry")[0], "src/retrying.py": RAISED[27:]})
+    assert problems("--fix") == ["evidence-gone"]
+    assert (project.root / MEMORY).read_text() == citing()
 
 
 def test_pointing_a_record_elsewhere_is_still_a_rewrite(project, problems):

@@ -1,10 +1,13 @@
 """What a reviewer is told when a pull request changes what a record cites."""
 
+import re
+
 import pytest
 from inline_snapshot import snapshot
 
 from tests.support.driver_git import git
 from tests.support.publication import on_github
+from tests.support.remedies import follow_drift_step, steps_in
 from tests.support.samples import CONFIG, MEMORY, record, rules_in, visible
 
 pytestmark = pytest.mark.usefixtures("bot")
@@ -45,14 +48,19 @@ def test_from_a_changed_function_to_the_dashboard(world, in_a_clone):
     repo = world.create_repo(files=files)
     raising = repo.open_pull({CLIENT: RAISED})
     assert raising.check.title == "1 warning: evidence-changed in D-31"
-    assert visible(raising.bot_comment) == snapshot("""\
+    undated = re.sub(r"(?<=verified: )[0-9-]+", "TODAY", visible(raising.bot_comment))
+    assert undated == snapshot("""\
 This change has **1 warning**. The check still passes.
 
 - **Warning:** `D-31` says “A request is tried at most 5 times.” It cites `src/client.py#Client.retry`, which this change alters. If the record still holds, run `onrecord verify D-31`. If not, run `onrecord supersede D-31` or `onrecord withdraw D-31`.\\
-  [`.oss-oo/memory/billing.md`, line 3](…) · _evidence-changed_\
+  [`.oss-oo/memory/billing.md`, line 3](…) · _evidence-changed_
+  - If it still holds, write `- verified: TODAY`, `- verified_by: … (human)` and `- fingerprint: v1 src/client.py#Client.retry (pymjpwxj-xqvkhnsz-xp)` under `D-31`, in place of any line of the same name.
+  - To supersede it, change its heading to `## 2024-03-04 · decision · D-31 · superseded` and write `- superseded_by: D-32` under it. Then add `## YYYY-MM-DD · decision · D-32 · current` with today's date, the lines `- supersedes: D-31`, `- author: …`, `- sources: …`, `- scope: …`, `- evidence_date: …`, `- visibility: …` and `- uncertainty: …`, and the new statement.\
 """)
-    in_a_clone(raising, "verify", "D-31")
-    assert (raising.check.conclusion, rules_in(raising.bot_comment)) == ("success", [])
+    in_a_clone(raising, "verify", "D-31", "--author=mira (human)")
+    assert raising.check.conclusion == "success"
+    assert rules_in(raising.bot_comment) == ["evidence-verified"]
+    assert "`mira (human)` says that the record still holds." in raising.bot_comment
     assert raising.merge("squash")
 
     for quiet in (RAISED.replace("'", '"').replace("(10)", "( 10, )"), RAISED.replace("None", "1")):
@@ -69,9 +77,101 @@ This change has **1 warning**. The check still passes.
 
     [dashboard] = repo.issues("Memory dashboard")
     assert "Nothing is open." in dashboard.body
-    commit = repo.push({"src/http.py": CODE})
+    repo.push({"src/http.py": CODE})
     assert f"“{CLAIM}”" in dashboard.body
-    assert f"`src/http.py#Client.retry` changed ([{commit[:10]}]" in dashboard.body
+    assert "`src/http.py#Client.retry` changed" in dashboard.body
+
+
+def test_what_the_bot_posts_is_enough_to_clear_the_comment_and_the_dashboard(world):
+    memory = citing()
+    repo = world.create_repo(
+        files={CLIENT: CODE, MEMORY: memory, CONFIG: "dashboard: {enabled: true}\n"}
+    )
+
+    def follow(post, opening):
+        [step] = [step for step in steps_in(post) if step.startswith(opening)]
+        return follow_drift_step(memory, step)
+
+    pull = repo.open_pull({CLIENT: RAISED})
+    assert f"/{pull.branch}/{MEMORY}?" in pull.bot_comment
+    pull.push({MEMORY: (memory := follow(pull.bot_comment, "If it still holds"))})
+    assert (pull.check.conclusion, rules_in(pull.bot_comment)) == ("success", ["evidence-verified"])
+    pull.push({CLIENT: CODE.replace("5", "11")})
+    assert rules_in(pull.bot_comment) == ["evidence-changed"]
+    pull.push({MEMORY: (memory := follow(pull.bot_comment, "If it still holds"))})
+    assert pull.merge("squash")
+    [dashboard] = repo.issues("Memory dashboard")
+    for files, opening in (
+        ({CLIENT: CODE}, "If it still holds"),
+        ({CLIENT: None, "src/http.py": CODE}, "To correct the path"),
+        ({"src/http.py": "x = 1\n"}, "To supersede it"),
+    ):
+        assert "Nothing is open." in dashboard.body
+        repo.push(files)
+        assert f"/main/{MEMORY}?" in dashboard.body
+        mending = repo.open_pull({MEMORY: (memory := follow(dashboard.body, opening))})
+        assert (mending.check.conclusion, mending.bot_comment) == ("success", None)
+        assert mending.merge("squash")
+    assert "Nothing is open." in dashboard.body
+
+
+@on_github
+def test_the_dashboard_names_the_commit_where_it_has_the_history(world):
+    files = {CLIENT: CODE, MEMORY: citing(), CONFIG: "dashboard: {enabled: true}\n"}
+    repo = world.create_repo(files=files)
+    commit = repo.push({CLIENT: RAISED})
+    [dashboard] = repo.issues("Memory dashboard")
+    assert f"`src/client.py#Client.retry` changed ([{commit[:10]}]" in dashboard.body
+
+
+@on_github
+def test_a_new_record_hears_when_the_base_changes_its_evidence(world):
+    repo = world.create_repo(files={CLIENT: CODE})
+    pull = repo.open_pull({MEMORY: citing()})
+    assert pull.bot_comment is None
+    repo.push({CLIENT: RAISED})
+    assert "which the base branch has altered meanwhile" in pull.bot_comment
+
+
+@on_github
+def test_changed_evidence_comes_first_and_moves_are_one_line(world):
+    moving = {f"src/m{n}.py": f"value = {n}\n" for n in range(25)}
+    others = "".join(record(f"F-{n}", sources=path) for n, path in enumerate(moving))
+    repo = world.create_repo(files={CLIENT: CODE, MEMORY: others + citing(), **moving})
+    moved = {path.replace("src", "lib"): text for path, text in moving.items()}
+    comment = repo.open_pull({CLIENT: RAISED, **dict.fromkeys(moving), **moved}).bot_comment
+    assert rules_in(comment)[:2] == ["evidence-changed", "path-moved"]
+    assert comment.count("**Warning:**") == 2
+
+
+@on_github
+def test_an_agent_may_not_verify_in_a_persons_name(world):
+    identities = f"identities: {{{world.writer.login}: {{kind: agent}}}}\n"
+    repo = world.create_repo(files={CLIENT: CODE, MEMORY: citing(), CONFIG: identities})
+    pull = repo.open_pull({MEMORY: citing(verified="2024-04-01", verified_by="mira (human)")})
+    assert rules_in(pull.bot_comment) == ["author-mismatch"]
+
+
+@on_github
+def test_a_fingerprint_takes_no_clone_and_a_public_history_is_cloned_once(world, bot, in_a_clone):
+    def clones():
+        return list(bot.core.settings.data_dir.glob("clones/*/history.git"))
+
+    config = "dashboard: {enabled: true}\n"
+    files = {CLIENT: CODE, MEMORY: citing(visibility="public"), "README.md": "Hello.\n"}
+    repo = world.create_repo(files=files)
+    in_a_clone(verifying := repo.open_pull({"a.txt": "a\n"}), "verify", "D-31")
+    assert verifying.merge("squash")
+    repo.push({CONFIG: config, CLIENT: RAISED})
+    [dashboard] = repo.issues("Memory dashboard")
+    assert ("changed" in dashboard.body, clones()) == (True, [])
+
+    repo.make_public()
+    repo.push({CLIENT: None})
+    [clone] = clones()
+    (clone / "witness").touch()
+    repo.push({"README.md": "Hello again.\n"})
+    assert (clone / "witness").exists()
 
 
 def test_a_path_is_corrected_in_a_later_change(world):
@@ -116,7 +216,7 @@ def test_a_record_that_is_newer_than_the_branch_says_so(world):
 @on_github
 def test_what_cannot_be_compared_is_said_in_the_check_alone(world):
     repo = world.create_repo(files={CLIENT: CODE, MEMORY: citing()})
-    pull = repo.open_pull({CLIENT: RAISED + "def broken(:\n"})
+    pull = repo.open_pull({CLIENT: RAISED.replace("10", "10 $")})
     assert "could not be compared: the file does not parse" in pull.check.summary
     assert pull.bot_comment is None
 

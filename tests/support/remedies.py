@@ -28,6 +28,23 @@ def with_line(text, record_id, line):
     return text[:start] + "\n".join([line, *kept]) + blank + rest
 
 
+def follow_drift_step(text, step):
+    """Follow one of the steps that a changed or a moved piece of evidence gets."""
+    shown = spans(step)
+    if step.startswith("To supersede"):
+        heading, link, new, *lines = shown
+        steps = [
+            f"Change the heading `{heading.split(' · ')[2]}` `{heading}`",
+            f"Under it `{link}`",
+        ]
+        steps += [f"Start the new record `{new}`", *(f"Under it `{line}`" for line in lines)]
+        return follow_steps(text, [*steps, "write the new statement"])
+    *lines, record_id = shown
+    for line in lines:
+        text = with_line(text, record_id, line.replace("…", "mira"))
+    return text
+
+
 def follow_steps(text, steps):
     assert steps
     for step in steps:

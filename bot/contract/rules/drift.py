@@ -1,11 +1,19 @@
 """These rules tell a change which records it puts in doubt. None of them changes a status."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import TypedDict
 
 from bot.contract.change import Change
 from bot.contract.claims import claim_of
-from bot.contract.evidence import CodeChange, Moves, PinDrift, path_pins, verification
+from bot.contract.evidence import (
+    CodeChange,
+    Moves,
+    PinDrift,
+    has_drifted,
+    is_verified_again,
+    path_pins,
+)
 from bot.contract.findings import Finding, FollowMoves, finding_on, ids
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
@@ -14,10 +22,13 @@ from bot.contract.pins import Pin
 from bot.contract.records import Record
 from bot.contract.rules.examples import OLD, REPLACED, Example, record
 from bot.contract.rules.rule import Rule
-from bot.contract.rules.steps import drift_remedy
+from bot.contract.rules.steps import drift_remedy, following, free_ids, replacing, verifying
 from bot.contract.rules.subjects import Facts
 from bot.contract.secrets import Redactor
 from bot.contract.text import code, listed
+
+# A comment shows no more findings, and working out a fingerprint reads the code.
+_MOST_WITH_STEPS = 20
 
 
 class _Doubts:
@@ -28,20 +39,21 @@ class _Doubts:
         self.memory: Memory = facts.code.memory or change.merged
         self._hide = Redactor([*self.memory.secrets, *change.before.secrets])
 
+    def is_verified(self, r: Record) -> bool:
+        old, new = self._change.before.get(r.key), self._change.after.get(r.key)
+        return bool(old and new and is_verified_again(old, new))
+
     def among(self, records: Sequence[Record | None]) -> Iterator[Record]:
         change = self._change
         for r in filter(None, records):
-            old, new = change.before.get(r.key), change.after.get(r.key)
-            is_looked_at = new and (not old or verification(old) != verification(new))
-            if self.memory.is_active(r) and not is_looked_at:
+            is_added = change.after.get(r.key) and not change.before.get(r.key)
+            if self.memory.is_active(r) and not (is_added or self.is_verified(r)):
                 yield r
 
-    def finding(
-        self, r: Record, says: str, field: str, pins: Sequence[PinDrift] = (), remedy: str = ""
-    ) -> Finding:
+    def finding(self, r: Record, says: str, field: str, remedy: str | None = None) -> Finding:
         name = self._hide.word(r.id)
         claim = claim_of(r, self._hide, public=self._facts.is_public)
-        remedy = remedy or drift_remedy(name, pins)
+        remedy = drift_remedy(name) if remedy is None else remedy
         finding = finding_on(r, "", field, says)
         if r.key in self._facts.code.only_on_base:
             remedy = f"The record is newer than this branch, so merge the base in first. {remedy}"
@@ -49,19 +61,49 @@ class _Doubts:
         opening = f"{code(name)} says {claim}" if claim else code(name)
         stop = "" if claim.rstrip("”` ").endswith((".", "?", "!")) else "."
         subject = f"{stop} It" if claim else ""
-        finding.message = f"{opening}{subject} {self._hide.spans(says)}. {remedy}"
+        finding.message = f"{opening}{subject} {self._hide.spans(says)}. {remedy}".rstrip()
         finding.record, finding.quotes = name, r if claim else None
         return finding
 
+    def on_pins(
+        self,
+        states: Mapping[str, Sequence[PinDrift]],
+        is_meant: Callable[[PinDrift], bool],
+        which: str,
+        *,
+        first: str = "",
+        has_steps: bool = True,
+    ) -> Iterator[Finding]:
+        """Write a finding for each record that has such pins. `first` starts its remedy."""
+        free_id, facts = free_ids(self._change, self._facts), self._facts
+        meant = {key: own for key, pins in states.items() if (own := list(filter(is_meant, pins)))}
+        for count, r in enumerate(filter(None, map(self.memory.get, meant))):
+            says = f"cites {listed([code(str(state.pin)) for state in meant[r.key]])}, {which}"
+            remedy = first + drift_remedy(self._hide.word(r.id), states[r.key])
+            finding = self.finding(r, says, "sources", remedy)
+            if has_steps and finding.line and count < _MOST_WITH_STEPS:
+                finding.steps = (replacing(r, free_id(r)),)
+                if all(state.state != "gone" for state in states[r.key]):
+                    now = datetime.combine(facts.today, facts.time_of_day)
+                    finding.steps = (verifying(r, facts.code.fingerprint(r), now), *finding.steps)
+            yield finding
 
-def _on_pins(rule: Rule, is_meant: Callable[[PinDrift], bool], does: str) -> None:
+
+def _on_pins(rule: Rule, is_meant: Callable[[PinDrift], bool], does: str, done: str) -> None:
     @rule.on_change
     def check(change: Change, facts: Facts) -> Iterator[Finding]:
-        doubts, states = _Doubts(change, facts), facts.code.pins
-        for r in doubts.among([doubts.memory.get(key) for key in states]):
-            if pins := [code(str(state.pin)) for state in states[r.key] if is_meant(state)]:
-                says = f"cites {listed(pins)}, which this change {does}"
-                yield doubts.finding(r, says, "sources", states[r.key])
+        doubts, effects, has_steps = _Doubts(change, facts), facts.code, rule.level != "note"
+        unanswered = doubts.among([doubts.memory.get(key) for key in effects.pins])
+        states = {r.key: effects.pins[r.key] for r in unanswered}
+        yield from doubts.on_pins(
+            states, is_meant, f"which this change {does}", has_steps=has_steps
+        )
+        since = "since the record was written or verified"
+        which = f"which has been {done} {since}"
+        yield from doubts.on_pins(effects.outdated, is_meant, which, has_steps=has_steps)
+        on_base = {k: it for k, it in effects.outdated_on_base.items() if not effects.outdated[k]}
+        which, first = f"which the base branch has {done} meanwhile", "Merge the base in first. "
+        yield from doubts.on_pins(on_base, is_meant, which, first=first, has_steps=False)
 
 
 def _is_whole(state: PinDrift) -> bool:
@@ -74,12 +116,12 @@ class _Examples(TypedDict):
 
 
 def _examples(sources: str, given: str, effects: CodeChange) -> _Examples:
-    """Show a change that does this to the code, and the same one with the record verified."""
+    """Show a change that does this to the code, and the same one with the record withdrawn."""
     before, facts = record(sources=sources), {"code": effects}
-    verified = record(sources=sources, verified="2026-11-04")
+    ended = record("decision · D-31 · withdrawn", sources=sources, reason="It no longer holds.")
     return {
         "bad": Example(before, before, given=given, facts=facts),
-        "good": Example(verified, before, facts=facts),
+        "good": Example(ended, before, facts=facts),
     }
 
 
@@ -91,7 +133,8 @@ _KEY = id_key("D-31")
 evidence_changed = Rule(
     "evidence-changed",
     "warning",
-    when="A change alters a symbol or a line that a record cites.",
+    when="A change alters a symbol or a line that a record cites. Or it adds or verifies a record, "
+    "and the code after the merge would not be what its author saw.",
     why="The record may no longer be true, and the reviewer is best placed to tell.",
     **_examples(
         str(_SYMBOL),
@@ -99,7 +142,7 @@ evidence_changed = Rule(
         CodeChange(pins={_KEY: [PinDrift(_SYMBOL, "changed")]}),
     ),
 )
-_on_pins(evidence_changed, lambda s: s.state == "changed" and not _is_whole(s), "alters")
+_on_pins(evidence_changed, lambda s: s.state == "changed" and not _is_whole(s), "alters", "altered")
 
 
 @evidence_changed.on_change
@@ -109,26 +152,61 @@ def _not_compared(change: Change, facts: Facts) -> Iterator[Finding]:
         for state in states[r.key]:
             if state.state == "unknown":
                 says = f"cites {code(str(state.pin))}, which could not be compared: the file "
-                finding = doubts.finding(r, says + state.reason, "sources", states[r.key])
+                finding = doubts.finding(r, says + state.reason, "sources")
                 finding.at_most = "note"
                 yield finding
 
 
-_on_pins(
-    Rule(
-        "evidence-gone",
-        "warning",
-        when="A change removes a file or a symbol that a record cites.",
-        why="Nobody could check the record any more, and it may be about code that is gone.",
-        **_examples(
-            str(_SYMBOL),
-            "The change deletes `next_number`.",
-            CodeChange(pins={_KEY: [PinDrift(_SYMBOL, "gone")]}),
-        ),
+evidence_gone = Rule(
+    "evidence-gone",
+    "warning",
+    when="A change removes a file or a symbol that a record cites, or a file in its scope.",
+    why="Nobody could check the record any more, and it may be about code that is gone.",
+    **_examples(
+        str(_SYMBOL),
+        "The change deletes `next_number`.",
+        CodeChange(pins={_KEY: [PinDrift(_SYMBOL, "gone")]}),
     ),
-    lambda state: state.state == "gone",
-    "removes",
 )
+_on_pins(evidence_gone, lambda state: state.state == "gone", "removes", "removed")
+
+
+@evidence_gone.on_change
+def _scope_removed(change: Change, facts: Facts) -> Iterator[Finding]:
+    doubts, effects, free_id = _Doubts(change, facts), facts.code, free_ids(change, facts)
+    for r in doubts.among([doubts.memory.get(key) for key in effects.removed_scopes]):
+        if all(state.state != "gone" for state in effects.pins.get(r.key, ())):
+            paths = listed(list(map(code, effects.removed_scopes[r.key])))
+            finding = doubts.finding(r, f"governs {paths}, which this change removes", "scope")
+            finding.steps = (replacing(r, free_id(r)),) if finding.line else ()
+            yield finding
+
+
+_ALTERED = {"code": CodeChange(pins={_KEY: [PinDrift(_SYMBOL, "changed")]})}
+_VOUCHED = record(sources=str(_SYMBOL), verified="2026-11-04", verified_by="build-agent (agent)")
+evidence_verified = Rule(
+    "evidence-verified",
+    "note",
+    when="A change alters what a record cites, and also verifies the record.",
+    why="The reviewer should see the claim, and who says that it still holds. It asks for nothing.",
+    bad=Example(
+        _VOUCHED, record(sources=str(_SYMBOL)), given="It edits `next_number`.", facts=_ALTERED
+    ),
+    good=Example(_VOUCHED, record(sources=str(_SYMBOL)), given="It leaves the code as it is."),
+    is_always_shown=True,
+)
+
+
+@evidence_verified.on_change
+def _vouched_for(change: Change, facts: Facts) -> Iterator[Finding]:
+    doubts, effects = _Doubts(change, facts), facts.code
+    for r in filter(doubts.is_verified, filter(None, map(doubts.memory.get, effects.pins))):
+        pins = [code(str(state.pin)) for state in effects.pins[r.key] if has_drifted([state])]
+        if pins and not effects.outdated.get(r.key):
+            who = code(str(r.verified_by)) if r.verified_by else "The change, which names nobody,"
+            says = f"cites {listed(pins)}, which this change alters"
+            yield doubts.finding(r, says, "verified", f"{who} says that the record still holds.")
+
 
 _on_pins(
     Rule(
@@ -144,6 +222,7 @@ _on_pins(
     ),
     lambda state: state.state == "changed" and _is_whole(state),
     "alters",
+    "altered",
 )
 
 _MOVED = {"code": CodeChange(moves={_KEY: Moves({_FILE: _RENAMED})})}
@@ -160,26 +239,33 @@ path_moved = Rule(
         facts=_MOVED,
     ),
     good=Example(record(sources=str(_RENAMED)), record(sources=str(_FILE)), facts=_MOVED),
+    comes_last=True,
 )
 
 
 @path_moved.on_change
 def _left_behind(change: Change, facts: Facts) -> Iterator[Finding]:
     doubts = _Doubts(change, facts)
-    for r in doubts.among([doubts.memory.get(key) for key in facts.code.moves]):
+    for r in filter(None, map(doubts.memory.get, facts.code.moves)):
         moves = facts.code.moves[r.key]
         sources = {old: new for old, new in moves.sources.items() if old in path_pins(r)}
         scope = {old: new for old, new in moves.scope.items() if old in scope_paths(r)}
         pairs = {str(old): str(new) for old, new in sources.items()} | scope
         if pairs:
             moved = listed([f"{code(old)} to {code(new)}" for old, new in pairs.items()])
-            finding = doubts.finding(
-                r,
-                f"names a path that has moved: {moved}",
-                "sources" if sources else "scope",
-                remedy="Correct the path in the record. That does not count as a rewrite.",
+            says = (
+                f"names a path that has moved: {moved}. Correct the path in the record. That does "
+                "not count as a rewrite."
             )
-            finding.fix = FollowMoves(r, Moves(sources, scope)) if finding.line else None
+            finding = finding_on(r, says, "sources" if sources else "scope", moved)
+            if r.key in facts.code.only_on_base:
+                finding.message += (
+                    " The record is newer than this branch, so merge the base in first."
+                )
+                finding.line = None
+            else:
+                finding.fix = FollowMoves(r, Moves(sources, scope))
+                finding.steps = (following(r, finding.fix.moves),)
             yield finding
 
 

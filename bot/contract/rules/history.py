@@ -7,7 +7,7 @@ from bot.contract.change import Change
 from bot.contract.evidence import Moves
 from bot.contract.findings import Finding, finding_on
 from bot.contract.records import Record
-from bot.contract.rewrites import only_follows, rewritten_fields
+from bot.contract.rewrites import OF_THE_LAST_LOOK, only_follows, rewritten_fields
 from bot.contract.rules.examples import OLD, SUPERSESSION, Example, record
 from bot.contract.rules.rule import Rule
 from bot.contract.rules.steps import field_line, free_ids, superseding
@@ -32,6 +32,12 @@ def _altered(change: Change, facts: Facts) -> Iterator[Finding]:
             says = f"has had its {listed([code(name) for name in names])} changed. Undo that edit."
             # Any other record has a successor already, or is part of a dispute.
             is_current = change.before.status(old) == change.after.status(new) == "current"
+            if set(names) <= {"evidence_date", *OF_THE_LAST_LOOK}:
+                is_current = False
+                says += (
+                    f" To say that it still holds, write {field_line('verified')} with today's "
+                    "date, or run `onrecord verify`."
+                )
             if is_current:
                 says += " To say something else, supersede it by hand or with `onrecord supersede`."
             finding = finding_on(new, says, names[0], new.written_status)

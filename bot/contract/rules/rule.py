@@ -29,6 +29,10 @@ class Rule:
     is_gap: bool = False
     # Whether an admin's `/onrecord accept` can pass it.
     can_be_accepted: bool = True
+    # A pull request's comment shows it even as a note.
+    is_always_shown: bool = False
+    # It is listed after the others of its level, since it takes no judgement.
+    comes_last: bool = False
     memory_checks: list[CheckOnMemory] = field(default_factory=list)
     change_checks: list[CheckOnChange] = field(default_factory=list)
     handoff_checks: list[CheckOnHandoff] = field(default_factory=list)

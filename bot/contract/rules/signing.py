@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from bot.contract.change import Change
+from bot.contract.evidence import is_verified_again
 from bot.contract.findings import Finding, finding_on
 from bot.contract.records import Record
 from bot.contract.rules.examples import Example, record
 from bot.contract.rules.rule import Rule
 from bot.contract.rules.subjects import Facts
 from bot.contract.signing import Account, Signers, is_same, login_of
+from bot.contract.values import Author
 
 _AGENT = Account("build-agent", is_bot=True)
 _BY_AN_AGENT = {"signers": Signers(_AGENT)}
@@ -19,8 +21,8 @@ _APPROVED = {
 author_mismatch = Rule(
     "author-mismatch",
     "warning",
-    when="A new record names a person, and the pull request is by an agent or by another listed "
-    "identity. That person's approving review clears it.",
+    when="A new record or a new `verified_by` names a person, and the pull request is by an agent "
+    "or by another listed identity. That person's approving review clears it.",
     why="Readers weigh a person's claim differently, so nobody else may make it in their name.",
     bad=Example(record(), "", given="An agent opened the pull request.", facts=_BY_AN_AGENT),
     good=Example(record(), "", given="`maintainer` has approved it.", facts=_APPROVED),
@@ -32,25 +34,38 @@ def _in_anothers_name(change: Change, facts: Facts) -> Iterator[Finding]:
     if not (signers := facts.signers):
         return
     is_by_agent = signers.is_agent(signers.author)
-    for r in change.added:
-        if not (r.author and r.author.kind == "human") or change.tip.get(r.key):
+    for r, field, named in _signatures(change):
+        if named.kind != "human":
             continue
-        login = login_of(r.author.name, signers.identities)
+        login = login_of(named.name, signers.identities)
         is_by_another = (
             login and signers.identity(signers.author) and not is_same(login, signers.author.login)
         )
         if not (is_by_agent or is_by_another):
             continue
         people = (each for each in signers.approvers() if not signers.is_agent(each))
-        if not any(is_same(each.login, login or r.author.name) for each in people):
+        if not any(is_same(each.login, login or named.name) for each in people):
+            role = "its author" if field == "author" else "the one who verified it"
             says = (
-                f"names a person as its author, and this pull request is by "
+                f"names a person as {role}, and this pull request is by "
                 f"{'an agent' if is_by_agent else 'someone else'}. Name the real author, or have "
                 "that person approve the latest commit."
             )
             if not login:
                 says += " If that name is not their login, list it under `identities` first."
-            yield finding_on(r, says, "author")
+            yield finding_on(r, says, field)
+
+
+def _signatures(change: Change) -> Iterator[tuple[Record, str, Author]]:
+    """Yield each name that the change puts to a claim, with its record and its field."""
+    for r in change.added:
+        if r.author and not change.tip.get(r.key):
+            yield r, "author", r.author
+    for r in change.after.records:
+        old = change.before.get(r.key) or change.tip.get(r.key)
+        is_known = old and old.verified_by == r.verified_by and not is_verified_again(old, r)
+        if r.verified_by and not is_known:
+            yield r, "verified_by", r.verified_by
 
 
 def _dispute(question: str, side: str, **changes: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, time
 
 from bot.contract.evidence import CodeChange
 from bot.contract.handoff import Handoff
@@ -42,6 +42,8 @@ class Facts:
     code: CodeChange = field(default_factory=CodeChange)
     # Only a pull request has any.
     signers: Signers | None = None
+    # For the lines that a comment suggests.
+    time_of_day: time = time.min
 
 
 @dataclass(frozen=True)

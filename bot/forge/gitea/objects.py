@@ -15,7 +15,7 @@ from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.gitea.repo_client import RepoClient
 from bot.forge.gitea.shapes import BRIEF, ObjectId, Sha
 from bot.forge.shapes import Many, Shape
-from bot.forge.values import TreeEntry
+from bot.forge.values import Branch, TreeEntry
 from bot.git.objects import blob_id
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Tip(Shape):
     id: ObjectId
 
 
-class Branch(Shape):
+class GiteaBranch(Shape):
     commit: Tip
 
 
@@ -67,7 +67,7 @@ class Objects:
         if branch in self._known_tips:
             return self._known_tips.pop(branch)
         try:
-            return self._repo.get(Branch, f"/branches/{quote(branch, safe='')}").commit.id
+            return self._repo.get(GiteaBranch, f"/branches/{quote(branch, safe='')}").commit.id
         except NotFound:
             self._repo.confirm_name()
             return None
@@ -90,10 +90,14 @@ class Objects:
         batched = {blob.sha: blob.content for blob in self._in_batches(wanted)}
         return {blob: self._whole(blob, batched.get(blob)) for blob in wanted}
 
-    def file_url(self, commit: str, path: str, line: int) -> str:
+    def file_url(self, at: str | Branch, path: str, line: int) -> str:
+        info = self._repo.info
+        root = f"{info.html_url}/src/commit/{at}"
+        if isinstance(at, Branch):
+            server = info.html_url.rsplit("/", 2)[0]
+            root = f"{server}/{quote(at.repository)}/src/branch/{quote(at.name)}"
         # Rendered Markdown has no line anchors.
-        page = f"{self._repo.info.html_url}/src/commit/{commit}/{quote(path)}"
-        return f"{page}?display=source#L{line}"
+        return f"{root}/{quote(path)}?display=source#L{line}"
 
     def _listing(self, commit: str) -> list[_TreeItem]:
         entries: list[_TreeItem] = []

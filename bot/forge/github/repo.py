@@ -21,6 +21,7 @@ from bot.forge.github.shapes import Identified, Node, Oid, Page
 from bot.forge.http import body_of
 from bot.forge.shapes import Shape, read
 from bot.forge.values import (
+    Branch,
     CheckResult,
     Lookup,
     LookupResult,
@@ -164,10 +165,11 @@ class GitHubRepo(Issues, Pulls):
     def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
         return objects.blobs(self._repo, ids)
 
-    def file_url(self, commit: str, path: str, line: int) -> str:
-        root = f"{self._repo.api.client.web_url}/{self._repo.name}"
+    def file_url(self, at: str | Branch, path: str, line: int) -> str:
+        name, ref = (at.repository, at.name) if isinstance(at, Branch) else (self._repo.name, at)
+        root = f"{self._repo.api.client.web_url}/{quote(name)}"
         # Without `plain`, Markdown is shown rendered, with no lines to point at.
-        return f"{root}/blob/{commit}/{quote(path)}?plain=1#L{line}"
+        return f"{root}/blob/{quote(ref)}/{quote(path)}?plain=1#L{line}"
 
     def set_check(self, commit: str, result: CheckResult, *, again: bool = False) -> None:
         write = checks.set_check_run if self.has_check_runs else checks.set_status

@@ -1,8 +1,12 @@
-"""Outline Markdown by its headings, and YAML by its keys."""
+"""Outline Markdown by its headings, and YAML and TOML by their keys."""
 
+import json
 import re
+import tomllib
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
@@ -12,6 +16,9 @@ from bot.contract.text import content_hash, normalise, unwrap
 from bot.drift.outline import Incomparable, Outline, Part, plain_part
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_TOML_KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
+_TOML_KEYS = rf"{_TOML_KEY}(?:[ \t]*+\.[ \t]*+{_TOML_KEY})*+"
+_TOML_LINE = re.compile(rf"\s*+(?:\[\[?\s*+({_TOML_KEYS})\s*+\]\]?\s*+(?:#|$)|({_TOML_KEYS})\s*+=)")
 
 
 def _slug(heading: str) -> str:
@@ -111,3 +118,41 @@ def yaml_outline(text: str) -> Outline:
         hashed(document)
     whole = [part("", document, document) for document in documents]
     return Outline([p for document in documents for p in keys(document, "")], lambda: whole, str)
+
+
+def toml_outline(text: str) -> Outline:
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise Incomparable("does not parse") from None
+    spans = _toml_spans(text)
+
+    def keys(value: Any, prefix: str) -> Iterator[Part]:
+        if isinstance(value, list):
+            for item in value:
+                yield from keys(item, prefix)
+        for key, inner in value.items() if isinstance(value, dict) else ():
+            # A key in an inline table has no line of its own.
+            first, last = spans.get(prefix + key, (0, 0))
+            yield Part(prefix + key, first, last, partial(_toml_value, inner))
+            yield from keys(inner, f"{prefix}{key}.")
+
+    whole = Part("", 0, 0, partial(_toml_value, document))
+    return Outline(list(keys(document, "")), lambda: [whole], str)
+
+
+def _toml_value(value: object) -> str:
+    return json.dumps(value, sort_keys=True, default=str)
+
+
+def _toml_spans(text: str) -> dict[str, tuple[int, int]]:
+    """Give the first and last line of each table and key, which the parser does not tell."""
+    spans: dict[str, tuple[int, int]] = {}
+    table = key = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        if match := _TOML_LINE.match(line):
+            name = ".".join(it.strip("\"'") for it in re.findall(_TOML_KEY, match[1] or match[2]))
+            table, key = (name, "") if match[1] else (table, f"{table}.{name}".lstrip("."))
+        for name in filter(None, (table, key)) if line.strip()[:1] not in ("", "#") else ():
+            spans[name] = spans.get(name, (number,))[0], number
+    return spans
