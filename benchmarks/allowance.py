@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import report
+from bot.context.repo import Bot, RepoContext, RunMode
 from bot.forge.connect import connect
 from bot.jobs.action import ActionRun
-from bot.jobs.context import Bot, RepoContext, RunMode
 from bot.jobs.runner import InlineQueue
 from bot.logs import configure_logs
 from bot.store.key_value import Store

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import report
-from bot.jobs.context import CLOCK_MARGIN
-from bot.jobs.job import Job
+from bot.context.job import Job
+from bot.context.repo import CLOCK_MARGIN
 from bot.logs import configure_logs
 from tests.support.attached import AttachedBot
 from tests.support.gitea_server import running_gitea

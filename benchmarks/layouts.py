@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.corpus import memory_files, one_file_each
 from benchmarks.measure import report
-from bot.jobs.job import Job
+from bot.context.job import Job
 from bot.logs import configure_logs
 from tests.support.attached import AttachedBot
 from tests.support.gitea_server import running_gitea

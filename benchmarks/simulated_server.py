@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 from bot.forge.connect import connect
 from bot.forge.errors import RateLimited
-from bot.jobs.guard.poll import poll
+from bot.guard.poll import poll
 from bot.jobs.runner import jobs_for
 from bot.jobs.sweep import sweep_all
 from bot.logs import configure_logs

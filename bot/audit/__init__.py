@@ -1,1 +1,1 @@
-"""Find private material in git objects and forge text, and give a verdict on it."""
+"""Find what making a repository public would expose, in a clone or through the forge."""

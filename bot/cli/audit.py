@@ -79,9 +79,9 @@ def _not_inspected(result: Audit) -> tuple[str, ...]:
 
 def _through_forge(name: str, progress: Progress | None) -> Audit:
     # A local audit needs none of the forges' libraries, which are slow to load.
+    from bot.audit.auditor import audit_in_full
+    from bot.audit.waivers import rebuild
     from bot.forge.errors import Refused
-    from bot.jobs.audit.auditor import audit_in_full
-    from bot.jobs.audit.waivers import rebuild
     from bot.jobs.session import open_session
     from bot.settings import load_settings
     from bot.store.engine import has_database

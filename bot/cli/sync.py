@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import Format, FormatOption, TodayOption, print_json
+from bot.context.job import Job
+from bot.context.repo import RepoContext
 from bot.errors import CannotRun
 from bot.forge.write_log import ForgeWrite, with_write_log
 from bot.jobs import digest as digest_job
 from bot.jobs import runner
-from bot.jobs.context import RepoContext
-from bot.jobs.job import Job
 from bot.jobs.session import open_session
 from bot.views.digest import digest_json
 from bot.views.months import Month

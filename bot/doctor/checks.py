@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from bot.audit.clones import Clones, free_bytes
+from bot.context.repo import Bot, RepoContext
 from bot.contract.inheritance import OWNERS_REPOSITORY, is_locked, overridden
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import code, counted, listed
@@ -12,8 +14,6 @@ from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone, Untr
 from bot.forge.protocol import Forge
 from bot.forge.values import FULL_NAME, Repository, User
 from bot.git.run import GitFailed
-from bot.jobs.audit.clones import Clones, free_bytes
-from bot.jobs.context import Bot, RepoContext
 from bot.settings import Settings
 from bot.tls import CA_VARIABLE
 

@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 
+from bot.audit.auditor import audit_in_full
+from bot.audit.cached_verdict import CachedVerdict
+from bot.audit.waivers import rebuild
+from bot.context.repo import Bot, RepoContext
 from bot.contract.inheritance import Setting, settings_of
 from bot.contract.paths import CONFIG_PATH, FULL_NAME
 from bot.doctor import checks as doctor
@@ -15,10 +19,6 @@ from bot.forge.errors import ForgeError, PartlyListed, RateLimited, Refused
 from bot.forge.protocol import Forge
 from bot.forge.rate_limits import at_priority
 from bot.forge.values import Repository, Visibility
-from bot.jobs.audit.auditor import audit_in_full
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.audit.waivers import rebuild
-from bot.jobs.context import Bot, RepoContext
 from bot.jobs.session import open_bot
 from bot.settings import Settings
 from bot.store.engine import has_database

@@ -4,7 +4,7 @@ The models name only the fields that are used, so that a forge may add or drop a
 An adapter adds its own by subclassing `Shape`, and reads every answer with `read`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, TypeVar
@@ -20,7 +20,8 @@ from pydantic import (
 )
 
 from bot.forge.errors import Unavailable
-from bot.forge.values import Branch, Comment, Issue, PullRequest, Review, User
+from bot.forge.exposure import ForgeText, TextKind
+from bot.forge.values import Branch, Comment, Issue, PullRequest, Repository, Review, User
 
 T = TypeVar("T")
 
@@ -187,3 +188,38 @@ def issue_changes(title: str | None, body: str | None, is_open: bool | None) -> 
 @cache
 def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
+
+
+class Described(Shape):
+    """Both forges give milestones, which have a title, and labels, which have a name, like this."""
+
+    id: int
+    title: Text = ""
+    name: Text = ""
+    description: Text = ""
+
+
+def described_texts(
+    repository: Repository, kind: TextKind, items: Iterable[Described]
+) -> Iterator[ForgeText]:
+    # Only writers can change these, so who did and when is of no account.
+    for item in items:
+        # A label's name alone is too short to hold a record.
+        if not (item.description or item.title):
+            continue
+        yield ForgeText(
+            kind=kind,
+            id=f"{kind}/{item.id}",
+            number=0,
+            url=repository.url if kind == "description" else f"{repository.url}/{kind}s",
+            author=repository.owner,
+            created_at=repository.created_at,
+            updated_at=repository.created_at,
+            body=item.description,
+            title=item.title or item.name,
+        )
+
+
+def own_description(repository: Repository) -> Iterator[ForgeText]:
+    described = Described(id=repository.key.id, description=repository.description)
+    return described_texts(repository, "description", [described])

@@ -1,1 +1,1 @@
-"""Decide what to do when a repository goes public. Nothing here uses network, disk or clock."""
+"""Notice a flip to public, judge it, undo it and report it. The decision itself is pure."""

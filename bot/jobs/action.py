@@ -10,16 +10,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from bot.context.job import Job
+from bot.context.repo import RepoContext, RunMode
 from bot.contract.commands import read_commands
 from bot.contract.memory_file import read_memory_file
 from bot.contract.paths import is_memory_path
 from bot.forge.errors import Refused
 from bot.forge.values import Event, PullRequest, PullSurvey
+from bot.guard.transitions import load_state
 from bot.jobs import commands, id_collisions, pull
-from bot.jobs.context import RepoContext, RunMode
-from bot.jobs.guard.transitions import load_state
 from bot.jobs.id_collisions import OpenPullIds
-from bot.jobs.job import Job
 from bot.jobs.runner import Failure, InlineQueue, jobs_for
 
 SWEEPING = ("schedule", "workflow_dispatch")

@@ -4,7 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
+from bot.audit.freshness import fresh_verdict
+from bot.audit.waivers import waived_hashes
 from bot.check.change import ChangeCheck, Commits
+from bot.context.job import Postponed
+from bot.context.repo import RepoContext
 from bot.contract.checker import Report
 from bot.contract.findings import tag_for_quotes
 from bot.contract.limits import MAX_CONFIG_BYTES
@@ -15,11 +19,7 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.signing import Signers
 from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Annotation, Branch, CheckResult, Conclusion
-from bot.jobs.audit.freshness import fresh_verdict
-from bot.jobs.audit.waivers import waived_hashes
-from bot.jobs.context import RepoContext
 from bot.jobs.history import history_of
-from bot.jobs.job import Postponed
 from bot.jobs.pins import ForgePins
 from bot.views.findings import Links, check_summary, check_title
 from bot.views.summary import Summary, summarise

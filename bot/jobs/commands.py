@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
+from bot.audit.commands import answer_audit, answer_release
+from bot.context.job import Job
+from bot.context.posts import upsert_comment
+from bot.context.repo import CLOCK_MARGIN, JobType, RepoContext
 from bot.contract.commands import Command, has_command_in_code, read_commands
 from bot.forge.errors import Refused
 from bot.forge.values import Comment, Issue
 from bot.jobs import pull
-from bot.jobs.audit.commands import answer_audit, answer_release
-from bot.jobs.comments import upsert_comment
-from bot.jobs.context import CLOCK_MARGIN, JobType, RepoContext
-from bot.jobs.job import Job
-from bot.store.model import Stored, Time
+from bot.store.values import Stored, Time
 from bot.views.templates import render
 
 # The ids of the comments that have been dealt with.

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.audit.pushes import remember_push
 from bot.check.change import Commits
+from bot.context.job import Job
+from bot.context.repo import JobType, RepoContext
 from bot.forge.errors import NotFound, Unavailable
 from bot.forge.values import Event
 from bot.jobs import acceptance, dashboard, handoff, owner_changes, pull, shared_pins
-from bot.jobs.audit.pushes import remember_push
 from bot.jobs.change_check import ForgeCheck, fail_check_on_error
-from bot.jobs.context import JobType, RepoContext
-from bot.jobs.job import Job
-from bot.store.model import Stored
+from bot.store.values import Stored
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 
+from bot.context.job import Job
+from bot.context.posts import OwnIssue
+from bot.context.repo import JobType, RepoContext
 from bot.contract.evidence import has_drifted, needs_baseline
 from bot.contract.pickups import Pickup
 from bot.contract.secrets import Redactor
@@ -13,14 +16,11 @@ from bot.drift.comparer import Comparer
 from bot.drift.pin_states import Step
 from bot.forge.errors import NotFound
 from bot.forge.values import MAX_BODY_BYTES, Branch, Event, Issue
-from bot.jobs.context import JobType, RepoContext
 from bot.jobs.history import history_of
-from bot.jobs.job import Job
-from bot.jobs.own_issue import OwnIssue
 from bot.jobs.strangers import Strangers, holder_among
 from bot.repository.drift import Drift, citing
 from bot.scanner import scan
-from bot.store.model import StoredModel
+from bot.store.values import StoredModel
 from bot.views.dashboard import MOST_IN_A_SECTION, Dashboard, Evidence, OpenHandoff, dashboard_text
 
 # When more cited files differ from their fingerprints, a fetch is cheaper than reading each.

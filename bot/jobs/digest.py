@@ -2,6 +2,11 @@
 
 from zoneinfo import ZoneInfo
 
+from bot.audit.freshness import fresh_verdict
+from bot.audit.issue import AuditIssue
+from bot.context.job import Job
+from bot.context.posts import OwnIssue, own_comments, upsert_comment
+from bot.context.repo import CLOCK_MARGIN, JobType, RepoContext
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.secrets import Redactor
@@ -9,15 +14,9 @@ from bot.contract.tree import memory_version
 from bot.errors import CannotRun
 from bot.forge.values import MAX_BODY_BYTES, Issue, Label
 from bot.jobs import dashboard
-from bot.jobs.audit.audit_issue import AuditIssue
-from bot.jobs.audit.freshness import fresh_verdict
-from bot.jobs.comments import own_comments, upsert_comment
-from bot.jobs.context import CLOCK_MARGIN, JobType, RepoContext
 from bot.jobs.handoff import is_complete
-from bot.jobs.job import Job
-from bot.jobs.own_issue import OwnIssue
 from bot.scanner import scan
-from bot.store.model import Stored
+from bot.store.values import Stored
 from bot.views.digest import Digest, FiledHandoff, digest_text
 from bot.views.months import Month
 from bot.views.pagination import CONTINUED, paginate

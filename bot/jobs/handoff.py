@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bot.audit.waivers import waived_hashes
+from bot.context.job import Job
+from bot.context.posts import own_comments, upsert_comment
+from bot.context.repo import JobType, RepoContext
 from bot.contract.checker import Report, check_handoff
 from bot.contract.handoff import DECISIONS, EVIDENCE, EXEMPTING_LABEL, Handoff
 from bot.contract.ids import id_key
@@ -14,16 +18,12 @@ from bot.contract.secrets import Secret
 from bot.contract.text import content_hash, normalise, unwrap
 from bot.forge.errors import NotFound, Unavailable
 from bot.forge.values import Issue, Label, handoff_label
+from bot.guard.transitions import exposed_since
 from bot.jobs import dashboard
-from bot.jobs.audit.waivers import waived_hashes
-from bot.jobs.comments import own_comments, upsert_comment
-from bot.jobs.context import JobType, RepoContext
-from bot.jobs.guard.transitions import exposed_since
 from bot.jobs.id_collisions import OpenPullIds
-from bot.jobs.job import Job
 from bot.jobs.pins import ForgePins
 from bot.scanner import scan
-from bot.store.model import Stored
+from bot.store.values import Stored
 from bot.views.findings import handoff_comment
 
 COMMENT = "handoff"

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
+from bot.audit.clones import Clones
+from bot.context.repo import RepoContext
 from bot.forge.errors import Unavailable
 from bot.git.mirror import Mirror
 from bot.git.run import GitFailed
-from bot.jobs.audit.clones import Clones
-from bot.jobs.context import RepoContext
 from bot.repository.clone import CloneReader
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
+from bot.context.repo import RepoContext
 from bot.contract.change import statement_hash
 from bot.contract.records import Record
-from bot.jobs.context import RepoContext
-from bot.store.model import Stored
+from bot.store.values import Stored
 
 # By pull request: the hash of each statement that it adds, by the record's key.
 _ADDS = Stored[dict[str, str]]("adds/", dict[str, str])

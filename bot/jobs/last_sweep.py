@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import UTC, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.context import Bot, RepoContext
-from bot.jobs.guard.transitions import load_state
-from bot.jobs.job import Job
+from bot.audit.cached_verdict import CachedVerdict
+from bot.context.job import Job
+from bot.context.repo import Bot, RepoContext
+from bot.guard.transitions import load_state
 from bot.store.key_value import RepoStore
-from bot.store.model import Stored, Time
+from bot.store.values import Stored, Time
 from bot.views.months import Month
 
 _HOURS_A_DAY = 24

@@ -4,15 +4,15 @@ from collections.abc import Collection
 
 import structlog
 
+from bot.audit import cached_verdict
+from bot.context.job import Job
+from bot.context.owner_config import OwnerConfig
+from bot.context.repo import KNOWN, USES_CONTRACT, Bot, RepoContext, RunMode
 from bot.contract.config import Config
 from bot.contract.inheritance import is_locked, is_owners_repository
 from bot.forge.errors import ForgeError
 from bot.forge.values import RepoKey, Repository, User
 from bot.jobs import last_sweep
-from bot.jobs.audit import cached_verdict
-from bot.jobs.context import KNOWN, USES_CONTRACT, Bot, RepoContext, RunMode
-from bot.jobs.job import Job
-from bot.jobs.owner_config import OwnerConfig
 
 log = structlog.get_logger()
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from bot.check.pins import PinLookup, commit_lookup
+from bot.context.repo import RepoContext
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.pins import Pin, PinStatus, as_local_pin
 from bot.forge.errors import Unavailable
 from bot.forge.values import Lookup, ResolvedObject
-from bot.jobs.context import RepoContext
 from bot.jobs.shared_pins import SharedPins
 
 # Trees of other commits that one check reads, to find paths in them.

@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 
 import structlog
 
+from bot.audit.waivers import waived_hashes
 from bot.check.change import Commits
+from bot.context.job import Job
+from bot.context.posts import own_comments, upsert_comment
+from bot.context.repo import JobType, RepoContext, RunMode
 from bot.contract.checker import Report
 from bot.contract.text import content_hash
 from bot.contract.tree import memory_version
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Comment, Event, PullRequest
 from bot.jobs import acceptance, handoff, id_collisions
-from bot.jobs.audit.waivers import waived_hashes
+from bot.jobs.acceptance import PullSigners
 from bot.jobs.change_check import ForgeCheck, fail_check_on_error
-from bot.jobs.comments import own_comments, upsert_comment
-from bot.jobs.context import JobType, RepoContext, RunMode
 from bot.jobs.id_collisions import OpenPullIds, Taken
-from bot.jobs.job import Job
-from bot.jobs.signers import PullSigners
-from bot.store.model import Stored
+from bot.store.values import Stored
 from bot.views.findings import pull_comment
 
 COMMENT = "pull"

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
+from bot.context.job import Job, JobKind, Postponed
+from bot.context.repo import Bot, JobType, RepoContext, RunMode
 from bot.errors import CannotRun
 from bot.forge.errors import RateLimited, Refused, RepositoryGone
 from bot.forge.rate_limits import at_priority
 from bot.forge.values import Event
+from bot.guard import audit_job, flip_job
+from bot.guard.poll import postpone_if_flipping
 from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull, runner, sweep
-from bot.jobs.context import Bot, JobType, RepoContext, RunMode
-from bot.jobs.guard import executor, follow_up
-from bot.jobs.guard.poll import postpone_if_flipping
-from bot.jobs.job import Job, JobKind, Postponed
 
 # An event's jobs, and a sweep's, are queued in this order.
 _FEATURES = (
@@ -25,8 +25,8 @@ _FEATURES = (
     commands.JOB,
     dashboard.JOB,
     digest.JOB,
-    executor.JOB,
-    follow_up.JOB,
+    flip_job.JOB,
+    audit_job.JOB,
 )
 JOB_TYPES: dict[JobKind, JobType] = {it.kind: it for it in (*_FEATURES, sweep.job_type(_FEATURES))}
 # Seconds to wait after each failure. When they are used up, the job is left to the next sweep.

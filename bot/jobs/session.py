@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.context.repo import Bot, RepoContext, RunMode
 from bot.forge.connect import connect, find_repository
 from bot.forge.protocol import Forge
-from bot.jobs.context import Bot, RepoContext, RunMode
 from bot.jobs.runner import InlineQueue
 from bot.logs import configure_logs
 from bot.settings import load_settings

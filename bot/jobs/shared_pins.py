@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
+from bot.context.job import Job
+from bot.context.repo import RepoContext
 from bot.contract.memory import Memory
 from bot.contract.pins import Pin, PinStatus
 from bot.contract.shared import name_and_id, shared_status
 from bot.forge.errors import RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import RepoKey
-from bot.jobs.context import RepoContext
-from bot.jobs.job import Job
-from bot.store.model import Stored
+from bot.store.values import Stored
 
 # In a shared repository's store, these name the checks that a new record there could mend.
 # Each holds the installation of the repository that waits.

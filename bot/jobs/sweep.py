@@ -7,15 +7,15 @@ from functools import partial
 
 import structlog
 
+from bot.audit import clones
+from bot.context.job import Job
+from bot.context.repo import CLOCK_MARGIN, KNOWN, USES_CONTRACT, Bot, JobType, RepoContext
 from bot.forge.errors import ForgeError, PartlyListed, RateLimited, Refused, RepositoryGone
 from bot.forge.rate_limits import at_priority
 from bot.forge.values import Event, RepoKey, Repository
 from bot.jobs import last_sweep, owner_changes
-from bot.jobs.audit import clones
-from bot.jobs.context import CLOCK_MARGIN, KNOWN, USES_CONTRACT, Bot, JobType, RepoContext
-from bot.jobs.job import Job
 from bot.store.key_value import GLOBAL
-from bot.store.model import Stored, Time
+from bot.store.values import Stored, Time
 
 log = structlog.get_logger()
 

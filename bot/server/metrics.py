@@ -16,10 +16,10 @@ from prometheus_client import (
     generate_latest,
 )
 
+from bot.context.job import JobKind
 from bot.forge.protocol import Call
 from bot.guard.state import Outcome
-from bot.jobs.guard.transitions import FLIPS, REVERTS
-from bot.jobs.job import JobKind
+from bot.guard.transitions import FLIPS, REVERTS
 
 # GitHub's limits start afresh each hour, so an older reading says nothing.
 _RATE_LIMIT_SECONDS = 3600

@@ -10,7 +10,7 @@ import structlog
 from bot.forge.errors import RateLimited
 from bot.server.metrics import Metrics
 from bot.store.key_value import GLOBAL, Store
-from bot.store.model import Stored
+from bot.store.values import Stored
 
 log = structlog.get_logger()
 

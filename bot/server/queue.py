@@ -23,8 +23,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, column, func, select, table
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.context.job import Job
 from bot.errors import CannotRun
-from bot.jobs.job import Job
 from bot.logs import describe
 from bot.store.key_value import Store
 

@@ -11,7 +11,7 @@ import structlog
 
 from bot.server.queue import Queue
 from bot.store.key_value import GLOBAL, Store
-from bot.store.model import Stored
+from bot.store.values import Stored
 
 log = structlog.get_logger()
 

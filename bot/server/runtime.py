@@ -11,12 +11,12 @@ from prometheus_client import Metric
 from prometheus_client.core import GaugeMetricFamily
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.audit.clones import free_bytes
 from bot.errors import CannotRun
 from bot.forge.connect import connect
 from bot.forge.protocol import Forge
+from bot.guard.poll import exposed_now, poll
 from bot.jobs import sweep
-from bot.jobs.audit.clones import free_bytes
-from bot.jobs.guard.poll import exposed_now, poll
 from bot.server.metrics import Metrics
 from bot.server.periodic import PeriodicTask, last_done, run_periodically
 from bot.server.replicas import ReplicaMonitor, replica_name

@@ -12,7 +12,7 @@ import structlog
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
-from bot.jobs.job import Job
+from bot.context.job import Job
 from bot.jobs.runner import jobs_for
 from bot.server.runtime import AppState
 

@@ -9,12 +9,12 @@ from dataclasses import replace
 import structlog
 from structlog.contextvars import bound_contextvars, get_contextvars
 
+from bot.context.job import Job, Postponed
+from bot.context.repo import Bot
 from bot.forge.errors import RateLimited
 from bot.forge.protocol import Forge
 from bot.forge.rate_limits import Priority
 from bot.jobs import runner
-from bot.jobs.context import Bot
-from bot.jobs.job import Job, Postponed
 from bot.logs import describe
 from bot.server.metrics import Metrics
 from bot.server.queue import AUDIT_DELAY, Queue, QueuedJob, read_queued_job, retry_until_stored

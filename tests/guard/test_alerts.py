@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.jobs.context import RepoContext, RunMode
-from bot.jobs.guard.poll import exposed_now, postpone_if_flipping
-from bot.jobs.job import Job, Postponed
+from bot.context.job import Job, Postponed
+from bot.context.repo import RepoContext, RunMode
+from bot.guard.poll import exposed_now, postpone_if_flipping
 from tests.support.publication import (
     PRIVATE,
     on_gitea,

@@ -8,12 +8,12 @@ import pytest
 from prometheus_client import REGISTRY
 
 from bot import scanner
+from bot.context.job import Job, Postponed
 from bot.forge.errors import RateLimited
 from bot.git.mirror import Mirror
 from bot.git.run import GitFailed
+from bot.guard.poll import exposed_now, poll
 from bot.jobs import runner
-from bot.jobs.guard.poll import exposed_now, poll
-from bot.jobs.job import Job, Postponed
 from tests.support.publication import (
     PRIVATE,
     PUBLIC,

@@ -1,8 +1,8 @@
 import pytest
 
+from bot.context.job import Job
 from bot.forge.values import RepoKey
 from bot.jobs import runner
-from bot.jobs.job import Job
 from tests.support.publication import PUBLIC, on_github, posts
 
 

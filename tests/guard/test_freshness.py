@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from bot.audit import markdown_versions
-from bot.jobs.guard import poll as polling
-from bot.jobs.guard.poll import poll
-from bot.jobs.job import Job
+from bot.context.job import Job
+from bot.guard import poll as polling
+from bot.guard.poll import poll
 from tests.support.publication import PRIVATE, PUBLIC, on_github, posts, verdict, zipped
 from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.audit import limits
-from bot.jobs.audit.audit_cache import Cursor
+from bot.audit.cache import Cursor
 from tests.support.publication import (
     PRIVATE,
     PUBLIC,

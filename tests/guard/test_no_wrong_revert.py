@@ -6,8 +6,8 @@ import pytest
 from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
-from bot.jobs.audit.auditor import Auditor
-from bot.jobs.guard.transitions import load_state
+from bot.audit.auditor import Auditor
+from bot.guard.transitions import load_state
 from tests.support.publication import (
     PRIVATE,
     PUBLIC,

@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from inline_snapshot import snapshot
 
+from bot.audit import waivers
+from bot.audit.waivers import waived_hashes
+from bot.context.repo import RepoContext
 from bot.contract.memory_file import read_memory_text
-from bot.jobs.audit import waivers
-from bot.jobs.audit.waivers import waived_hashes
-from bot.jobs.context import RepoContext
-from bot.jobs.guard.poll import exposed_now
+from bot.guard.poll import exposed_now
 from tests.support.publication import (
     PRIVATE,
     ask_for_audit,
@@ -286,7 +286,7 @@ def test_a_copy_of_a_released_record_blocks_only_if_it_says_more(bot, repo, copy
 @on_github
 def test_a_release_from_an_earlier_version_covers_marks_too(bot, repo, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr("bot.jobs.audit.audit_cache.GRAMMAR", 2)
+        earlier.setattr("bot.audit.cache.GRAMMAR", 2)
         earlier.setattr("bot.audit.records.prose_hash", lambda _: "", raising=False)
         bot.restart(lose_data=True)
         release(repo)

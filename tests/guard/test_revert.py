@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from inline_snapshot import snapshot
 
-from bot.jobs.guard.poll import exposed_now, poll
+from bot.guard.poll import exposed_now, poll
 from tests.support.publication import (
     PRIVATE,
     PUBLIC,

@@ -2,10 +2,10 @@
 
 from contextlib import closing
 
+from bot.context.job import Job
+from bot.context.repo import Bot
 from bot.forge.connect import connect
 from bot.jobs import runner
-from bot.jobs.context import Bot
-from bot.jobs.job import Job
 from bot.store.key_value import Store
 from tests.support.emulator import emulator  # noqa: F401
 from tests.support.samples import MEMORY, handoff, record, rules_in

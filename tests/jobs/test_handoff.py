@@ -1,7 +1,7 @@
 import pytest
 from inline_snapshot import snapshot
 
-from bot.jobs.job import Job
+from bot.context.job import Job
 from tests.support.samples import (
     CONFIG,
     MEMORY,

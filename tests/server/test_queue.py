@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import text
 
+from bot.context.job import Job, Postponed
 from bot.forge.errors import RateLimited, Refused, Unavailable
 from bot.forge.values import RepoKey
 from bot.jobs import runner
-from bot.jobs.job import Job, Postponed
 from bot.server import replicas, worker
 from bot.server.metrics import Metrics
 from bot.server.queue import MAX_CRASHES, WORKERS

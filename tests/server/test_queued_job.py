@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from bot.context.job import Job
 from bot.forge.values import RepoKey, User
 from bot.jobs import runner
-from bot.jobs.job import Job
 from bot.server import queue
 from bot.server.queue import QueuedJob, read_queued_job
 

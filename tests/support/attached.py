@@ -4,10 +4,10 @@ import shutil
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
+from bot.context.repo import Bot
 from bot.forge.connect import connect
+from bot.guard.poll import poll
 from bot.jobs import sweep
-from bot.jobs.context import Bot
-from bot.jobs.guard.poll import poll
 from bot.jobs.runner import InlineQueue, jobs_for
 from bot.store.key_value import Store
 from tests.support.calls import CountsCalls

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from bot.jobs.audit.cached_verdict import CachedVerdict
+from bot.audit.cached_verdict import CachedVerdict
 from tests.support.driver_git import as_bytes
 from tests.support.samples import MEMORY, record, rules_in, visible
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar
 
-from bot.forge.descriptions import Described, described_texts, own_description
 from bot.forge.errors import Refused
 from bot.forge.exposure import Attachment, ForgeText, Revision, TextKind, Unread
 from bot.forge.gitea.feed import Feed
@@ -18,7 +17,7 @@ from bot.forge.gitea.shapes import (
     Review,
     TimelineEntry,
 )
-from bot.forge.shapes import CommentShape, Many
+from bot.forge.shapes import CommentShape, Described, Many, described_texts, own_description
 
 T = TypeVar("T")
 

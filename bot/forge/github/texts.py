@@ -9,14 +9,23 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
-from bot.forge.descriptions import Described, described_texts, own_description
 from bot.forge.errors import NotFound, Refused
 from bot.forge.exposure import Attachment, ForgeText, Revision, TextKind, Unread
 from bot.forge.github.api import in_batches
 from bot.forge.github.graphql_pages import Connection
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import ACTOR, Actor, Named, Node, Page, RestComment
-from bot.forge.shapes import Author, Shape, Text, Time, read, timestamp
+from bot.forge.shapes import (
+    Author,
+    Described,
+    Shape,
+    Text,
+    Time,
+    described_texts,
+    own_description,
+    read,
+    timestamp,
+)
 from bot.forge.values import Focus
 
 NODES_A_QUERY = 100

@@ -5,14 +5,14 @@ from datetime import datetime
 import structlog
 from prometheus_client import Counter
 
+from bot.audit import cached_verdict
+from bot.context.job import Job
+from bot.context.repo import Bot
 from bot.forge.values import RepoKey
 from bot.guard.decision import decide
 from bot.guard.state import Decision, Observation, State
-from bot.jobs.audit import cached_verdict
-from bot.jobs.context import Bot
-from bot.jobs.job import Job
 from bot.store.key_value import RepoStore
-from bot.store.model import Stored
+from bot.store.values import Stored
 
 FLIPS = Counter("onrecord_flips", "Changes to public, by what came of them.", ["outcome"])
 REVERTS = Counter("onrecord_reverts", "Attempts to restore a visibility.", ["result"])

@@ -11,11 +11,20 @@ from typing import TypeVar
 from prometheus_client import Counter
 
 from bot import scanner
+from bot.audit import cached_verdict
+from bot.audit.cache import AuditCache
+from bot.audit.cached_verdict import CachedVerdict
+from bot.audit.clones import Clones, forget
 from bot.audit.detections import Detection, Place, unread
+from bot.audit.git_audit import GitAudit
 from bot.audit.history import Progress
 from bot.audit.memory_paths import records_at
+from bot.audit.non_writers import NonWriters
 from bot.audit.records import in_memory_file
+from bot.audit.text_audit import TextAudit
 from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys, skipped_files
+from bot.audit.waivers import waived_hashes
+from bot.context.repo import USES_CONTRACT, RepoContext
 from bot.contract.config import Config
 from bot.contract.records import Record
 from bot.contract.secrets import Scan
@@ -24,15 +33,6 @@ from bot.contract.tree import memory_entries
 from bot.forge.errors import ForgeError, RateLimited, Refused, RepositoryGone
 from bot.forge.values import Focus
 from bot.git.run import GitFailed
-from bot.jobs.audit import cached_verdict
-from bot.jobs.audit.audit_cache import AuditCache
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.audit.clones import Clones, forget
-from bot.jobs.audit.git_audit import GitAudit
-from bot.jobs.audit.outsiders import Outsiders
-from bot.jobs.audit.text_audit import TextAudit
-from bot.jobs.audit.waivers import waived_hashes
-from bot.jobs.context import USES_CONTRACT, RepoContext
 
 T = TypeVar("T")
 
@@ -53,15 +53,15 @@ class Auditor:
         self,
         context: RepoContext,
         clones: Clones,
-        outsiders: Outsiders | None,
+        non_writers: NonWriters | None,
         progress: Progress | None,
         scan: Scan,
     ) -> None:
         self._context = context
         self.cache = AuditCache(context.store)
-        self._git = GitAudit(context, self.cache, clones, outsiders, progress, scan)
+        self._git = GitAudit(context, self.cache, clones, non_writers, progress, scan)
         self._scan = scan
-        self._outsiders = outsiders
+        self._non_writers = non_writers
         self._unread: dict[str, Detection] = {}
         self._inspected: dict[str, None] = {}
         # A failure that another try may not meet.
@@ -86,7 +86,7 @@ class Auditor:
 
     @property
     def uses_contract(self) -> bool:
-        """Tell whether the repository uses the contract, ignoring what outsiders have added."""
+        """Tell whether the repository uses the contract, ignoring what non-writers have added."""
         git, entries = self.cache.git, self.cache.entries.values()
         in_texts = (detection for entry in entries for detection in entry.all_detections)
         return (
@@ -202,7 +202,7 @@ class Auditor:
         )
 
     def save(self, audit: Audit) -> None:
-        """Store the verdict, unless the repository is public and outsiders may have added to it."""
+        """Store the verdict, unless the repository is public and anyone may have added to it."""
         context = self._context
         stored = CachedVerdict.load(context.store)
         is_news = self.cache.has_news or audit.fingerprint != stored.fingerprint
@@ -237,7 +237,7 @@ class Auditor:
     def _texts(self) -> TextAudit:
         known = self.cache.cursor.handoff_label or Config().handoff.label
         label = self.config.handoff.label if self.config else known
-        return TextAudit(self._context, self.cache, label, self._outsiders)
+        return TextAudit(self._context, self.cache, label, self._non_writers)
 
     @cached_property
     def _has_contract_files(self) -> bool:
@@ -299,7 +299,7 @@ class Auditor:
 @contextmanager
 def auditing(
     context: RepoContext,
-    outsiders: Outsiders | None = None,
+    non_writers: NonWriters | None = None,
     progress: Progress | None = None,
     scan: Scan = scanner.scan,
 ) -> Iterator[Auditor]:
@@ -307,11 +307,11 @@ def auditing(
 
     An audit of a flip or of a public repository uses temporary clones, and waits for no other.
     """
-    is_kept = not (outsiders or context.is_public)
+    is_kept = not (non_writers or context.is_public)
     with context.store.lock("guard-audit") if is_kept else nullcontext():
         try:
             with Clones(context.bot, context.key, is_kept=is_kept) as clones:
-                yield Auditor(context, clones, outsiders, progress, scan)
+                yield Auditor(context, clones, non_writers, progress, scan)
         except RepositoryGone:
             forget(context.bot, context.key)
             raise

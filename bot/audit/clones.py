@@ -5,11 +5,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from uuid import uuid4
 
+from bot.context.repo import Bot
 from bot.contract.text import content_hash
 from bot.forge.exposure import GitRemote
 from bot.forge.values import RepoKey
 from bot.git.mirror import Mirror
-from bot.jobs.context import Bot
 from bot.settings import Settings
 
 

@@ -4,15 +4,15 @@ from datetime import timedelta
 
 import structlog
 
+from bot.audit import cached_verdict
+from bot.audit.auditor import auditing
+from bot.audit.cache import GRAMMAR, Cursor
+from bot.audit.cached_verdict import CachedVerdict
+from bot.audit.clones import forget_audited
 from bot.audit.verdict import AuditVerdict
+from bot.context.repo import RepoContext
 from bot.forge.errors import Refused
 from bot.forge.values import Focus
-from bot.jobs.audit import cached_verdict
-from bot.jobs.audit.audit_cache import GRAMMAR, Cursor
-from bot.jobs.audit.auditor import auditing
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.audit.clones import forget_audited
-from bot.jobs.context import RepoContext
 
 log = structlog.get_logger()
 

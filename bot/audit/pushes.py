@@ -10,11 +10,11 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from bot.audit.detections import Detection, unread
+from bot.context.job import Job
+from bot.context.repo import RepoContext
 from bot.contract.text import content_hash
 from bot.forge.exposure import Push
-from bot.jobs.context import RepoContext
-from bot.jobs.job import Job
-from bot.store.model import Stored, Time
+from bot.store.values import Stored, Time
 
 
 @dataclass(frozen=True)

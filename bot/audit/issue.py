@@ -1,28 +1,96 @@
-"""Post an audit's result. Where outsiders can read it, it points at nothing private."""
+"""Write the `Publication audit` issue. Where outsiders can read it, it names nothing private."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
 from urllib.parse import quote
 
 import structlog
 
+from bot.audit import cached_verdict
+from bot.audit.cached_verdict import CachedVerdict
 from bot.audit.detections import Place
 from bot.audit.verdict import KINDS, Audit, by_remedy, fingerprint_of
+from bot.context.posts import OwnIssue, own_comments, upsert_comment
+from bot.context.repo import RepoContext
+from bot.contract.text import normalise
 from bot.forge.errors import ForgeError, Refused
-from bot.forge.values import MAX_BODY_BYTES
-from bot.jobs.audit import cached_verdict
-from bot.jobs.audit.audit_issue import AuditIssue
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.audit.waivers import is_receipt
-from bot.jobs.comments import own_comments, upsert_comment
-from bot.jobs.context import RepoContext
+from bot.forge.values import MAX_BODY_BYTES, Comment, Issue
 from bot.views.pagination import fitted
 from bot.views.post_markers import marker_of
 from bot.views.templates import render
+
+TITLE = "Publication audit"
+_STATUS_MARKER = "<!-- onrecord:status -->"
+_STATUS = re.compile(rf"{_STATUS_MARKER}\n.*\n\n")
 
 log = structlog.get_logger()
 
 _MOST_ITEMS = 100
 _LAPSE = "lapse:"
+_RECEIPT = re.compile(r"release:\d+:\w+:\d+")
+
+
+class AuditIssue:
+    """This finds and writes the audit issue, about `subject` if that is another repository.
+
+    The bot's first post there is its body.
+    """
+
+    def __init__(self, context: RepoContext, subject: RepoContext | None = None) -> None:
+        self._context = context
+        self._issue = OwnIssue(
+            context,
+            f"alert-{subject.key.id}:" if subject else "audit:",
+            f"{TITLE}: {subject.info.full_name}" if subject else TITLE,
+        )
+        self.is_audit_issue = self._issue.is_it
+
+    @cached_property
+    def threads(self) -> list[tuple[Issue, list[Comment]]]:
+        """List the audit issues with their comments. Only two bots racing can make a second."""
+        comments = self._context.api.comments
+        return [(it, comments(it.number) if it.comment_count else []) for it in self._issue.find()]
+
+    def has(self, kind: str) -> bool:
+        return any(
+            marker_of(issue.body) == self._issue.marker + kind
+            or own_comments(self._context, comments, kind)
+            for issue, comments in self.threads
+        )
+
+    def post(self, kind: str, text: str, *, may_start: bool = True, reopens: bool = False) -> int:
+        """Create or update the one post of this kind, and return the issue's number, or 0."""
+        context = self._context
+        with context.store.lock("guard-issue"):
+            self.__dict__.pop("threads", None)
+            is_new = not self.has(kind)
+            if is_new and not may_start:
+                return 0
+            if not self.threads:
+                return self._issue.create(text, kind).number
+            issue, comments = self.threads[0]
+            # This comes first, since a retry would not know that it was left undone.
+            if reopens and not issue.is_open and (is_new or context.is_public):
+                context.api.edit_issue(issue.number, is_open=True)
+            if marker_of(issue.body) != self._issue.marker + kind:
+                upsert_comment(context, issue.number, comments, kind, text)
+            else:
+                report = replace(issue, body=_STATUS.sub("", normalise(issue.body)))
+                self._issue.update(report, text, kind)
+            return issue.number
+
+    def show_status(self, status: str, *, closes: bool) -> None:
+        """Put this line above the issue's first report, or remove the line if it is empty."""
+        with self._context.store.lock("guard-issue"):
+            for issue, _ in self.threads[:1]:
+                marker, _, report = normalise(issue.body).partition("\n")
+                line = f"{_STATUS_MARKER}\n> {status}\n\n" if status else ""
+                body = f"{marker}\n{line}{_STATUS.sub('', report)}"
+                if body.strip() != normalise(issue.body).strip():
+                    is_open = False if closes and issue.is_open else None
+                    self._context.api.edit_issue(issue.number, body=body, is_open=is_open)
 
 
 def post_report(
@@ -82,7 +150,7 @@ def _correct_last_comment(
     for issue, comments in audit_issue.threads[:1]:
         for last in own_comments(context, comments)[-1:]:
             kind = marker_of(last.body) or ""
-            says_clear = is_receipt(kind) or cached.offered == fingerprint_of(())
+            says_clear = _RECEIPT.fullmatch(kind) or cached.offered == fingerprint_of(())
             if kind.startswith(_LAPSE):
                 if is_clear:
                     context.api.delete_comment(last.id)

@@ -7,16 +7,16 @@ from typing import TypeVar
 
 import structlog
 
+from bot.audit.cached_verdict import CachedVerdict
+from bot.context.job import Job, Postponed
+from bot.context.repo import JobType, RepoContext, RunMode
 from bot.errors import CannotRun
 from bot.forge.errors import RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import Event, Visibility
+from bot.guard.assessing import assess
+from bot.guard.reports import announce_flips
 from bot.guard.state import Failure, Look, Run
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.context import JobType, RepoContext, RunMode
-from bot.jobs.guard.assessing import assess
-from bot.jobs.guard.reports import announce_flips
-from bot.jobs.guard.transitions import REVERTS, load_state, step
-from bot.jobs.job import Job, Postponed
+from bot.guard.transitions import REVERTS, load_state, step
 
 log = structlog.get_logger()
 

@@ -6,16 +6,16 @@ report. It reports Gitea's Public Access too.
 
 from contextlib import suppress
 
+from bot.audit.cached_verdict import CachedVerdict
+from bot.audit.freshness import delete_clones, refresh_verdict
+from bot.audit.issue import keep_issue_true
+from bot.context.job import Job
+from bot.context.repo import JobType, RepoContext
 from bot.forge.errors import Refused
 from bot.forge.values import Event
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.audit.freshness import delete_clones, refresh_verdict
-from bot.jobs.audit.posting import keep_issue_true
-from bot.jobs.context import JobType, RepoContext
-from bot.jobs.guard.public_access import report_public_access
-from bot.jobs.guard.reports import add_audits
-from bot.jobs.guard.transitions import load_state
-from bot.jobs.job import Job
+from bot.guard.public_access import report_public_access
+from bot.guard.reports import add_audits
+from bot.guard.transitions import load_state
 
 
 def reconcile(context: RepoContext, job: Job) -> None:

@@ -7,7 +7,7 @@ from bot.contract.commands import Command, read_commands
 from bot.contract.handoff import read_handoff
 from bot.forge.values import RepoStatus
 from bot.store.key_value import RepoStore
-from bot.store.model import StoredModel
+from bot.store.values import StoredModel
 
 Mode = Literal["revert", "alert", "off"]
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import structlog
 
+from bot.audit.auditor import audit_in_full
+from bot.audit.cached_verdict import CachedVerdict
+from bot.audit.issue import post_report
+from bot.context.job import Job
+from bot.context.repo import Bot, RepoContext, RunMode
 from bot.contract.text import content_hash
 from bot.forge.errors import ForgeError
 from bot.forge.values import Repository
-from bot.jobs.audit.auditor import audit_in_full
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.audit.posting import post_report
-from bot.jobs.context import Bot, RepoContext, RunMode
-from bot.jobs.guard.transitions import UNDELIVERED
-from bot.jobs.job import Job
+from bot.guard.transitions import UNDELIVERED
 from bot.store.key_value import Store
-from bot.store.model import StoredModel
+from bot.store.values import StoredModel
 
 log = structlog.get_logger()
 

@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field
 
 from bot.audit.detections import Detection, Detections
 from bot.audit.history import HistoryProgress
+from bot.audit.pushes import BranchAccount
 from bot.contract.paths import DEFAULT_MEMORY
 from bot.forge.exposure import TextKind
-from bot.jobs.audit.pushes import BranchAccount
 from bot.store.key_value import RepoStore
-from bot.store.model import StoredModel
+from bot.store.values import StoredModel
 
 GitPart = Literal["code", "wiki"]
 # Raise this when the audit reads differently, so that stored histories are read again.

@@ -2,16 +2,16 @@
 
 from datetime import UTC, datetime, timedelta
 
+from bot.audit.auditor import audit_in_full
+from bot.audit.issue import post_report
 from bot.audit.verdict import Audit
+from bot.context.job import Job
+from bot.context.repo import RepoContext, RunMode
 from bot.contract.text import counted
 from bot.forge.errors import ForgeError
 from bot.forge.exposure import Forks
 from bot.guard.state import Flip, Posted
-from bot.jobs.audit.auditor import audit_in_full
-from bot.jobs.audit.posting import post_report
-from bot.jobs.context import RepoContext, RunMode
-from bot.jobs.guard.transitions import UNDELIVERED, load_state, step
-from bot.jobs.job import Job
+from bot.guard.transitions import UNDELIVERED, load_state, step
 
 
 def announce_flips(context: RepoContext) -> None:

@@ -17,7 +17,7 @@ from bot.forge.protocol import Forge
 from bot.forge.values import Repository, User
 from bot.repository.forge import FileCaches, ForgeReader
 from bot.store.key_value import GLOBAL, Store
-from bot.store.model import Stored
+from bot.store.values import Stored
 
 log = structlog.get_logger()
 

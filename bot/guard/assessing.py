@@ -4,16 +4,16 @@ from contextlib import suppress
 from datetime import timedelta
 
 from bot import scanner
+from bot.audit import cached_verdict, waivers
+from bot.audit.auditor import Auditor, auditing
+from bot.audit.cached_verdict import CachedVerdict
 from bot.audit.handoffs import HandoffReading, IssueHistory
+from bot.audit.non_writers import NonWriters
 from bot.audit.verdict import Audit
+from bot.context.repo import CLOCK_MARGIN, RepoContext
 from bot.contract.secrets import Scan, no_scan
 from bot.forge.errors import RateLimited, Refused, Unavailable
 from bot.guard.state import Assessment, Mode, State
-from bot.jobs.audit import cached_verdict, waivers
-from bot.jobs.audit.auditor import Auditor, auditing
-from bot.jobs.audit.cached_verdict import CachedVerdict
-from bot.jobs.audit.outsiders import Outsiders
-from bot.jobs.context import CLOCK_MARGIN, RepoContext
 
 # For so long after a flip an audit that fails is tried again. After that, `unknown` is enough.
 _RETRIED_FOR = timedelta(seconds=20)
@@ -24,13 +24,13 @@ def assess(context: RepoContext, state: State) -> Assessment:
     assert state.flip and state.since
     is_new = state.phase == "exposed" or context.bot.now() - state.since < _RETRIED_FOR
     may_retry = is_new and not context.is_last_try
-    outsiders, waiting = Outsiders(context, state.flip.earliest), list[waivers.WaiverRequest]()
+    non_writers, waiting = NonWriters(context, state.flip.earliest), list[waivers.WaiverRequest]()
     with suppress(Refused) if may_retry else suppress(Refused, Unavailable):
         waiting = waivers.waiting_requests(context)
     # A scanner that is still compiling is waited for only if nothing else blocks.
     scans: list[Scan] = [scanner.scan] if waiting or scanner.is_ready() else [no_scan, scanner.scan]
     for scan in scans:
-        with auditing(context, outsiders, scan=scan) as auditor:
+        with auditing(context, non_writers, scan=scan) as auditor:
             if not may_retry:
                 auditor.enable_retries()
             if auditor.config:
@@ -38,7 +38,7 @@ def assess(context: RepoContext, state: State) -> Assessment:
             mode = (
                 auditor.config.guard if auditor.config else CachedVerdict.load(context.store)
             ).mode
-            found = _assess(context, auditor, outsiders, mode, waiting, may_retry)
+            found = _assess(context, auditor, non_writers, mode, waiting, may_retry)
         if found.result == "blocked":
             # A later audit that cannot read git must still know that it is guarded.
             context.note_use_of_contract()
@@ -50,7 +50,7 @@ def assess(context: RepoContext, state: State) -> Assessment:
 def _assess(
     context: RepoContext,
     auditor: Auditor,
-    outsiders: Outsiders,
+    non_writers: NonWriters,
     mode: Mode,
     waiting: list[waivers.WaiverRequest],
     may_retry: bool,
@@ -61,7 +61,7 @@ def _assess(
     blocked, may_stop = Assessment("blocked", mode), not waiting
     if may_stop and auditor.config and _has_private(auditor.judged([])):
         return blocked
-    has_private_handoff, has_the_form = _scan_handoffs(context, auditor, outsiders)
+    has_private_handoff, has_the_form = _scan_handoffs(context, auditor, non_writers)
     if may_stop and has_private_handoff:
         return blocked
     auditor.read_code()
@@ -89,7 +89,7 @@ def _assess(
 
 
 def _scan_handoffs(
-    context: RepoContext, auditor: Auditor, outsiders: Outsiders
+    context: RepoContext, auditor: Auditor, non_writers: NonWriters
 ) -> tuple[bool, bool]:
     """Tell from one listing whether a handoff is private, and whether an issue has the form."""
     has_the_form = is_named_private = False
@@ -107,9 +107,9 @@ def _scan_handoffs(
         reading = HandoffReading(history, auditor.config.handoff.label)
         if not reading.is_handoff or context.is_own_post(issue.author, issue.body):
             continue
-        if issue.updated_at >= outsiders.since and outsiders.include(issue.author):
+        if issue.updated_at >= non_writers.since and non_writers.include(issue.author):
             # The full audit can tell an edit from a comment.
-            has_the_form |= issue.created_at < outsiders.since and reading.has_the_form
+            has_the_form |= issue.created_at < non_writers.since and reading.has_the_form
             continue
         has_the_form |= reading.has_the_form
         is_named_private |= any(

@@ -1,18 +1,15 @@
-"""Leave out of a flip's audit what outsiders have added since, so that they cannot cause a revert.
-
-An outsider is a person who may not write to the repository.
-"""
+"""Leave out of a flip's audit what people who may not write have added, lest it cause a revert."""
 
 from dataclasses import replace
 from datetime import datetime
 
+from bot.context.repo import RepoContext
 from bot.forge.errors import Refused
 from bot.forge.exposure import ForgeText
 from bot.forge.values import User
-from bot.jobs.context import RepoContext
 
 
-class Outsiders:
+class NonWriters:
     def __init__(self, context: RepoContext, since: datetime) -> None:
         self.since = since
         self._context = context
@@ -60,7 +57,7 @@ class Outsiders:
         )
 
     def pulls(self) -> dict[int, bool]:
-        """Map outsiders' changed pull requests to whether each was opened after the flip."""
+        """Map non-writers' changed pull requests to whether each was opened after the flip."""
         return {
             text.number: text.created_at >= self.since
             for text in self._context.api.exposure.texts(self.since)

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from weakref import WeakKeyDictionary
 
+from bot.context.job import Job, Postponed
+from bot.context.repo import Bot, RepoContext
 from bot.forge.errors import PartlyListed
 from bot.forge.values import RepoKey, Repository, Visibility
 from bot.guard.decision import decide
+from bot.guard.public_access import opened, probe_public_access
 from bot.guard.state import Sighting, State
-from bot.jobs.context import Bot, RepoContext
-from bot.jobs.guard.public_access import opened, probe_public_access
-from bot.jobs.guard.transitions import STATE, load_state, step
-from bot.jobs.job import Job, Postponed
+from bot.guard.transitions import STATE, load_state, step
 from bot.store.key_value import Store
 
 _LISTED_EVERY = timedelta(minutes=1)

@@ -7,6 +7,8 @@ from enum import Enum, auto
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
+from bot.context.job import Job, JobKind
+from bot.context.owner_config import OwnerConfig, OwnerConfigs
 from bot.contract.adoption import uses_contract
 from bot.contract.config import Config
 from bot.contract.handoff import Handoff, is_handoff, read_handoff
@@ -16,12 +18,10 @@ from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
 from bot.contract.tree import Tree, memory_entries
 from bot.forge.protocol import Forge, Repo
 from bot.forge.values import Event, EventKind, Issue, PullRequest, RepoKey, Repository, User
-from bot.jobs.job import Job, JobKind
-from bot.jobs.owner_config import OwnerConfig, OwnerConfigs
 from bot.repository.forge import FileCaches, ForgeReader
 from bot.settings import Settings
 from bot.store.key_value import Store
-from bot.store.model import Stored, Time
+from bot.store.values import Stored, Time
 from bot.views.post_markers import marker_of
 
 # Allows for the forge's clock, and for a listing that lags behind a write.

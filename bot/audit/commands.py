@@ -1,15 +1,14 @@
 """Answer `/onrecord audit` and `/onrecord release`, once the commenter's rights are checked."""
 
+from bot.audit import waivers
+from bot.audit.auditor import audit_in_full
+from bot.audit.freshness import fresh_verdict
+from bot.audit.issue import AuditIssue, post_report
 from bot.audit.verdict import Audit
+from bot.context.job import Job
+from bot.context.repo import RepoContext
 from bot.contract.commands import Command
 from bot.forge.values import Comment, Issue
-from bot.jobs.audit import waivers
-from bot.jobs.audit.audit_issue import AuditIssue
-from bot.jobs.audit.auditor import audit_in_full
-from bot.jobs.audit.freshness import fresh_verdict
-from bot.jobs.audit.posting import post_report
-from bot.jobs.context import RepoContext
-from bot.jobs.job import Job
 
 
 def answer_audit(context: RepoContext, issue: Issue, comment: Comment) -> None:

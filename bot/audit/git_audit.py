@@ -7,9 +7,14 @@ from functools import cache
 
 import structlog
 
+from bot.audit.cache import AuditCache
+from bot.audit.clones import Clones
 from bot.audit.commit_refs import note_merges
 from bot.audit.detections import Detection, unread
 from bot.audit.history import HistoryAudit, HistoryProgress, Progress
+from bot.audit.non_writers import NonWriters
+from bot.audit.pushes import BranchAccount, heard_pushes
+from bot.context.repo import CLOCK_MARGIN, RepoContext
 from bot.contract.secrets import Scan
 from bot.forge.errors import Unavailable
 from bot.forge.exposure import Push, Unread
@@ -17,11 +22,6 @@ from bot.forge.values import Lookup
 from bot.git.mirror import Mirror
 from bot.git.objects import GitFolder
 from bot.git.run import GitFailed
-from bot.jobs.audit.audit_cache import AuditCache
-from bot.jobs.audit.clones import Clones
-from bot.jobs.audit.outsiders import Outsiders
-from bot.jobs.audit.pushes import BranchAccount, heard_pushes
-from bot.jobs.context import CLOCK_MARGIN, RepoContext
 
 log = structlog.get_logger()
 
@@ -41,7 +41,7 @@ class GitAudit:
         context: RepoContext,
         cache: AuditCache,
         clones: Clones,
-        outsiders: Outsiders | None,
+        non_writers: NonWriters | None,
         progress: Progress | None,
         scan: Scan,
     ) -> None:
@@ -50,7 +50,7 @@ class GitAudit:
         self._cache = cache
         self._clones = clones
         self._scan = scan
-        self._outsiders = outsiders
+        self._non_writers = non_writers
         self._progress = progress
         self._mirror: Mirror | None = None
         self._refs: dict[str, str] = {}
@@ -70,8 +70,8 @@ class GitAudit:
         branch = self._branch
         if tip and branch not in refs:
             raise GitFailed("git was not sent the default branch")
-        if self._outsiders:
-            refs = self._without_outsiders(refs, self._outsiders)
+        if self._non_writers:
+            refs = self._without_non_writers(refs, self._non_writers)
         self._mirror, self._refs = mirror, ({branch: refs[branch]} if branch in refs else {}) | refs
         self._read_refs(mirror)
         self.default = (mirror.git, refs[branch]) if branch in refs else None
@@ -84,9 +84,9 @@ class GitAudit:
         is_continued &= cursor.branches is not None or not may_hide_pushes
         since = cursor.dropped_at - CLOCK_MARGIN if cursor.dropped_at and is_continued else None
         named = set(self._exposure.dropped_commits(since))
-        if self._outsiders and named and self._outsiders.pulls():
+        if self._non_writers and named and self._non_writers.pulls():
             # The forge does not say who pushed these.
-            recent = set(self._exposure.dropped_commits(self._outsiders.since))
+            recent = set(self._exposure.dropped_commits(self._non_writers.since))
             named -= {each for each in recent if isinstance(each, str)}
         refused = [unread(each.what, each.why) for each in named if isinstance(each, Unread)]
         commits = {each for each in named if isinstance(each, str) and _COMMIT.fullmatch(each)}
@@ -197,7 +197,7 @@ class GitAudit:
                 return set(context.config.memory)
         return set()
 
-    def _without_outsiders(self, refs: dict[str, str], outsiders: Outsiders) -> dict[str, str]:
+    def _without_non_writers(self, refs: dict[str, str], non_writers: NonWriters) -> dict[str, str]:
         known = set(self._cache.cursor.code.tips)
         moved = {
             name: int(match[1])
@@ -205,7 +205,7 @@ class GitAudit:
             if (match := _PULL_REF.match(name)) and tip not in known
         }
         # Asked after the fetch, so that every pull request in the clone is among the answers.
-        theirs = outsiders.pulls() if moved else {}
+        theirs = non_writers.pulls() if moved else {}
         left_out = {
             name for name, number in moved.items() if number in theirs and (theirs[number] or known)
         }

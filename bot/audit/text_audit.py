@@ -5,17 +5,17 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.audit import limits
+from bot.audit.cache import AuditCache, TextEntry
 from bot.audit.detections import Detection, Detections, Place, unread
 from bot.audit.files import in_file, too_large
 from bot.audit.handoffs import HandoffReading, IssueHistory
+from bot.audit.non_writers import NonWriters
 from bot.audit.records import in_text
+from bot.context.repo import CLOCK_MARGIN, RepoContext
 from bot.contract.handoff import EXEMPTING_LABEL
 from bot.forge.errors import Refused
 from bot.forge.exposure import Attachment, ForgeText, Unread
 from bot.forge.values import Focus
-from bot.jobs.audit.audit_cache import AuditCache, TextEntry
-from bot.jobs.audit.outsiders import Outsiders
-from bot.jobs.context import CLOCK_MARGIN, RepoContext
 
 _PLACES = {"pull": "pull request", "commit_comment": "commit comment"}
 _WITHOUT_EDIT_HISTORY = ("release", "milestone", "label", "description")
@@ -23,13 +23,13 @@ _WITHOUT_EDIT_HISTORY = ("release", "milestone", "label", "description")
 
 class TextAudit:
     def __init__(
-        self, context: RepoContext, cache: AuditCache, label: str, outsiders: Outsiders | None
+        self, context: RepoContext, cache: AuditCache, label: str, non_writers: NonWriters | None
     ) -> None:
         self._context = context
         self._exposure = context.api.exposure
         self._cache = cache
         self._label = label
-        self._outsiders = outsiders
+        self._non_writers = non_writers
         self._seen: set[str] = set()
         self.has_read_all = False
 
@@ -109,8 +109,8 @@ class TextAudit:
         before = self._cache.entries.get(text.id)
         entry = self._written(text, before)
         is_of_note = entry.detections or entry.is_handoff or text.attachments
-        if is_of_note and self._outsiders and self._outsiders.may_have_changed(text):
-            if not (earlier := self._outsiders.as_it_was(text)):
+        if is_of_note and self._non_writers and self._non_writers.may_have_changed(text):
+            if not (earlier := self._non_writers.as_it_was(text)):
                 return before
             text, still = earlier, {detection.hash for detection in entry.detections}
             entry = self._written(text, before)

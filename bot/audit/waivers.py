@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.audit.issue import AuditIssue
 from bot.audit.verdict import Audit, fingerprint_of
+from bot.context.posts import own_comments, upsert_comment
+from bot.context.repo import RepoContext
 from bot.contract.commands import read_commands
 from bot.contract.text import content_hash
 from bot.forge.errors import Refused
 from bot.forge.values import Comment
-from bot.jobs.audit.audit_issue import AuditIssue
-from bot.jobs.comments import own_comments, upsert_comment
-from bot.jobs.context import RepoContext
-from bot.store.model import Stored
+from bot.store.values import Stored
 from bot.views.post_markers import marker_of
 from bot.views.templates import render
 
@@ -85,10 +85,6 @@ class WaiverRequest:
                 is_public=self.context.is_public,
             )
             upsert_comment(self.context, self.number, self.thread, f"{self._kind}:{number}", text)
-
-
-def is_receipt(marker: str) -> bool:
-    return bool(re.fullmatch(r"release:\d+:\w+:\d+", marker))
 
 
 def waived_hashes(context: RepoContext) -> frozenset[str]:
