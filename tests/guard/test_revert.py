@@ -40,6 +40,7 @@ This repository was made public, and onrecord made it **private again** at TIME.
 - Made public by: `olga`
 - Public for: at most N seconds; closed within N seconds of onrecord hearing of it
 - Forks made meanwhile: none listed yet; GitHub can take hours to list one
+- Not undone by making it private: GitHub has switched off its push rulesets, detached its private forks, and erased its stars and watchers. Switch the rulesets on again
 
 Anyone may have read or cloned it while it was public.
 

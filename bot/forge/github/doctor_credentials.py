@@ -9,7 +9,7 @@ from bot.forge.diagnosis import Diagnosis, host_of, is_the_bots, subscription
 from bot.forge.errors import NotFound, Refused
 from bot.forge.github import manifest
 from bot.forge.github.api import Api
-from bot.forge.github.identity import Identity
+from bot.forge.github.identity import BotAccount
 from bot.forge.shapes import Many, Shape, Text
 from bot.forge.values import Repository
 
@@ -103,7 +103,7 @@ class AppGrants:
 class TokenGrants:
     def __init__(self, root: Api) -> None:
         self._root = root
-        self._identity = Identity(root)
+        self._identity = BotAccount(root)
 
     def permissions(self, repository: Repository | None) -> Diagnosis | None:
         if repository is None:

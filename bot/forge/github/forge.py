@@ -13,7 +13,7 @@ from bot.forge.github.api import Api
 from bot.forge.github.auth import App, Token
 from bot.forge.github.client import Client
 from bot.forge.github.events import read_event
-from bot.forge.github.identity import Identity
+from bot.forge.github.identity import BotAccount
 from bot.forge.github.repo import GitHubRepo
 from bot.forge.github.repo_client import RepoClient
 from bot.forge.github.shapes import Identified, RepositoryShape
@@ -36,7 +36,7 @@ class GitHubForge:
     def __init__(self, client: Client, credentials: App | Token) -> None:
         self._root = Api(client, credentials)
         self._app = credentials if isinstance(credentials, App) else None
-        self._identity = Identity(self._root)
+        self._identity = BotAccount(self._root)
         # As last heard, by id. A name is only ever a hint.
         self._names: dict[int, str] = {}
 

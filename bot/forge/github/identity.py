@@ -29,7 +29,7 @@ class _Installation(Shape):
     suspended_at: Time | None = None
 
 
-class Identity:
+class BotAccount:
     def __init__(self, root: Api) -> None:
         self._root = root
         self._app = root.credentials if isinstance(root.credentials, App) else None

@@ -7,14 +7,14 @@ from typing import Any
 from bot.forge.errors import NotFound, RepositoryGone
 from bot.forge.github.api import Api, GraphAnswer
 from bot.forge.github.auth import App
-from bot.forge.github.identity import Identity
+from bot.forge.github.identity import BotAccount
 from bot.forge.github.shapes import RepositoryShape
 from bot.forge.values import RepoKey, Repository
 
 
 class RepoClient:
     def __init__(
-        self, root: Api, identity: Identity, key: RepoKey, last_known_name: str | None
+        self, root: Api, identity: BotAccount, key: RepoKey, last_known_name: str | None
     ) -> None:
         self.key = key
         self.identity = identity
