@@ -151,7 +151,7 @@ class ChangeCheck:
         if not versions:
             return []
         # The readers take time to load, and most memories have nothing imported.
-        from bot.freeform.edits import edited_entries
+        from bot.freeform.matching import edited_entries
 
         wanted = [blob for pair in versions.values() for blob in pair]
         blobs = self.files.read(wanted, MAX_MEMORY_FILE_BYTES)

@@ -11,9 +11,9 @@ from bot.check.change import ChangeCheck, Commits
 from bot.check.clone_pins import ClonePins
 from bot.contract.checker import Report, check_handoff, check_memory, in_order
 from bot.contract.config import Config
+from bot.contract.editor import with_fixes
 from bot.contract.evidence import path_pins
 from bot.contract.findings import Finding, FollowMoves, finding_on
-from bot.contract.fixes import with_fixes
 from bot.contract.handoff import Handoff
 from bot.contract.memory import Memory
 from bot.contract.paths import concerns, governing, is_project_wide

@@ -20,13 +20,20 @@ from bot.check.work_tree import (
 )
 from bot.cli.findings import print_annotations, print_text
 from bot.cli.folder_warnings import warn_if_unknown
-from bot.cli.options import Format, FormatOption, TodayOption, gc_paused, print_json, today_or
+from bot.cli.options import (
+    Format,
+    FormatOption,
+    TodayOption,
+    gc_paused,
+    print_json,
+    read_input,
+    today_or,
+)
 from bot.contract.findings import tag_for_quotes
 from bot.contract.handoff import read_handoff
-from bot.contract.limits import MAX_HANDOFF_BYTES, size
+from bot.contract.limits import MAX_HANDOFF_BYTES
 from bot.contract.rules.subjects import Facts
-from bot.contract.text import Unreadable, counted, decode
-from bot.errors import CannotRun
+from bot.contract.text import counted
 from bot.repository.checkout import Checkout
 from bot.scanner import scan
 from bot.writing.naming import why_ignored
@@ -140,13 +147,7 @@ def check_handoff(
 ) -> None:
     """Check a handoff's body before it is filed."""
     name = getattr(file, "name", "<stdin>")
-    data = file.read(MAX_HANDOFF_BYTES + 1)
-    try:
-        if len(data) > MAX_HANDOFF_BYTES:
-            raise Unreadable(f"is larger than {size(MAX_HANDOFF_BYTES)}")
-        handoff = read_handoff(decode(data), scan)
-    except Unreadable as error:
-        raise CannotRun(f"{name} {error}.") from None
+    handoff = read_handoff(read_input(file, name, MAX_HANDOFF_BYTES), scan)
     checkout = Checkout.around(Path.cwd())
     facts = Facts(today_or(today), is_public=public or bool(visibility_of(checkout).is_public))
     report = check_handoff_in(checkout, handoff, facts, strict=strict)

@@ -1,16 +1,17 @@
 """Define `onrecord handoff` and its commands."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.cli.findings import print_findings
-from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
+from bot.cli.options import Format, FormatOption, TodayOption, print_json, read_input, today_or
 from bot.cli.refusals import refusing
 from bot.contract.limits import MAX_HANDOFF_BYTES
-from bot.contract.text import Unreadable, code, decode
+from bot.contract.text import code
 from bot.errors import CannotRun
 from bot.handoffs.filing import NewHandoff, file_handoff
 from bot.handoffs.pickup import pick_up, pickup_json
@@ -63,18 +64,10 @@ def new(
     """Check a handoff and file it. Run again with the same text, it files no twin."""
     is_piped = str(body) == "-"
     name = "<stdin>" if is_piped else str(body)
-    stream = sys.stdin.buffer if is_piped else body.open("rb")
-    try:
-        text = decode(stream.read(MAX_HANDOFF_BYTES))
-    except Unreadable as error:
-        raise CannotRun(f"{name} {error}.") from None
-    finally:
-        if not is_piped:
-            stream.close()
-    checkout, request = (
-        Checkout.around(Path.cwd()),
-        NewHandoff(title, text, continues, repo, dry_run),
-    )
+    with nullcontext(sys.stdin.buffer) if is_piped else body.open("rb") as stream:
+        text = read_input(stream, name, MAX_HANDOFF_BYTES)
+    checkout = Checkout.around(Path.cwd())
+    request = NewHandoff(title, text, continues, repo, dry_run)
     with refusing(format):
         keep_copy = is_piped or not body.is_file()
         filed = file_handoff(checkout, request, today_or(today), keep_copy=keep_copy)

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
 from bot.contract.dates import read_date
-from bot.contract.text import Unreadable
+from bot.contract.limits import size
+from bot.contract.text import Unreadable, decode
+from bot.errors import CannotRun
 
 
 class Format(StrEnum):
@@ -49,3 +51,14 @@ def gc_paused() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def read_input(stream: BinaryIO, name: str, most_bytes: int) -> str:
+    """Read the text of a file or a pipe. `name` starts the sentence that says what is wrong."""
+    data = stream.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise CannotRun(f"{name} is larger than {size(most_bytes)}. Link to logs and transcripts.")
+    try:
+        return decode(data)
+    except Unreadable as error:
+        raise CannotRun(f"{name} {error}.") from None

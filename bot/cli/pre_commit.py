@@ -40,7 +40,9 @@ def pre_commit(
 ) -> None:
     """Stop a secret or a private record in memory files, before a commit or a push."""
     checkout = Checkout.around(Path.cwd())
-    visibility = Visibility(True) if public else visibility_of(checkout)
+    # A push may name another remote than the branch's own.
+    urls = [url] if (url := os.environ.get("PRE_COMMIT_REMOTE_URL")) else None
+    visibility = Visibility(True) if public else visibility_of(checkout, urls=urls)
     public = bool(visibility.is_public)
     facts = Facts(today_or(None), is_public=public)
     wanted = _ALWAYS | _IN_PUBLIC if public else _ALWAYS

@@ -1,20 +1,22 @@
-"""Define the flags that give a new record's fields, and turn them into a request."""
+"""Turn the flags for a new record into a request, asking at a terminal for what they leave out."""
 
 import inspect
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from bot.cli.options import Format, FormatOption, TodayOption, parse_date
-from bot.cli.prompts import ask_for_missing
-from bot.contract.text import Unreadable, decode, keyword
+from bot.cli.options import Format, FormatOption, TodayOption, parse_date, read_input
+from bot.contract.records import Record
+from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, Kind, Status, as_kind
-from bot.errors import CannotRun
-from bot.writing.adding import Request
+from bot.repository.checkout import Checkout
+from bot.writing.adding import Request, kind_after
+from bot.writing.status_updates import active_records, has_kind
 
 _MAX_STATEMENT_BYTES = 2**20
 
@@ -110,7 +112,7 @@ def with_record_flags(command: Callable[..., None]) -> Callable[..., None]:
 def request_from(flags: dict[str, Any]) -> Request:
     supersedes, disputes = (split_ids(flags.pop(name) or ()) for name in ("supersedes", "disputes"))
     if flags["statement"] == "-":
-        flags["statement"] = _standard_input()
+        flags["statement"] = read_input(sys.stdin.buffer, "The statement", _MAX_STATEMENT_BYTES)
     ask_for_missing(flags, supersedes, disputes)
     kind: Kind | None = flags.pop("kind")
     status: Status = flags.pop("status") or "current"
@@ -134,11 +136,48 @@ def split_ids(ids: Iterable[str]) -> list[str]:
     return [word for given in ids for word in re.split(r"[,\s]+", given.strip(", "))]
 
 
-def _standard_input() -> str:
-    data = sys.stdin.buffer.read(_MAX_STATEMENT_BYTES + 1)
-    try:
-        if len(data) > _MAX_STATEMENT_BYTES:
-            raise Unreadable("is larger than 1 MiB. Link to logs and transcripts")
-        return decode(data)
-    except Unreadable as error:
-        raise CannotRun(f"The statement {error}.") from None
+def ask_for_missing(
+    flags: dict[str, Any], supersedes: Sequence[str], disputes: Sequence[str]
+) -> None:
+    if not _is_terminal():
+        return
+    old, sides = _records(supersedes), _records(disputes)
+    if not (flags["kind"] or kind_after(old, sides)):
+        flags["kind"] = _ask_for_one_of("Kind", KINDS)
+    flags["statement"] = flags["statement"] or _ask("Statement:")
+    if not (flags["author_kind"] or has_kind(flags["author"] or "")):
+        flags["author_kind"] = _ask_for_one_of("The author is", ("human", "agent"))
+    flags["sources"] = flags["sources"] or _ask("Sources (a PR, issue, commit, path or URL):")
+    if not any(record.scope for record in (*old, *sides)):
+        flags["scope"] = flags["scope"] or _ask("Scope (a project, path or component):")
+    flags["uncertainty"] = flags["uncertainty"] or _ask("What was not verified?")
+
+
+def ask_for_reason(ids: Sequence[str]) -> str:
+    is_needed = _is_terminal() and not all(record.reason for record in _records(ids))
+    return _ask("Why is it withdrawn?") if is_needed else ""
+
+
+def _records(ids: Sequence[str]) -> list[Record]:
+    """Look the ids up first, so that a mistyped one is refused before any question is asked."""
+    return active_records(Checkout.around(Path.cwd()).memory(), ids) if ids else []
+
+
+def _is_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _ask_for_one_of(question: str, choices: Sequence[str]) -> str | None:
+    while answer := _ask(f"{question} ({', '.join(choices)}):"):
+        if (word := as_kind(answer) or keyword(answer)) in choices:
+            return word
+    return None
+
+
+def _ask(question: str) -> str:
+    # Not `typer.prompt`, which writes part of its question to stdout.
+    print(question, end=" ", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline()
+    if not answer:
+        raise typer.Abort
+    return answer.strip()

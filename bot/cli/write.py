@@ -10,7 +10,6 @@ import typer
 from bot.cli.findings import print_findings
 from bot.cli.folder_warnings import warn_if_no_project
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
-from bot.cli.prompts import ask_for_reason
 from bot.cli.record_flags import (
     AuthorFlag,
     AuthorKindFlag,
@@ -22,6 +21,7 @@ from bot.cli.record_flags import (
     ScopeFlag,
     SourcesFlag,
     UncertaintyFlag,
+    ask_for_reason,
     choice_flag,
     date_flag,
     request_from,
@@ -35,7 +35,7 @@ from bot.contract.rules import RULES
 from bot.contract.text import listed, printable
 from bot.errors import Refusal
 from bot.repository.checkout import Checkout
-from bot.writing import adding, filling, status_updates
+from bot.writing import adding, status_updates
 from bot.writing.memory_edit import MemoryEdit, writing
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", show_default=False)]
@@ -114,7 +114,7 @@ def fill(
     values = {name: str(value) for name, value in given.items() if value is not None}
 
     def act(write: MemoryEdit) -> None:
-        filling.fill(write, split_ids(ids), values, author_kind)
+        status_updates.fill(write, split_ids(ids), values, author_kind)
 
     _run(act, if_match, format, today, "filled in")
 

@@ -1,7 +1,7 @@
 """Find the records that stand for each entry, also after it was edited, moved or cut up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,11 +9,12 @@ from datetime import date
 from bot.contract.ids import id_key
 from bot.contract.memory import ACTIVE, Memory
 from bot.contract.records import Record
-from bot.contract.text import Unreadable, unwrap
+from bot.contract.rules.subjects import EditedEntry
+from bot.contract.text import Unreadable, normalise, unwrap
 from bot.freeform.comparison import lines_not_in_records, records_say_more, words
 from bot.freeform.details import details_in
 from bot.freeform.entries import Entry
-from bot.freeform.shapes import Source
+from bot.freeform.shapes import Source, read_source
 from bot.freeform.vocabulary import is_part_heading
 
 
@@ -156,3 +157,20 @@ def _prose(statement: str) -> str:
     """Join a statement's words, leaving out the details, which only some statements keep."""
     lines: Iterable[str] = statement.replace("\\", "").split("\n")
     return "".join(words(line) for line in lines if not details_in(line)).replace(" ", "")
+
+
+def edited_entries(memory: Memory, path: str, before: bytes, after: bytes) -> Iterator[EditedEntry]:
+    """Yield the entries that this change edits and that now differ from their active records.
+
+    An entry that differed before, and is left alone, is not reported again.
+    """
+    old, new = (read_source(path, normalise(it.decode(errors="replace"))) for it in (before, after))
+    untouched = set(map(_text, old.entries))
+    for entry, match in match_records(memory, [new]).items():
+        active = [record for record in match.records if memory.is_active(record)]
+        if match.differs and active and _text(entry) not in untouched:
+            yield EditedEntry(path, entry.line, active[0].id)
+
+
+def _text(entry: Entry) -> str:
+    return " ".join(filter(None, (words(entry.document.visible[n]) for n in entry.numbers)))

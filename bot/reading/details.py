@@ -10,7 +10,7 @@ from bot.reading.drift_report import drifted_pins
 from bot.reading.history import history_of
 from bot.reading.load import snapshot_of
 from bot.reading.shared import all_snapshots, snapshot_with_ids
-from bot.reading.shared_clones import Remote
+from bot.reading.shared_clones import OriginRemote
 from bot.repository.checkout import Checkout
 from bot.views.query import find
 from bot.views.show import RecordDetails
@@ -42,7 +42,7 @@ def record_details(
     if public:
         return RecordDetails(snapshot, record, None)
     if snapshot.shared:
-        checkout = Remote(checkout.root).clone_of(snapshot.shared.repository)
+        checkout = OriginRemote(checkout.root).clone_of(snapshot.shared.repository)
     has_news = any(pin.state != "unchanged" for pin in snapshot.pin_states(record))
     pins = drifted_pins(checkout, [record], with_differences=True) if has_news else {}
     return RecordDetails(snapshot, record, history_of(checkout, record), pins.get(record, ()))

@@ -20,7 +20,7 @@ from bot.contract.records import Record
 from bot.errors import CannotRun
 from bot.reading.load import damage, damage_line, only_public
 from bot.reading.shared import all_snapshots, shared_names, shared_snapshots
-from bot.reading.shared_clones import Remote, SharedClone
+from bot.reading.shared_clones import OriginRemote, SharedClone
 from bot.repository.checkout import Checkout
 from bot.repository.drift import Drift
 from bot.search.index import SHARED, Entry, SearchIndex, Source
@@ -83,9 +83,9 @@ def refresh_shared(root: Path) -> None:
 
 
 def _clones(checkout: Checkout) -> dict[str, SharedClone]:
-    remote = Remote(checkout.root)
+    origin = OriginRemote(checkout.root)
     with suppress(CannotRun):
-        return {name: remote.clone_of(it) for name, it in shared_names(checkout, remote).items()}
+        return {name: origin.clone_of(it) for name, it in shared_names(checkout, origin).items()}
     return {}
 
 
@@ -169,7 +169,7 @@ def mark_drifted(root: Path, found: Results) -> Results:
             for record in read_memory_text(result["file"], result["citing"]).records
         }
         try:
-            checkout = Remote(root).clone_of(own.config.shared[name]) if name else own
+            checkout = OriginRemote(root).clone_of(own.config.shared[name]) if name else own
             states = Drift.of(checkout).states(list(citing)) if checkout.is_git else {}
         except (CannotRun, OSError):
             return found._replace(problems=[*found.problems, _NOT_COMPARED])

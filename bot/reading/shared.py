@@ -15,7 +15,7 @@ from bot.contract.shared import name_and_id, shared_status
 from bot.contract.text import printable
 from bot.errors import CannotRun
 from bot.reading.load import damage, snapshot_of
-from bot.reading.shared_clones import FRESH_SECONDS, Remote
+from bot.reading.shared_clones import FRESH_SECONDS, OriginRemote
 from bot.repository.checkout import Checkout
 from bot.views.results import age_in_words
 from bot.views.snapshot import SharedCopy, Snapshot
@@ -33,13 +33,13 @@ def shared_snapshots(
 
     With `older_than=None`, nothing is fetched.
     """
-    remote = Remote(checkout.root)
+    origin = OriginRemote(checkout.root)
     wanted = {
-        name: it for name, it in shared_names(checkout, remote).items() if name not in without
+        name: it for name, it in shared_names(checkout, origin).items() if name not in without
     }
 
     def read(name: str) -> Snapshot:
-        return _snapshot(remote, name, wanted[name], today, older_than, deadline)
+        return _snapshot(origin, name, wanted[name], today, older_than, deadline)
 
     if deadline is None:
         return list(map(read, wanted))
@@ -48,16 +48,16 @@ def shared_snapshots(
         return list(pool.map(read, wanted))
 
 
-def shared_names(checkout: Checkout, remote: Remote) -> dict[str, str]:
+def shared_names(checkout: Checkout, origin: OriginRemote) -> dict[str, str]:
     """Map the shared memories to their repositories. An owner's config may name this very one."""
     named = checkout.config.shared.items()
     return {
-        name: repository for name, repository in named if repository.lower() != remote.full_name
+        name: repository for name, repository in named if repository.lower() != origin.full_name
     }
 
 
 def _snapshot(
-    remote: Remote,
+    origin: OriginRemote,
     name: str,
     repository: str,
     today: date,
@@ -66,7 +66,7 @@ def _snapshot(
 ) -> Snapshot:
     copy = SharedCopy(repository)
     try:
-        clone = remote.clone_of(repository)
+        clone = origin.clone_of(repository)
         # A sandbox may let the cache be read and not written.
         with suppress(*[OSError] * clone.fetched_file.exists()):
             if older_than is not None:
@@ -84,14 +84,14 @@ def _snapshot(
         problem = "has no memory file"
     if damage(snapshot):
         problem = "is damaged, so records may be missing or out of date. Run `onrecord check` there"
-    own = remote.full_name.rpartition("/")[2]
+    own = origin.full_name.rpartition("/")[2]
     copy = SharedCopy(
         repository,
         problem,
         datetime.fromtimestamp(int(fetched), UTC),
         age_in_words(time.time() - fetched),
         # The last name is that of the repository which a fork was made from.
-        (remote.full_name, own, f"{repository.partition('/')[0].lower()}/{own}"),
+        (origin.full_name, own, f"{repository.partition('/')[0].lower()}/{own}"),
     )
     return replace(snapshot, name=name, shared=copy)
 
@@ -102,7 +102,9 @@ def _cause(error: object) -> str:
 
 def snapshot_with_ids(checkout: Checkout, today: date, name: str, ids: Sequence[str]) -> Snapshot:
     """Read one shared memory, and fetch it again before taking any of these ids for missing."""
-    read = partial(_snapshot, Remote(checkout.root), name, checkout.config.shared[name], today)
+    read = partial(
+        _snapshot, OriginRemote(checkout.root), name, checkout.config.shared[name], today
+    )
     snapshot = read(FRESH_SECONDS, None)
     is_worth_a_fetch = snapshot.commit and not all(map(snapshot.memory.get, ids))
     return read(0, None) if is_worth_a_fetch else snapshot

@@ -18,37 +18,35 @@ from bot.contract.memory import Memory
 from bot.contract.secrets import Scan, no_scan
 from bot.contract.text import Unreadable, content_hash
 from bot.errors import CannotRun
+from bot.git.remotes import name_in, origin_url, with_name
 from bot.git.run import GitFailed, git, git_line, git_unattended
 from bot.repository.checkout import Checkout
 
 FRESH_SECONDS = 300
 _FIRST_FETCH_SECONDS, _FETCH_SECONDS = 120, 10
 _BRANCH = "shared"
-_REMOTE = re.compile(r"(?P<server>.*[/:])(?P<name>[^/:]+/[^/]+?)(?P<suffix>\.git)?/*")
 # These decide how git reaches a server. The checkout's own config may hold some of them.
 _ACCESS_KEYS = r"^(credential|http|protocol|ssh|url|safe)\.|^core\.(askpass|gitproxy|sshcommand)$"
 
 
 @dataclass(frozen=True)
-class Remote:
+class OriginRemote:
     """This is a checkout's `origin`, beside which its shared memories are looked for."""
 
     root: Path
 
     @cached_property
-    def _parts(self) -> re.Match[str] | None:
-        with suppress(GitFailed):
-            return _REMOTE.fullmatch(git_line(self.root, "remote", "get-url", "origin"))
-        return None
+    def _url(self) -> str:
+        return origin_url(self.root)
 
     @property
     def full_name(self) -> str:
-        return self._parts["name"].lower() if self._parts else ""
+        return name_in(self._url).lower()
 
     def clone_of(self, full_name: str) -> "SharedClone":
-        if not self._parts:
+        if not self.full_name:
             raise CannotRun("there is no git remote named `origin` to tell which forge has it")
-        url = f"{self._parts['server']}{full_name}{self._parts['suffix'] or ''}"
+        url = with_name(self._url, full_name)
         place = str((self.root / url).resolve()) if url.startswith(".") else url
         # A password in the address may change, and the clone stays the same.
         name = content_hash(re.sub(r"(?<=://)[^/]*@", "", place).lower())

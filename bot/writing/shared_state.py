@@ -1,6 +1,5 @@
 """Keep what writers share outside the work tree: their lock, and small caches."""
 
-import json
 import os
 import sys
 import tempfile
@@ -10,12 +9,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import TypeAdapter
-
 from bot.contract.text import content_hash
 from bot.errors import CannotRun
 from bot.repository.checkout import Checkout
-from bot.repository.files import git_folder, replace_file
+from bot.repository.files import git_folder
+from bot.repository.json_cache import read_cached, write_cached
 
 Value = TypeVar("Value")
 
@@ -49,14 +47,12 @@ def read_kept(checkout: Checkout, name: str, shape: type[Value]) -> Value | None
     with suppress(OSError, ValueError):
         places = filter(Path.exists, _places(checkout, name))
         latest = max(places, key=lambda place: place.stat().st_mtime_ns)
-        return TypeAdapter(shape).validate_json(latest.read_bytes(), strict=True)
+        return read_cached(latest, shape)
     return None
 
 
 def keep(checkout: Checkout, name: str, value: object) -> None:
-    """Cache a value as JSON. It can be worked out again, so a failure is no error."""
-    with suppress(OSError):
-        replace_file(state_file(checkout, name), json.dumps(value).encode())
+    write_cached(state_file(checkout, name), value)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
-"""Withdraw, verify, reinforce or supersede a record that exists already."""
+"""Change a record that exists already: withdraw, verify, reinforce, supersede or fill it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -12,7 +12,7 @@ from bot.contract.ids import id_key
 from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.text import Unreadable, code, is_none, is_placeholder, listed, unwrap
-from bot.contract.values import read_author
+from bot.contract.values import READERS, read_author
 from bot.errors import Refusal
 from bot.git.run import GitFailed, git_line
 from bot.repository.checkout import Checkout
@@ -85,6 +85,10 @@ def signature(checkout: Checkout, given: str | None, kind: str | None) -> str:
             name = git_line(checkout.root, "config", "user.name")
     if kind and not name:
         raise Refusal("The author needs a name, and git has no `user.name` here. Give --author.")
+    return _with_kind(name, kind)
+
+
+def _with_kind(name: str, kind: str | None) -> str:
     if kind and has_kind(name) and read_author(name).kind != kind:
         raise Refusal("The author is given as both a human and an agent.")
     return f"{name} ({kind})" if kind and not has_kind(name) else name
@@ -153,3 +157,47 @@ def refuse_future(write: MemoryEdit, day: date | None) -> None:
     """Refuse a date in the future, since no later change may move it back."""
     if day and day > write.today:
         raise Refusal(f"{day} is in the future.")
+
+
+def fill(
+    edit: MemoryEdit, record_ids: Iterable[str], values: Mapping[str, str], author_kind: str | None
+) -> None:
+    """Give these values to each record. Refuse if one would replace what a record says."""
+    refuse_non_text(*values.values())
+    if not (values or author_kind):
+        raise Refusal("Give a field to fill, such as --scope or --uncertainty.")
+    if placeholders := [name for name, value in values.items() if is_placeholder(value)]:
+        raise Refusal(f"The value for `{placeholders[0]}` is a placeholder, and fills nothing.")
+    for record in dict.fromkeys(record_with_id(edit.memory, it) for it in record_ids):
+        own = {**values, **_author_with_kind(record, values.get("author"), author_kind)}
+        seen = own.get("evidence_date")
+        if seen and record.recorded_at and date.fromisoformat(seen) > record.recorded_at:
+            raise Refusal(f"{code(record.id)} was recorded before that day. Give an earlier date.")
+        news = {name: it for name, it in own.items() if _is_news(record, name, it)}
+        if fingerprint := edit.fingerprint_of(news.get("sources", "")):
+            news["fingerprint"] = fingerprint
+        edit.update(record, None, **news)
+
+
+def _author_with_kind(record: Record, given: str | None, kind: str | None) -> dict[str, str]:
+    if not kind:
+        return {}
+    name = given or (record.author.name if record.author else record.text_of("author"))
+    if not name:
+        raise Refusal(f"{code(record.id)} has no author. Give --author too.")
+    return {"author": _with_kind(name, kind)}
+
+
+def _is_news(record: Record, name: str, value: str) -> bool:
+    """Tell whether the field is absent. Repeating what it says already is no change."""
+    there = record.text_of(name)
+    if not there:
+        return True
+    if name == "author" and unwrap(value) in (f"{there} (human)", f"{there} (agent)"):
+        return name in record.invalid
+    if there == unwrap(value) or (name == "scope" and record.scope == READERS[name](value)):
+        return False
+    raise Refusal(
+        f"{code(record.id)} has a value for `{name}` already, and `fill` changes none. "
+        "Supersede the record instead."
+    )

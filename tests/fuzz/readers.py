@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["bot"]):
     from bot.contract.checker import check_change, check_handoff, check_memory
     from bot.contract.commands import has_command_in_code, read_commands
     from bot.contract.config import Config, read_config
-    from bot.contract.fixes import with_fixes
+    from bot.contract.editor import with_fixes
     from bot.contract.handoff import read_handoff
     from bot.contract.inheritance import inherited
     from bot.contract.memory import Memory

@@ -207,3 +207,11 @@ def test_a_memory_in_a_repository_of_its_own_goes_by_that(
 def test_a_hidden_git_folder_is_not_taken_for_no_remote(folder, onrecord):
     folder.write({CONFIG: "ids: random", ".git/HEAD": None})
     assert "No forge has said" in onrecord(*ADD).err
+
+
+def test_a_push_is_judged_by_the_remote_that_it_names(forge, folder, onrecord, monkeypatch):
+    folder.git("remote", "add", "origin", f"{forge}/acme/closed")
+    monkeypatch.setenv("PRE_COMMIT_TO_REF", folder.commit({MEMORY: record()}))
+    assert onrecord("pre-commit").code == 0
+    monkeypatch.setenv("PRE_COMMIT_REMOTE_URL", f"{forge}/acme/open")
+    assert "error[private-in-public]" in onrecord("pre-commit").out
