@@ -154,6 +154,7 @@ def _public_handoffs(found: HandoffList, snapshots: list[Snapshot]) -> HandoffLi
         replace(
             handoff,
             title=hide(handoff.title),
+            body=hide(handoff.body),
             state=hide(handoff.state),
             uncertainty=hide(handoff.uncertainty),
             next_steps=list(map(hide, handoff.next_steps)),

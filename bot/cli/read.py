@@ -111,6 +111,9 @@ def list_records(
             _print_counts(page, field, format)
         else:
             _print_records(page, format)
+    if words and not page.total:
+        hint = "`list` needs every word as it is written. `onrecord search` finds what is closest."
+        print(f"onrecord: {hint}", file=sys.stderr)
 
 
 def show(

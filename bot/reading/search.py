@@ -14,10 +14,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
+from bot.contract.terms import excerpt
+from bot.contract.text import code
 from bot.repository.files import git_folder, memory_files
 from bot.search.index import SHARED, SearchIndex, connect
-from bot.search.ranking import Task, rank
-from bot.search.terms import excerpt
+from bot.search.ranking import Ranking, Task, rank
 from bot.views.results import SUMMARY_LENGTH, Result, Results, age_in_words
 
 INDEX_NAME = "onrecord-search.sqlite"
@@ -56,8 +57,19 @@ def results_in(index: SearchIndex, task: Task, limit: int, only_close: bool = Fa
     for name, file in index.settings.get("fetched", {}).items():
         with suppress(OSError):
             ages[name] = age_in_words(time.time() - Path(file).stat().st_mtime)
-    more, unnamed = ranking.more, ranking.unnamed
-    return Results(results, more, is_close, unnamed, index.size, index.problems(), ages)
+    remark = _remark(ranking) if index.size else "There is no record to search here."
+    return Results(results, ranking.more, is_close, remark, index.problems(), ages)
+
+
+def _remark(ranking: Ranking) -> str:
+    if ranking.unknown_ids:
+        return f"No record has the id {code(ranking.unknown_ids[0])}."
+    if any(match.is_close for match in ranking.matches):
+        return ""
+    if ranking.unnamed:
+        others = " These apply everywhere" + ", or share a word" * bool(ranking.terms) + "."
+        return f"No record names {code(ranking.unnamed[0])}.{others * bool(ranking.matches)}"
+    return "Nothing is close." + " These only share a word." * bool(ranking.matches)
 
 
 def with_drift(root: Path, found: Results) -> Results:

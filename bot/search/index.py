@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from bot.search.terms import terms_of
+from bot.contract.terms import terms_of
 
 # What a term counts for in a title, a text and the details.
 WEIGHTS = (2.0, 0.25, 0.25)
@@ -180,6 +180,11 @@ class SearchIndex:
 
     def keyed(self, key: str) -> list[Standing]:
         return list(map(Standing._make, self._db.execute(f"{_STANDING} WHERE key = ?", [key])))
+
+    def has_series(self, stem: str) -> bool:
+        """Tell whether any key is this and then a digit."""
+        found = "SELECT 1 FROM entries WHERE key >= ?1 || '0' AND key < ?1 || ':'"
+        return self._db.execute(found, [stem]).fetchone() is not None
 
     def shown(self, number: int) -> Any:
         row = self._db.execute("SELECT json FROM shown WHERE number = ?", [number]).fetchone()

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from bot.contract.ids import ID, has_id_shape, id_key
 from bot.contract.paths import bare_path, covers, fixed_folder, is_pattern
+from bot.contract.terms import query_terms, subjects_among
 from bot.search.index import SearchIndex, Standing
-from bot.search.terms import query_terms, subjects_among
 
 # How near an entry is to a path. A scope is between the first two, and nearer the deeper it is.
 EVERYWHERE, IS_SCOPE, CITES = 0.01, 0.9, 1.0
@@ -28,9 +28,13 @@ ROUTINE = 0.3
 MOST_CHARACTERS, MOST_TERMS = 20_000, 64
 # Disputes can be chained without end, so no more is followed past this many parties.
 MOST_TOGETHER = 10
+# Scores that differ by less than one part in this are equal, in JavaScript too.
+PRECISION = 1e9
+MAY_BE_A_PATH = r"^(?!.*://).*(?:[^/.]/|\.[A-Za-z])"
 # Only a record that names it can show that any other word, such as `and/or`, is a path.
-CLEARLY_A_PATH = r"/$|/.*\.[A-Za-z]\w*$"
+CLEARLY_A_PATH = r"/$|/.*\.[A-Za-z][A-Za-z0-9]*$"
 
+_LONGEST_PATH = 500
 _Frequencies = dict[str, dict[int, float]]
 
 
@@ -57,12 +61,14 @@ class Ranking(NamedTuple):
     terms: list[str]
     # The task's paths that only whole-project entries concern.
     unnamed: list[str]
+    # Its words that are numbered as ids are here, and name no entry.
+    unknown_ids: list[str]
 
 
 def rank(index: SearchIndex, task: Task, limit: int, *, only_close: bool = False) -> Ranking:
     """Give the best matches, and more than `limit` if the last would be parted from its dispute."""
     places = _Places(index.places())
-    named, paths, words = _read_words(index, places, task.words[:MOST_CHARACTERS])
+    named, unknown_ids, paths, words = _read_words(index, places, task.words[:MOST_CHARACTERS])
     paths = list(dict.fromkeys([*task.paths, *paths]))
     terms = query_terms(words)[:MOST_TERMS]
     scores, frequencies = _by_words(index, terms)
@@ -81,19 +87,21 @@ def rank(index: SearchIndex, task: Task, limit: int, *, only_close: bool = False
     close |= {number for number, nearness in near.items() if nearness > EVERYWHERE}
     close |= {each.number for each in named}
     found = close if only_close else scores.keys() | near.keys()
-    in_order = _in_order(index, {n: (tiers.get(n, 0), scores.get(n, 0)) for n in found})
-    everything = _with_company(index, named, in_order, close, with_past=task.with_past)
+    merits = {n: (tiers.get(n, 0), int(scores.get(n, 0) * PRECISION + 0.5)) for n in found}
     matches: list[Match] = []
-    for match in everything:
+    more = 0
+    for match in _with_company(
+        index, named, _in_order(index, merits), close, with_past=task.with_past
+    ):
         if len(matches) >= limit and not match.is_brought:
             rest = found - {each.number for each in matches}
-            more = len(rest) if task.with_past else index.count_active(rest)
-            return Ranking(matches, max(more, 1), terms, unnamed)
+            more = max(len(rest) if task.with_past else index.count_active(rest), 1)
+            break
         matches.append(match)
-    return Ranking(matches, 0, terms, unnamed)
+    return Ranking(matches, more, terms, unnamed, unknown_ids)
 
 
-def _in_order(index: SearchIndex, merits: dict[int, tuple[float, float]]) -> Iterator[Standing]:
+def _in_order(index: SearchIndex, merits: dict[int, tuple[float, int]]) -> Iterator[Standing]:
     for _, tied in groupby(sorted(merits, key=merits.__getitem__, reverse=True), merits.get):
         yield from sorted(index.numbered(tied), key=lambda it: it.precedence, reverse=True)
 
@@ -152,30 +160,34 @@ def _depth(place: str) -> float:
 
 def _read_words(
     index: SearchIndex, places: _Places, text: str
-) -> tuple[list[Standing], list[str], str]:
-    """Divide a task's words into the entries that it names by id, its paths, and the rest."""
-    named, paths, rest = [], [], []
+) -> tuple[list[Standing], list[str], list[str], str]:
+    """Divide words into the entries that they name, ids that name none, paths, and the rest."""
+    named, unknown_ids, paths, rest = [], [], [], []
     words = text.split()
     for word in words:
-        bare = bare_path(word.strip("()")).rstrip(".")
-        if found := _with_id(index, bare, is_alone=len(words) == 1):
+        bare = bare_path(word.strip("()")[:_LONGEST_PATH]).rstrip(".")
+        if (found := _with_id(index, bare, is_alone=len(words) == 1)) is not None:
             named += found
-        elif "://" in bare or len(bare) > 500 or not re.search(r"\w/|\.[A-Za-z]", bare):
-            rest.append(word)
-        elif path := places.meant_by(bare) or (re.search(CLEARLY_A_PATH, bare) and bare):
+            unknown_ids += [] if found else [bare]
+        elif re.search(MAY_BE_A_PATH, bare) and (
+            path := places.meant_by(bare) or (re.search(CLEARLY_A_PATH, bare) and bare)
+        ):
             paths.append(path.removeprefix("./").strip("/"))
         else:
             rest.append(word)
-    return named, paths, " ".join(rest)
+    return named, unknown_ids, paths, " ".join(rest)
 
 
-def _with_id(index: SearchIndex, word: str, *, is_alone: bool) -> list[Standing]:
+def _with_id(index: SearchIndex, word: str, *, is_alone: bool) -> list[Standing] | None:
+    """Find the entries with this id, or give None if the word is no id."""
     name, colon, bare = word.rpartition(":")
     if not (ID.fullmatch(bare) and name.isascii() and (is_alone or has_id_shape(bare))):
-        return []
-    found = index.keyed(name.lower() + colon + id_key(bare))
-    # Among other words, `S3` is not `S-3`.
-    return [it for it in found if is_alone or "-" in bare or it.id.lower() == word.lower()]
+        return None
+    key = name.lower() + colon + id_key(bare)
+    if found := index.keyed(key):
+        # Among other words, `S3` is not `S-3`.
+        return found if is_alone or "-" in bare or found[0].id.lower() == word.lower() else None
+    return [] if re.search(r"-\d+$", bare) and index.has_series(key.rstrip("0123456789")) else None
 
 
 def _by_words(

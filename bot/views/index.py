@@ -149,7 +149,7 @@ def disputes_in(memory: Memory) -> list[list[Record]]:
     return [[question, *sides] for question in questions if (sides := memory.sides(question))]
 
 
-def scopes_in(snapshot: Snapshot) -> dict[Record, frozenset[str]]:
+def _scopes_in(snapshot: Snapshot) -> dict[Record, frozenset[str]]:
     """Map each record to the scopes that decide whether `--path` shows it. `.` is every path."""
     memory, everywhere = snapshot.memory, frozenset(["."])
     # The whole of another checkout is none of this one's paths, unless its memory is shared.
@@ -173,7 +173,7 @@ def _why_not_here(snapshot: Snapshot, paths: Sequence[str]) -> dict[Record, str]
     is_here = cache(partial(concerns, paths=paths))
     return {
         record: "elsewhere" if scopes else "no_path"
-        for record, scopes in scopes_in(snapshot).items()
+        for record, scopes in _scopes_in(snapshot).items()
         if not is_here(scopes)
     }
 

@@ -1,39 +1,60 @@
 """Render the index as one page of HTML, which needs no network.
 
-The page is given each record's searched text, key and scopes as the commands work them out. Its
-script only has to read what the user types.
+The page is given each record's entry for a search, and the tables by which a task is read. Its
+script only has to do the arithmetic.
 """
 
 import json
 
 from bot import resource
+from bot.contract import terms
 from bot.contract.evidence import PinDrift, has_drifted, path_pins
+from bot.contract.ids import RANDOM_ID
+from bot.contract.paths import AROUND_A_PATH, globs_of, is_pattern
+from bot.contract.pins import read_pins
 from bot.contract.records import Record
 from bot.contract.text import PLAIN_LETTERS
 from bot.contract.values import READERS
+from bot.search import ranking
+from bot.search.index import WEIGHTS
+from bot.search.index import Entry as SearchEntry
 from bot.views.handoffs import HandoffView
-from bot.views.index import Entry, Index, scopes_in
+from bot.views.index import Entry, Index, searchable
 from bot.views.index_formats import GENERATED_NOTE, place_of, topic_of
-from bot.views.query import searched_text
 from bot.views.results import EVIDENCE_NOTICE, LEGEND
+from bot.views.snapshot import Snapshot
 from bot.views.templates import policy_hash, render
 
 _STYLES = ("theme.css", "page/style.css")
 _SCRIPTS = ("page/search.js", "page/cards.js", "page/graph.js", "page/main.js")
+# The public constants of the two modules, and what those take from others.
+_RULES = {
+    name: value
+    for name, value in (vars(terms) | vars(ranking)).items()
+    if name.isupper() and isinstance(value, str | float | int | tuple) and name[0] != "_"
+} | {
+    "AROUND_A_PATH": AROUND_A_PATH,
+    "PLAIN_LETTERS": PLAIN_LETTERS,
+    "RANDOM_ID": RANDOM_ID.pattern,
+    "WEIGHTS": WEIGHTS,
+}
 _NO_HANDOFFS = "Open handoffs. Add `--repo OWNER/NAME` to read them from the forge."
 
 
 def as_html(index: Index, *, is_file: bool = False) -> str:
     """Render the page, which is always tagged as generated."""
     positions = {entry.record: number for number, entry in enumerate(index.entries)}
-    scopes = {r: found for snapshot in index.snapshots for r, found in scopes_in(snapshot).items()}
+    entries = {r: it for each in index.snapshots for r, it in _searchable(each).items()}
+    places = {place for each in entries.values() for place in (*each.scopes, *each.cited)}
+    handoffs = list(map(_handoff, index.open_handoffs))
     data = {
-        "records": [_record(entry, positions, scopes[entry.record]) for entry in index.entries],
-        "handoffs": index.handoffs and list(map(_handoff, index.open_handoffs)),
+        "records": [_record(entry, positions, entries[entry.record]) for entry in index.entries],
+        "handoffs": index.handoffs and handoffs,
         "fields": ["recorded_at", *(name for name in READERS if name != "descriptor")],
         "checkouts": [snapshot.name for snapshot in index.snapshots[:-1]],
         "legend": LEGEND,
-        "plainLetters": PLAIN_LETTERS,
+        "globs": {place: globs_of(place) for place in sorted(filter(is_pattern, places))},
+        "rules": _RULES,
     }
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     return render(
@@ -45,6 +66,7 @@ def as_html(index: Index, *, is_file: bool = False) -> str:
         legend=LEGEND,
         omissions=[*index.omissions, *([] if index.handoffs else [_NO_HANDOFFS])],
         tag=index.tag,
+        is_public=index.snapshots[-1].is_public_view,
         data=_inside_script(json.dumps(data, default=str, separators=(",", ":"))),
         style=style,
         script=script,
@@ -52,21 +74,30 @@ def as_html(index: Index, *, is_file: bool = False) -> str:
     )
 
 
-def _record(
-    entry: Entry, positions: dict[Record, int], scopes: frozenset[str]
-) -> dict[str, object]:
+def _searchable(snapshot: Snapshot) -> dict[Record, SearchEntry]:
+    entries = searchable(snapshot)
+    if snapshot.shared or not snapshot.name:
+        return entries
+    # The whole of another checkout is none of this one's paths.
+    return {r: it._replace(scopes=list(filter(None, it.scopes))) for r, it in entries.items()}
+
+
+def _entry(entry: SearchEntry) -> dict[str, object]:
+    names = ("key", "columns", "scopes", "cited", "precedence", "is_active", "brings")
+    return {name: getattr(entry, name) for name in names}
+
+
+def _record(entry: Entry, positions: dict[Record, int], searched: SearchEntry) -> dict[str, object]:
     snapshot, record = entry.snapshot, entry.record
     memory = snapshot.memory
     fields = snapshot.as_json(record) | {
         "id": snapshot.id_of(record),
-        "key": record.key,
         "checkout": snapshot.name,
         "section": entry.section,
         "place": place_of(entry),
         "topic": topic_of(entry),
         "checked": record.last_checked,
-        "searched": searched_text(snapshot, record),
-        "scopes": sorted(scopes),
+        "entry": _entry(searched),
         "drift": _drift(entry),
         # These are positions in the list, since two checkouts can use one id.
         "predecessors": [positions[r] for r in memory.predecessors(record) if r in positions],
@@ -88,8 +119,15 @@ def _said(drift: PinDrift) -> str:
 
 def _handoff(handoff: HandoffView) -> dict[str, object]:
     names = ("number", "title", "url", "author", "updated", "state", "uncertainty", "next_steps")
+    text = " ".join([handoff.state, handoff.uncertainty, *handoff.next_steps])
+    pins = (pin.name.strip("/") for pin in read_pins(handoff.body) if pin.kind == "path")
+    cited, number = [path for path in pins if not is_pattern(path)], f"#{handoff.number}"
+    entry = SearchEntry(
+        "", number, number, handoff.title, text, f"{number} {handoff.author}", cited=cited
+    )
     return {name: getattr(handoff, name) for name in names} | {
-        "has_comments": handoff.comments != []
+        "has_comments": handoff.comments != [],
+        "entry": _entry(entry._replace(precedence=str(handoff.updated))),
     }
 
 

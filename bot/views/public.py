@@ -121,7 +121,10 @@ def public_texts(memory: Memory, hidden: PrivateNames) -> dict[str, str]:
 
 def public_snapshots(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     """Reread the snapshots from their public texts, so that even line numbers show no gap."""
-    return [replace(each, memory=_public_memory(each.memory, snapshots)) for each in snapshots]
+    return [
+        replace(each, memory=_public_memory(each.memory, snapshots), is_public_view=True)
+        for each in snapshots
+    ]
 
 
 def _public_memory(memory: Memory, others: Sequence[Snapshot]) -> Memory:

@@ -129,11 +129,11 @@ def _names_of_author(record: Record) -> list[str]:
 
 def _has_words(snapshot: Snapshot, record: Record, words: Sequence[str]) -> bool:
     """Tell whether each word is in the record's text, or is its id in any spelling."""
-    text = searched_text(snapshot, record)
+    text = _searched_text(snapshot, record)
     return all(w in text or (ID.fullmatch(w) and id_key(w) == record.key) for w in words)
 
 
-def searched_text(snapshot: Snapshot, record: Record) -> str:
+def _searched_text(snapshot: Snapshot, record: Record) -> str:
     fields = (record.field_lines[name].text for name in _SEARCHED if name in record.field_lines)
     return search_form(" ".join([snapshot.id_of(record), record.text_of("statement"), *fields]))
 

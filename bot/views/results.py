@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 from bot.contract.file_tags import private_tag
-from bot.contract.text import code, listed, printable
+from bot.contract.text import printable
 
 LEGEND = {
     "DRIFTED": "code that it cites has changed since, or cannot be compared (`onrecord drift`)",
@@ -59,9 +59,8 @@ class Results(NamedTuple):
     # How many more there are.
     more: int
     is_close: bool
-    # The task's paths that no record names.
-    unnamed: list[str]
-    searched: int
+    # It says so if the results are not what was asked for.
+    remark: str
     # What could not be read, a sentence each.
     problems: list[str]
     # By a shared memory's name, how long ago it was fetched.
@@ -74,18 +73,6 @@ class Results(NamedTuple):
     @property
     def has_private_shared(self) -> bool:
         return any(each["checkout"] and not each["is_public"] for each in self.results)
-
-    @property
-    def remark(self) -> str:
-        """Say so if the results are not what was asked for."""
-        if self.is_close:
-            return ""
-        if not self.searched:
-            return "There is no record to search here."
-        if self.unnamed:
-            everywhere = " These apply everywhere, or share a word." * bool(self.results)
-            return f"No record names {listed(list(map(code, self.unnamed)), 3)}.{everywhere}"
-        return "Nothing is close." + " These only share a word." * bool(self.results)
 
     @property
     def notes(self) -> list[str]:

@@ -47,6 +47,8 @@ class Snapshot:
     # Gives the states of at least these records' pins, by the records' keys. It keeps its answers.
     drift: Callable[[Sequence[Record]], Mapping[str, Sequence[PinDrift]]] = no_drift
     shared: SharedCopy | None = None
+    # Whether the private records have been left out.
+    is_public_view: bool = False
 
     @property
     def origin(self) -> str:

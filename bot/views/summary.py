@@ -9,11 +9,13 @@ from bot.contract.checker import redactor
 from bot.contract.claims import claim_of
 from bot.contract.file_tags import private_tag
 from bot.contract.memory import Memory
-from bot.contract.paths import governing
 from bot.contract.records import Record
 from bot.contract.secrets import Redactor
+from bot.search.ranking import Task, rank
+from bot.search.records import entry_of, index_of
 
 _MAX_EDGES = 30
+_MOST_GOVERNING = 5
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Summary:
     added: list[Record]
     superseded: list[Record]
     withdrawn: list[Record]
-    # Disputed ones first.
+    # Those closest to the code that it changes, best first.
     governing: list[Record]
     # Pairs of an old record and a new one, nearest to the change first.
     chain: list[tuple[Record, Record]]
@@ -52,9 +54,7 @@ def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: b
         return [r for r in records if (r.is_public or not public) and hide.word(r.id) == r.id]
 
     added = shown(change.added)
-    new = {record.key for record in added}
-    active = (r for r in memory.records if memory.is_active(r) and r.key not in new)
-    governed = sorted(shown(governing(active, paths)), key=lambda r: memory.status(r) == "current")
+    governed = _closest(memory, shown(memory.records), paths, {record.key for record in added})
     chain: list[tuple[Record, Record]] = []
     waiting, seen = deque(added), set(added)
     while waiting and len(chain) < _MAX_EDGES:
@@ -66,3 +66,15 @@ def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: b
                 waiting.append(old)
     superseded, withdrawn = shown(change.became("superseded")), shown(change.became("withdrawn"))
     return Summary(memory, added, superseded, withdrawn, governed, chain[:_MAX_EDGES], hide)
+
+
+def _closest(
+    memory: Memory, records: list[Record], paths: Sequence[str], new: set[str]
+) -> list[Record]:
+    if not paths:
+        return []
+    entries = (entry_of(memory, record) for record in records)
+    # The change's own records have a row of their own, so they are passed over as past ones are.
+    with index_of(e._replace(is_active=False) if e.key in new else e for e in entries) as index:
+        ranking = rank(index, Task(paths=paths), _MOST_GOVERNING, only_close=True)
+    return [records[match.number - 1] for match in ranking.matches]

@@ -1,7 +1,7 @@
 
 // This file draws records and handoffs. What somebody wrote becomes a text node, never HTML.
 const valuesOf = (record, name) => [record[name] ?? []].flat();
-const byKey = new Map(data.records.map((record) => [`${record.checkout ?? ""}:${record.key}`, record]));
+const recordIndex = new SearchIndex(data.records);
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/;
 
 function element(name, className, ...children) {
@@ -29,23 +29,60 @@ function withLinkedIds(text, checkout = "") {
   return text.split(/((?<![\w./#@-])[A-Za-z](?:[\w.-]{0,98}[A-Za-z0-9])?(?![\w/@]))/).map((part, n, parts) => {
     const prefix = parts[n - 1] === ":" && parts[n - 2]?.toLowerCase();
     const owner = data.checkouts.includes(prefix) ? prefix : checkout;
-    const named = n % 2 && (byKey.get(`${owner}:${idKey(part)}`) ?? byKey.get(idKey(part)));
+    const named = n % 2 && recordIndex.byKey.get(`${owner && `${owner.toLowerCase()}:`}${idKey(part)}`);
     return named ? link({ q: named.id }, part) : part;
   });
 }
 
-// Draws what somebody wrote, with its code spans. `draw` turns each piece into nodes.
-function prose(name, className, text, draw = (piece) => [piece]) {
-  const pieces = text.split(/(?<!`)`([^`\n]+)`(?!`)/);
-  const nodes = pieces.flatMap((piece, n) => (n % 2 ? element("code", "", ...draw(piece)) : draw(piece)));
-  return Object.assign(element(name, className, ...nodes), { dir: directionOf(text) });
+const INLINE = new RegExp([
+  /\\(?<escaped>[!-/:-@[-`{-~])/,
+  /(?<!`)(?<fence>`+)(?!`)(?<code>.{1,2000}?)(?<!`)\k<fence>(?!`)/,
+  /\[(?<label>[^[\]\n]{1,300})\]\((?<target>[^\s()]+)\)/,
+  /<?(?<url>https?:\/\/[^\s<>()`]*[^\s<>()`.,;:!?])>?/,
+  /\*\*(?<strong>[^\s*][^*]{0,2000}?)\*\*/,
+  /(?<![\w*/])(?<sign>[*_])(?<em>[^\s*_/.][^*_\n]{0,300}?)\k<sign>(?![\w*/])/,
+].map(({ source }) => source).join("|"), "g");
+
+// Draws Markdown's code spans, emphasis and links. Without `draw`, nothing becomes a link.
+function inline(text, draw) {
+  const plain = draw ?? ((piece) => [piece]), nodes = [];
+  let end = 0;
+  for (const match of text.matchAll(INLINE)) {
+    const { escaped, code, label, target, url, strong, em } = match.groups, href = url ?? target;
+    nodes.push(...plain(text.slice(end, match.index)));
+    end = match.index + match[0].length;
+    if (code) nodes.push(element("code", "", ...plain(code)));
+    else if (strong ?? em) nodes.push(element(strong ? "strong" : "em", "", ...inline(strong ?? em, draw)));
+    else if (draw && /^https?:\/\//.test(href)) nodes.push(Object.assign(element("a", "", ...(url ? [url] : inline(label))), { href }));
+    else nodes.push(...(label ? inline(draw ? `${label} (${target})` : label, draw) : [escaped ?? url]));
+  }
+  return [...nodes, ...plain(text.slice(end))];
+}
+
+// Draws what somebody wrote. `draw` turns each plain piece into nodes.
+function prose(name, className, text, draw) {
+  return Object.assign(element(name, className, ...inline(text, draw)), { dir: directionOf(text) });
+}
+
+const BLOCK = /^(?<fence>```|~~~).*\n(?<code>[^]*?)\n\k<fence>.*|^#{1,6} (?<heading>.+)|(?<list>(?:^(?:[-*+]|\d+[.)]) .+\n?(?:^ +.+\n?)*)+)|(?:^(?![-*+] |\d+[.)] |#{1,6} ).+\n?)(?:^(?![-*+] |1[.)] |#{1,6} |```|~~~).+\n?)*|.+/gm;
+
+function drawStatement(text, draw) {
+  const blocks = [...text.matchAll(BLOCK)].map(({ 0: whole, groups: { code, heading, list } }) => {
+    if (code !== undefined) return element("pre", "", code);
+    if (heading) return element("p", "", prose("strong", "", heading, draw));
+    if (!list) return prose("p", "", whole.trim(), draw);
+    const items = list.split(/^(?:[-*+]|\d+[.)]) /m).slice(1).map((item) => prose("li", "", item.trim(), draw));
+    return Object.assign(element(/^\d/.test(list) ? "ol" : "ul", "", ...items), { start: parseInt(list) || 1 });
+  });
+  return Object.assign(element("div", "statement", ...blocks), { dir: directionOf(text) });
 }
 
 function drawMark(mark) {
-  const made = element("span", `mark ${mark.toLowerCase()}`, mark.toLowerCase());
+  const made = element("span", `mark ${mark.toLowerCase()}`, mark in data.legend ? mark.toLowerCase() : mark);
   return Object.assign(made, { title: data.legend[mark]?.replaceAll("`", "") ?? "" });
 }
 
+const drawWhy = (why) => (why ? [element("span", "mark why", why)] : []);
 const drawDescriptor = (record) => prose("span", "descriptor", record.descriptor ?? "(no statement)");
 
 function drawAbout(record, ...facts) {
@@ -53,16 +90,25 @@ function drawAbout(record, ...facts) {
   return element("span", "about", element("span", "id", record.id), ...rest);
 }
 
-function drawRecord(record) {
+// `why` tells how a record concerns the path that was searched for.
+function drawRecord(record, why) {
   const checked = record.checked ? `checked ${record.checked}` : "no check on record";
   const about = drawAbout(record, record.kind.replace("-", " "), record.author, checked);
   const marks = valuesOf(record, "marks").filter((mark) => mark !== record.kind);
-  about.append(...[...(record.status === "current" ? [] : [record.status]), ...marks].map(drawMark));
+  const successors = valuesOf(record, "superseded_by").join(", ");
+  const status = record.status === "superseded" && successors ? `superseded by ${successors}` : record.status;
+  const standing = [status !== "current" && status, record.visibility !== "public" && "private"];
+  about.append(...[...standing.filter(Boolean), ...marks].map(drawMark), ...drawWhy(why(record)));
   const drift = valuesOf(record, "drift").map((line) => prose("span", "drift", line));
   const summary = element("summary", "", drawDescriptor(record), about, ...drift);
   const card = element("details", `record ${record.section}`, summary);
-  card.addEventListener("toggle", () => card.append(drawDetails(record)), { once: true });
-  return card;
+  card.addEventListener("toggle", () => card.open && openCard(card));
+  return Object.assign(card, { record });
+}
+
+function openCard(card) {
+  if (card.children.length === 1) card.append(drawDetails(card.record));
+  card.open = true;
 }
 
 function drawDetails(record) {
@@ -78,22 +124,21 @@ function drawDetails(record) {
       .flatMap((name) => row(name.replace("_", " "), valuesOf(record, name).join(", "))),
     ...row("file", `${record.place}:${record.line}`),
   ];
-  const paragraphs = (record.statement ?? "").split("\n\n").map((text) => prose("p", "statement", text, linked));
   const graph = record.lineage.length > 1 ? [element("h3", "", "History"), drawLineage(record.lineage, record)] : [];
-  return element("div", "body", ...paragraphs, element("dl", "", ...rows), ...graph);
+  return element("div", "body", drawStatement(record.statement ?? "", linked), element("dl", "", ...rows), ...graph);
 }
 
 // One side is never shown without the others. Those that the search did not find look fainter.
-function drawDispute(question, found) {
+function drawDispute(question, why, found) {
   const [top, ...sides] = [question, ...question.sides].map((record) => {
-    const card = drawRecord(record);
+    const card = drawRecord(record, why);
     card.classList.toggle("context", !found.has(record));
     return card;
   });
   return element("div", "dispute", top, element("div", "sides", ...sides));
 }
 
-function drawHandoff(handoff) {
+function drawHandoff(handoff, why) {
   const title = prose("a", "descriptor", handoff.title);
   if (/^https?:\/\//.test(handoff.url)) title.href = handoff.url;
   const comments = handoff.has_comments ? " · its comments may correct it" : "";
@@ -102,6 +147,6 @@ function drawHandoff(handoff) {
     ["state", handoff.state || "not given"],
     ["not checked", handoff.uncertainty || "not given"],
     ...handoff.next_steps.map((step) => ["proposal", step]),
-  ].flatMap(([label, text]) => [element("dt", "", label), prose("dd", "", text, withLinkedIds)]);
-  return element("article", "handoff", title, element("span", "about", about), element("dl", "", ...rows));
+  ].flatMap(([label, text]) => [element("dt", "", label), prose("dd", "", text, (piece) => withLinkedIds(piece))]);
+  return element("article", "handoff", title, element("span", "about", about, ...drawWhy(why(handoff))), element("dl", "", ...rows));
 }

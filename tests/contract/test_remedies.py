@@ -19,7 +19,7 @@ from tests.support.remedies import follow_steps, spans, with_line
 from tests.support.samples import MEMORY, handoff
 
 # These notes only inform.
-WITHOUT_A_REMEDY = {"opinion", "source-unchecked"}
+WITHOUT_A_REMEDY = {"opinion", "similar-record", "source-unchecked"}
 # An admin accepts, releases or approves, which `jobs/` and `guard/` test on each forge.
 ON_THE_FORGE = {"record-published", "publishes-repository", "needs-owner"}
 
@@ -145,6 +145,8 @@ AT_ANY_TIME = [
     case("unreadable-file", "Save it as UTF-8", swap(encoding="utf-8")),
 ]
 BEFORE_THE_MERGE = [
+    case("duplicate-record", "Remove it", lambda example, _: replace(example, text=example.before)),
+    case("duplicate-record", "add `- supersedes: D-17`", write_line(), mark("D-17", "D-31")),
     case("record-rewritten", "Undo that edit", becomes(OLD)),
     case("record-rewritten", "supersede it", becomes(OLD), steps),
     case("record-deleted", "Put it back", becomes(OLD)),

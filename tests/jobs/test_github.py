@@ -1,5 +1,7 @@
 """What only GitHub has, and what only its fake can be made to do: fail on request."""
 
+import re
+
 import pytest
 from inline_snapshot import snapshot
 
@@ -54,8 +56,9 @@ Not listed: 2 findings from before this change.
 - **Supersedes** [`D-17`](…) “The claim of `D-17`.”
 - **Withdraws** [`O-1`](…) “The claim of `O-1`.”
 - **Touches code governed by**
-  - [`D-2`](…) (disputed) “The claim of `D-2`.”
   - [`D-3`](…) (disputed) “The claim of `D-3`.”
+  - [`Q-1`](…) “The claim of `Q-1`.”
+  - [`D-2`](…) (disputed) “The claim of `D-2`.”
   - [`F-1`](…) “The claim of `F-1`.”
 
 ```mermaid
@@ -67,9 +70,24 @@ flowchart LR
     assert f"[`F-1`]({repo.url}/blob/{pull.head}/{MEMORY}?plain=1#L12)" in pull.check.summary
 
 
+def test_the_summary_has_the_five_closest_records_and_a_new_ones_neighbours(world):
+    wide = "".join(record(f"F-{n}", scope="path pay/") for n in range(9))
+    own = record("D-1", "Retry at most 3 times.", scope="path pay/retry.py", on="2020-01-01")
+    repo = world.create_repo(files={MEMORY: own + wide})
+    new = record("D-2", "Retry at most 5 times.", scope="path pay/retry.py")
+    summary = visible(
+        repo.open_pull({".oss-oo/memory/new.md": new, "pay/retry.py": "pass\n"}).check.summary
+    )
+    adds, _, governed = summary.partition("governed by")
+    assert "“Retry at most 5 times.” · is close to [`D-1`](…) “Retry at most 3 times.”" in adds
+    assert re.findall(r"\[`(.-\d)`", governed) == ["D-1", "F-8", "F-7", "F-6", "F-5"]
+
+
 def test_300_faulty_records_in_japanese(world, repo):
     path = f".oss-oo/memory/{'請求書' * 25}/{'番号' * 35}.md"
-    records = [record(f"F-{n}", "請求書番号は連番です。", uncertainty=None) for n in range(300)]
+    records = [
+        record(f"F-{n}", f"請求書番号は{n}からの連番です。", uncertainty=None) for n in range(300)
+    ]
     world.faults.fail("error_after", "PATCH ~/check-runs")
     pull = repo.open_pull({path: "".join(records) + record("D-17")})
     check, comment = pull.check, pull.bot_comment

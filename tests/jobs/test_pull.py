@@ -304,7 +304,9 @@ def test_what_is_echoed_stays_inert(repo):
 @on_gitea
 def test_300_faulty_records_in_japanese_fit_a_status_and_a_comment(repo):
     path = f".oss-oo/memory/{'請求書' * 25}/{'番号' * 35}.md"
-    records = [record(f"F-{n}", "請求書番号は連番です。", uncertainty=None) for n in range(300)]
+    records = [
+        record(f"F-{n}", f"請求書番号は{n}からの連番です。", uncertainty=None) for n in range(300)
+    ]
     pull = repo.open_pull({path: "".join(records) + record("D-17")})
     comment = pull.bot_comment
     shown = findings_in(comment)

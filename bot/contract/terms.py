@@ -5,7 +5,7 @@ The HTML page is given these tables, so their patterns must also be valid in Jav
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from bot.contract.text import search_form, unwrap
 
@@ -15,7 +15,7 @@ _SIGNS = r"\x00-\xbf×÷،؛؟۔।॥\u2000-\u2bff\u3000-\u3040\u30fb\ud800-\ud
 WORD = rf"([{UNSPACED}]+)|((?:[a-z0-9]|[^{_SIGNS}{UNSPACED}])+)"
 _ASCII_WORD = "(?!)()|([a-z0-9]+)"
 CAMEL_CASE = "(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
-COMPOUND = "[a-z0-9]+(?:[-_]+[a-z0-9]+)+"
+COMPOUND = "(?<![a-z0-9])[a-z0-9]+(?:[-_]+[a-z0-9]+)+"
 # Each is removed or replaced in turn. The last stands in for a stemmer of other alphabets.
 ENDINGS = (
     ("(?<=..)ie[sd]$", "y"),
@@ -68,9 +68,7 @@ def terms_of(text: str) -> str:
 def _terms_of_word(word: str) -> str:
     # `rateLimit` and `rate-limit` are found by each part, and by `ratelimit`.
     form = search_form(re.sub(CAMEL_CASE, "-", word))
-    terms = [
-        re.sub("[-_]", "", compound) for compound in re.findall(rf"(?<![a-z0-9]){COMPOUND}", form)
-    ]
+    terms = [re.sub("[-_]", "", compound) for compound in re.findall(COMPOUND, form)]
     pairs: list[str] = []
     for unspaced, spaced in re.findall(_ASCII_WORD if form.isascii() else WORD, form):
         terms += [spaced] if spaced else []
@@ -90,10 +88,11 @@ def _stem(word: str) -> str:
 def query_terms(text: str) -> list[str]:
     """List a task's terms in their order, without its grammar."""
     stop_words = {"", *STOP_WORDS.split()}
-    words = unwrap(text).split()
+    words = text.split()
     telling = (w for w in words if not stop_words.issuperset(re.split(BETWEEN_WORDS, w.lower())))
-    terms = terms_of(" ".join(telling)).split()
-    return [t for t in terms if not re.fullmatch(STOP_PATTERN, t)] or terms_of(text).split()
+    terms = " ".join(map(_terms_of_word, telling)).split()
+    terms = [term for term in terms if not re.fullmatch(STOP_PATTERN, term)]
+    return terms or " ".join(map(_terms_of_word, words)).split()
 
 
 def subjects_among(terms: Collection[str]) -> set[str]:
@@ -101,7 +100,22 @@ def subjects_among(terms: Collection[str]) -> set[str]:
     # A stem starts as its word does, so few of these need stemming.
     starts = tuple(term[:2] for term in terms)
     routine = {_stem(w) for w in (STOP_WORDS + ROUTINE_WORDS).split() if w.startswith(starts)}
-    return {term for term in terms if term not in routine and not re.fullmatch(NO_SUBJECT, term)}
+    return {term for term in terms if term not in routine and _can_be_subject(term)}
+
+
+def telling_terms(text: str) -> set[str]:
+    """Give the terms by which to compare two texts, which may differ in just a number."""
+    return set(filter(_can_be_subject, terms_of(text).split())) - _stop_terms()
+
+
+@cache
+def _stop_terms() -> set[str]:
+    return set(terms_of(STOP_WORDS).split())
+
+
+@lru_cache(maxsize=100_000)
+def _can_be_subject(term: str) -> bool:
+    return not re.fullmatch(NO_SUBJECT, term)
 
 
 def excerpt(text: str, terms: Collection[str]) -> str:
