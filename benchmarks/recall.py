@@ -26,7 +26,7 @@ from bot.search.ranking import Task, rank
 from bot.search.records import entry_of, index_of
 
 ADR_FILE = re.compile(
-    r"(?:^|/)(?:adrs?|agdr|decisions|architecture)/(?:[a-z]+-)?(\d{1,4})(?!-\d\d-)\b[^/]*\.md$",
+    r"(?:^|/)\.?(?:adrs?|agdr|decisions|architecture)/(?:[a-z]+-)?(\d{1,4})(?!-\d\d-)\b[^/]*\.md$",
     re.I,
 )
 ADR_NUMBER = re.compile(r"\b(?:adr|agdr)s?[-_ #]?(\d{1,4})\b", re.I)
@@ -56,14 +56,12 @@ def decisions(repository):
     rows = [row.split(maxsplit=3) for row in git(repository, "ls-tree", "-rt", "HEAD").splitlines()]
     tracked = {path for *_, path in rows}
     files = {path: blob for *_, blob, path in rows if ADR_FILE.search(path)}
-    numbers = Counter(int(ADR_FILE.search(path)[1]) for path in files)
     for position, (path, blob) in enumerate(files.items()):
         text, number = git(repository, "cat-file", "blob", blob), int(ADR_FILE.search(path)[1])
         heading = re.search(r"^(?:# |title:) *(.+)", text, re.MULTILINE)
         named = sorted(tracked.intersection(word.rstrip(".") for word in PATH.findall(text)))
-        # A number that two files share labels no task, and both files stay as competitors.
-        number = number if numbers[number] == 1 else 100_000 + position
-        yield as_record(number, text, heading[1] if heading else path, named)
+        # An addendum has its ADR's number, and is as right an answer.
+        yield as_record(f"{number}-{position}", text, heading[1] if heading else path, named)
 
 
 def commits(repository, ids):
@@ -75,7 +73,7 @@ def commits(repository, ids):
         paths = names.strip().splitlines()
         touched = {int(found[1]) for found in map(ADR_FILE.search, paths) if found}
         cited = {int(number) for number in ADR_NUMBER.findall(message)}
-        right = {f"R-{number}" for number in cited} & ids
+        right = {id for id in ids if int(id.split("-")[1]) in cited}
         if right and not cited & touched:
             yield Labelled(ADR_NUMBER.sub(" ", message.partition("\n")[0]), paths, right)
 
@@ -118,12 +116,14 @@ def measured(records, tasks):
             for name, paths in (("words", ()), ("files", task.paths)):
                 found = rank(index, Task(task.words, paths), 5).matches
                 counts[name] += any(each.id in task.right for each in found)
-            told = rank(index, Task(task.words), 3, only_close=True).matches
+            told = rank(index, Task(task.words, is_prompt=True), 3, only_close=True).matches
             counts["spoke"] += bool(told)
             counts["told"] += any(each.id in task.right for each in told)
         for prompt in CHATTER:
             counts["prompts"] += 1
-            counts["silent"] += not rank(index, Task(prompt), 3, only_close=True).matches
+            counts["silent"] += not rank(
+                index, Task(prompt, is_prompt=True), 3, only_close=True
+            ).matches
     return counts
 
 

@@ -93,7 +93,8 @@ def _at_edit(event: Event, here: Path) -> str:
 
 def _at_prompt(event: Event, here: Path) -> str:
     root = project_root(here)
-    found = search(root, _today(), Task(_text(event, "prompt")), _FOR_A_PROMPT, only_close=True)
+    task = Task(_text(event, "prompt"), is_prompt=True)
+    found = search(root, _today(), task, _FOR_A_PROMPT, only_close=True)
     return _news(event, root, found, "These records may bear on this task.")
 
 

@@ -43,16 +43,17 @@ BETWEEN_WORDS = "['’\"(),.:;!?]"
 STOP_PATTERN = r"[\u3041-\u309f]+"
 # What people say to an agent whatever the subject. These rank, but make no record close.
 ROUTINE_WORDS = """
-    actually add ahead already answer anything anyway approach ask back begin better bit branch bug
-    build carry change check clean code comment commit continue diff done draft error everything
-    explain fail file fine finish first fix format get give go good got great hello help hey hi idea
-    instead issue keep know last later leave left like line lint list little long look main make
-    master maybe mean merge message minute morning need new next nice ok okay one open option output
-    pass perfect plan please pr problem proceed pull push question quick read ready really rebase
-    remove rerun rest result revert right run said say second see sense short show simple simply
-    skip small something sorry sound start step still stop summarise summarize summary sure take
-    tell test thank thing think third time today tomorrow try typo understand undo update use used
-    using wait want way went work write wrong yes yesterday yet
+    actually add ahead already alternative answer anything anyway approach ask back begin better bit
+    branch bug build call carry change check clean code comment commit continue day diff done double
+    draft error everything explain extra fail file fine finish first fix format get give go going
+    good got great green hello help hey hi hold idea instead issue keep know last later latest leave
+    left like line lint list little long look main make master maybe mean merge message mind minute
+    morning need never new next nice ok okay one open option output pass perfect plan please pr
+    problem proceed pull push put question quick read ready really reason rebase recommendation
+    remove rerun rest result revert right run said say second see sense ship short show simple
+    simply skip small something sorry sound squash stage start step still stop summarise summarize
+    summary sure take tell test thank thing think third three time today tomorrow touch try two typo
+    understand undo update use used using wait want way went work write wrong yes yesterday yet
 """
 NO_SUBJECT = r"[0-9]+|.|[\u3041-\u309f]+"
 _EXCERPT_LENGTH = 300

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from bot.contract.terms import terms_of
 
 # What a term counts for in a title, a text and the details.
-WEIGHTS = (2.0, 0.25, 0.25)
+WEIGHTS = (3.0, 0.5, 0.5)
 # All shared memories are one source, which has this name.
 SHARED = ""
 _SCHEMA = (
@@ -163,6 +163,11 @@ class SearchIndex:
         # FTS5 has multiplied by this, which makes nothing of a term that half the entries have.
         rarity = max(math.log((self.size - len(rows) + 0.5) / (len(rows) + 0.5)), 0) or 1e-6
         return {number: -score / rarity for number, score in rows}
+
+    def titled(self, terms: Collection[str]) -> set[int]:
+        """Select the entries that have one of these terms in their title."""
+        query = " OR ".join(f'title : "{term}"' for term in terms)
+        return {n for (n,) in self._db.execute("SELECT rowid FROM terms(?)", [query or '""'])}
 
     def places(self) -> list[str]:
         return [path for (path,) in self._db.execute("SELECT DISTINCT path FROM places")]

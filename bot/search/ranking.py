@@ -19,9 +19,9 @@ from bot.search.index import SearchIndex, Standing
 # How near an entry is to a path. A scope is between the first two, and nearer the deeper it is.
 EVERYWHERE, IS_SCOPE, CITES = 0.01, 0.9, 1.0
 # What these count for beside a task's single words.
-PHRASE, PATH_WORDS, NEARNESS = 0.3, 0.4, 0.15
-# A term in a title gives about 1.4 of this, and one that a text mentions once about 0.4.
-CLOSE_BY_ONE_TERM, CLOSE = 1.0, 1.7
+PHRASE, PATH_WORDS, NEARNESS = 0.6, 0.4, 0.15
+# A term in a title gives about 1.6 of this, and one that a text mentions once about 0.6.
+CLOSE_WITH_TITLE, CLOSE_WITHOUT = 2.0, 5.0
 # What a word such as `fail` adds to that, beside one that names a subject.
 ROUTINE = 0.3
 # A pasted log is read no further.
@@ -44,6 +44,8 @@ class Task(NamedTuple):
     paths: Sequence[str] = ()
     # Whether superseded and withdrawn entries are wanted.
     with_past: bool = False
+    # Whether the words were said to an agent, and so may be no task at all.
+    is_prompt: bool = False
 
 
 class Match(NamedTuple):
@@ -72,7 +74,7 @@ def rank(index: SearchIndex, task: Task, limit: int, *, only_close: bool = False
     paths = list(dict.fromkeys([*task.paths, *paths]))
     terms = query_terms(words)[:MOST_TERMS]
     scores, frequencies = _by_words(index, terms)
-    close = _close(terms, frequencies)
+    close = _close(index, terms, frequencies, is_prompt=task.is_prompt)
     near, unnamed = _by_paths(index, places, paths)
     if paths and len(near) + len(scores) > 1:
         path_terms = list(dict.fromkeys(query_terms(" ".join(paths))))[:MOST_TERMS]
@@ -208,19 +210,23 @@ def _by_words(
     return {number: score / best for number, score in scores.items()}, found
 
 
-def _close(terms: Sequence[str], found: _Frequencies) -> set[int]:
+def _close(
+    index: SearchIndex, terms: Sequence[str], found: _Frequencies, *, is_prompt: bool
+) -> set[int]:
     """Select the entries that are about a task's subject, and do not merely mention it."""
     subjects = subjects_among(terms)
-    sums: dict[int, float] = defaultdict(float)
-    for term in subjects:
-        for number, frequency in found[term].items():
-            sums[number] += frequency
-    if len(subjects) == 1:
-        return {number for number, total in sums.items() if total >= CLOSE_BY_ONE_TERM}
-    for term in set(terms) - subjects:
-        for number in sums.keys() & found[term].keys():
-            sums[number] += ROUTINE * found[term][number]
-    return {number for number, total in sums.items() if total >= CLOSE}
+    close = titled = index.titled(subjects)
+    if len(subjects) > 1:
+        sums: dict[int, float] = defaultdict(float)
+        for term in dict.fromkeys(terms):
+            weight = 1 if term in subjects else ROUTINE
+            for number, frequency in found[term].items():
+                sums[number] += weight * frequency
+        close = {n for n in sums if sums[n] >= (CLOSE_WITH_TITLE if n in titled else CLOSE_WITHOUT)}
+    # Whoever searches means their words, so an entry that has them all is close too.
+    if terms and not is_prompt:
+        close |= set.intersection(*(set(found[term]) for term in subjects or terms))
+    return close
 
 
 def _by_paths(

@@ -163,12 +163,13 @@ class SearchIndex {
 
   close(terms, found) {
     const subjects = unique(terms).filter((term) => !ROUTINE_TERMS.has(term) && !isWhole(rules.NO_SUBJECT, term));
-    const sums = new Map();
-    for (const term of subjects) for (const [item, frequency] of found.get(term)) add(sums, item, frequency);
-    for (const term of subjects.length > 1 ? unique(terms).filter((it) => !subjects.includes(it)) : []) {
-      for (const [item, frequency] of found.get(term)) if (sums.has(item)) add(sums, item, rules.ROUTINE * frequency);
-    }
-    return [...sums.keys()].filter((item) => sums.get(item) >= (subjects.length > 1 ? rules.CLOSE : rules.CLOSE_BY_ONE_TERM));
+    const sum = (item) => unique(terms)
+      .reduce((total, term) => total + (subjects.includes(term) ? 1 : rules.ROUTINE) * (found.get(term).get(item) ?? 0), 0);
+    const isTitled = (item) => subjects.some((term) => item.entry.columns[0].includes(term));
+    const hasAll = (item) => terms.length && (subjects.length ? subjects : terms).every((term) => found.get(term).has(item));
+    const isAbout = (item) =>
+      (subjects.length > 1 ? sum(item) >= (isTitled(item) ? rules.CLOSE_WITH_TITLE : rules.CLOSE_WITHOUT) : isTitled(item));
+    return this.items.filter((item) => hasAll(item) || isAbout(item));
   }
 
   byPaths(paths) {
