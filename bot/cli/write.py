@@ -35,6 +35,7 @@ from bot.contract.rules import RULES
 from bot.contract.text import listed, printable
 from bot.errors import Refusal
 from bot.repository.checkout import Checkout
+from bot.views.results import SUMMARY_LENGTH, for_agents
 from bot.writing import adding, status_updates
 from bot.writing.memory_edit import MemoryEdit, writing
 
@@ -182,6 +183,8 @@ def _run(
     for record in written.marked:
         place = f"{printable(record.path)}:{record.line}"
         print(f"Marked {record.id} as {marks_as or record.written_status} at {place}.")
+    for record in written.similar:
+        print(f"Similar: {record.id} {for_agents(record.summary, SUMMARY_LENGTH)}")
     print_findings(written.findings)
 
 

@@ -64,7 +64,8 @@ def check_summary(
 ) -> str:
     def text(most: int) -> str:
         # The summary has a row for these.
-        findings = [f for f in report.findings if (f.rule, f.level) != ("governed", "note")]
+        shown_there = {("governed", "note"), ("similar-record", "note")}
+        findings = [f for f in report.findings if (f.rule, f.level) not in shown_there]
         values = _values(report, findings, summary, links, most)
         return render("check.md", **values, code=report.acceptance_code if offers_code else None)
 

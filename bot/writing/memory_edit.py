@@ -53,6 +53,11 @@ class EditResult:
     # Of each file that it concerns, for the next `--if-match`.
     hashes: dict[str, str]
 
+    @property
+    def similar(self) -> list[Record]:
+        """List the current records that the new one is close to."""
+        return next((list(f.records[1:]) for f in self.findings if f.rule == "similar-record"), [])
+
     def as_json(self) -> dict[str, object]:
         first = [*self.added, *self.marked][0]
         return {
@@ -61,6 +66,10 @@ class EditResult:
             "line": first.line,
             "file_hash": self.hashes[first.path],
             "marked": [{"id": r.id, "status": r.written_status} for r in self.marked],
+            "similar": [
+                {"id": r.id, "title": r.summary, "file": r.path, "line": r.line}
+                for r in self.similar
+            ],
             "findings": [finding.as_json() for finding in self.findings],
         }
 

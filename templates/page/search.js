@@ -202,17 +202,18 @@ class SearchIndex {
     });
     merits.sort((a, b) => b.tier - a.tier || b.score - a.score || (a.item.entry.precedence < b.item.entry.precedence ? 1 : -1));
     const close = new Set([...named, ...this.close(terms, frequencies), ...[...near.keys()].filter((it) => near.get(it) > rules.EVERYWHERE)]);
-    const matches = this.withCompany(named, merits.map(({ item }) => item), withPast);
+    const matches = this.withCompany(named, merits.map(({ item }) => item), close, withPast);
     return { ...read, matches, near, unnamed, close };
   }
 
-  withCompany(named, found, withPast) {
+  withCompany(named, found, close, withPast) {
     const seen = new Set(), matches = [];
     for (const first of [...named, ...found]) {
       const waiting = [first];
       for (const each of waiting) {
         if (seen.has(each)) continue;
         seen.add(each);
+        if (close.has(first)) close.add(each);
         const { is_active: isActive, brings } = each.entry;
         if (isActive || withPast || named.includes(each)) matches.push(each);
         if (!isActive || waiting.length < rules.MOST_TOGETHER) waiting.push(...brings.flatMap((key) => this.byKey.get(key) ?? []));

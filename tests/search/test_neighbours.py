@@ -47,3 +47,18 @@ def test_list_points_to_search_when_it_finds_nothing(folder, onrecord):
     folder.write({MEMORY: RETRIES})
     assert "`onrecord search`" in onrecord("list", "retrying").err
     assert onrecord("list", "retried").err == ""
+
+
+def test_a_write_answers_with_its_neighbours(folder, onrecord):
+    def add(statement, *flags):
+        folder.write({MEMORY: RETRIES})
+        return onrecord(
+            "add", "--kind=fact", "--author=mira (human)", f"--statement={statement}", *flags
+        )
+
+    done = add("Retry a failed payment at most 5 times.")
+    assert "Similar: D-1 “A failed payment is retried at most 3 times.”" in done.out
+    assert "`supersede`, `dispute` or `reinforce` may be meant" in done.err
+    similar = add("Retry a failed payment at most 5 times.", "--format=json").json["similar"]
+    assert [each["id"] for each in similar] == ["D-1"]
+    assert add("Backups go offsite.", "--format=json").json["similar"] == []

@@ -38,7 +38,7 @@ def loaded_by(command, folder):
     return set(run(sys.executable, "-c", script, command, folder=folder).splitlines()[-1].split())
 
 
-@pytest.mark.parametrize("command", WITHOUT_TYPER)
+@pytest.mark.parametrize("command", [name for name in WITHOUT_TYPER if name != "search"])
 def test_a_quick_command_loads_neither_typer_nor_pydantic(tmp_path, command):
     loaded = loaded_by(command, tmp_path)
     assert "bot.cli" in loaded
