@@ -136,7 +136,8 @@ def keep_issue_true(context: RepoContext, *, is_clear: bool) -> None:
     text = render("audit_status.md", status=status) if status else ""
     issue = AuditIssue(context)
     issue.show_status(text, closes=is_clear)
-    _correct_last_comment(context, issue, cached, is_clear=is_clear)
+    if status and not context.is_public:
+        _correct_last_comment(context, issue, cached, is_clear=is_clear)
     cached_verdict.note_status(context.store, status)
 
 
@@ -154,7 +155,7 @@ def _correct_last_comment(
             if kind.startswith(_LAPSE):
                 if is_clear:
                     context.api.delete_comment(last.id)
-            elif says_clear and cached.verdict in ("blocked", "unknown"):
+            elif says_clear and not is_clear:
                 text = render("audit_status.md", status="lapsed")
                 upsert_comment(context, issue.number, comments, f"{_LAPSE}{last.id}", text)
 

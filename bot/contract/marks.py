@@ -14,15 +14,14 @@ HASH_TAIL = re.compile(rf"(?<=[0-9a-fA-F]{{{SHORTEST_HASH}}})[0-9a-fA-F]+")
 # These tags hold no words of their own.
 MARKUP = re.compile(r"</?(?:br|hr|p|div|details|summary|b|i|em|strong|su[bp]) ?/?>", re.IGNORECASE)
 # These say when and by whom a record was looked at, and add nothing to its claim.
-MARKS = ("verified", "verified_by", "fingerprint", "reinforced", "review_by")
+_MARKS = ("verified", "verified_by", "fingerprint", "reinforced", "review_by")
 _ANY_PATH = Pin("path", "PATH")
 
 
 def unmarked(record: Record) -> Record:
     """Give the record as it was before it got any mark. One that cannot be read is text."""
-    cleared: dict[str, Any] = {name: None for name in MARKS if name in READERS}
-    others = tuple(line for line in record.unknown_fields if line.name not in MARKS)
-    return replace(record, unknown_fields=others, **cleared)
+    cleared: dict[str, Any] = dict.fromkeys(_MARKS)
+    return replace(record, **cleared)
 
 
 def prose_hash(record: Record) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bot.contract.evidence import Moves, is_verified_again, path_pins
 from bot.contract.fields import nearest_field
 from bot.contract.ids import id_key
-from bot.contract.marks import HASH_TAIL, SHORTEST_HASH, unmarked
+from bot.contract.marks import HASH_TAIL, SHORTEST_HASH
 from bot.contract.memory import Memory
 from bot.contract.memory_file import LONG_HASH
 from bot.contract.paths import scope_paths
@@ -37,7 +37,7 @@ def rewritten_fields(old: Record, new: Record, before: Memory) -> list[str]:
     changed = [name for name in names if not _is_allowed(name, old, new, before)]
     if new.written_status not in (old.written_status, *_FORWARD.get(old.written_status, ())):
         changed.insert(0, "status")
-    changed += (*_reworded(old, new), *_changed_unknown_fields(unmarked(old), unmarked(new)))
+    changed += (*_reworded(old, new), *_changed_unknown_fields(old, new))
     return list(dict.fromkeys(changed))
 
 

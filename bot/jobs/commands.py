@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from bot.audit.commands import answer_audit, answer_release
+from bot.audit import waivers
+from bot.audit.auditor import audit_in_full
+from bot.audit.freshness import fresh_verdict
+from bot.audit.issue import AuditIssue, post_report
+from bot.audit.verdict import Audit
 from bot.context.job import Job
 from bot.context.posts import upsert_comment
 from bot.context.repo import CLOCK_MARGIN, JobType, RepoContext
@@ -84,7 +88,7 @@ def _run_command(
     elif not context.uses_contract:
         return None
     elif command.name == "audit":
-        answer_audit(context, issue, comment)
+        _answer_audit(context, issue, comment)
     elif command.name not in ("accept", "release"):
         return "unknown"
     elif permission != "admin" or comment.author.is_bot:
@@ -92,7 +96,7 @@ def _run_command(
     elif not (command.argument and command.has_reason):
         return f"incomplete-{command.name}"
     elif command.name == "release":
-        answer_release(context, issue, comment, command)
+        _answer_release(context, issue, comment, command)
     elif not issue.is_pull:
         return "not-a-pull"
     elif pull.shown_code(context, issue.number) not in (None, command.argument):
@@ -117,6 +121,49 @@ def _missed(context: RepoContext, everything: bool) -> Iterator[Job]:
     # Should one of those jobs be given up, the next sweep must find its comment again.
     reached = min((comment.updated_at for _, comment in waiting), default=now)
     _SWEPT.put(context.store, max(reached, now - _LOOKBACK))
+
+
+def _answer_audit(context: RepoContext, issue: Issue, comment: Comment) -> None:
+    if not AuditIssue(context).has(f"reply:{comment.id}"):
+        waivers.rebuild(context)
+        _reply(context, comment, audit_in_full(context))
+
+
+def _answer_release(context: RepoContext, issue: Issue, comment: Comment, command: Command) -> None:
+    with context.store.lock("guard-release"):
+        thread = context.api.comments(issue.number)
+        request = waivers.WaiverRequest(context, issue.number, thread, comment, command.argument)
+        if request.was_declined:
+            return
+        if not AuditIssue(context).is_audit_issue(issue):
+            request.decline("elsewhere")
+            return
+        if not request.hashes:
+            waivers.rebuild(context)
+            audit = audit_in_full(context)
+            if not audit.items:
+                request.decline("clear")
+                return
+            if audit.fingerprint != request.fingerprint:
+                _reply(context, comment, audit)
+                request.decline("changed", audit.fingerprint)
+                return
+            request.grant(audit)
+        waivers.rebuild(context)
+    if not context.is_public:
+        fresh_verdict(context)
+    context.bot.schedule(Job("sweep", context.key))
+
+
+def _reply(context: RepoContext, asked: Comment, audit: Audit) -> None:
+    post_report(
+        context,
+        f"reply:{asked.id}",
+        "audit_reply.md",
+        audit,
+        is_alarm=bool(audit.items),
+        asked=asked,
+    )
 
 
 JOB = JobType(

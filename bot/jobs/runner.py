@@ -14,7 +14,7 @@ from bot.forge.rate_limits import at_priority
 from bot.forge.values import Event
 from bot.guard import audit_job, flip_job
 from bot.guard.poll import postpone_if_flipping
-from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull, runner, sweep
+from bot.jobs import commands, commits, dashboard, digest, handoff, last_sweep, pull, sweep
 
 # An event's jobs, and a sweep's, are queued in this order.
 _FEATURES = (
@@ -34,7 +34,7 @@ BACKOFF = (0.5, 1, 2, 4, 8, 15, 30, 60)
 # Numbered jobs share this many locks a repository, so that their files do not pile up.
 _LOCKS = 16
 
-# Somebody is waiting for the answer, so it gives up sooner than the server does.
+# Somebody is waiting for the inline queue, so it gives up sooner than the server does.
 _TRIES = 5
 _LONGEST_WAIT = 120
 
@@ -93,6 +93,8 @@ class Failure:
 
 
 class InlineQueue:
+    """This runs jobs with no server: one after another, in this thread."""
+
     def __init__(self, sleep: Callable[[float], None] = time.sleep) -> None:
         self._sleep = sleep
         self._waiting: deque[Job] = deque()
@@ -109,9 +111,9 @@ class InlineQueue:
             job = self._waiting.popleft()
             tried = tries.pop(job, 0)
             try:
-                runner.run(bot, job, is_last_try=tried + 1 >= _TRIES)
+                run(bot, job, is_last_try=tried + 1 >= _TRIES)
             except (CannotRun, Postponed) as error:
-                wait = runner.wait_after(error, tried)
+                wait = wait_after(error, tried)
                 if wait is None or wait > _LONGEST_WAIT or tried + 1 >= _TRIES:
                     failures.append(Failure(job, error))
                 else:

@@ -8,6 +8,7 @@ from inline_snapshot import snapshot
 from bot.audit import waivers
 from bot.audit.waivers import waived_hashes
 from bot.context.repo import RepoContext
+from bot.contract.fingerprints import Fingerprint, Seen
 from bot.contract.memory_file import read_memory_text
 from bot.guard.poll import exposed_now
 from tests.support.publication import (
@@ -237,8 +238,9 @@ def test_a_command_pasted_with_its_fence_is_explained(bot, repo):
 
 CODE = {"src/retry.py": "def retry():\n    return 3\n"}
 CITING = {"sources": "src/retry.py", "scope": "path src/retry.py"}
+SEEN = Fingerprint({"src/retry.py": Seen(file="g" * 8)})
 MARKS = {
-    "verified": {"verified": "2024-05-01", "verified_by": "kim (human)", "fingerprint": "1a2b3c4d"},
+    "verified": {"verified": "2024-05-01", "verified_by": "kim (human)", "fingerprint": SEEN},
     "reinforced": {"reinforced": "2024-05-01, 2024-06-01"},
     "moved": {"sources": "lib/retry.py", "scope": "path lib/retry.py"},
 }

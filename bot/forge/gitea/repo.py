@@ -14,7 +14,7 @@ from bot.forge.gitea.client import API
 from bot.forge.gitea.exposure import GiteaExposure
 from bot.forge.gitea.issues import Issues
 from bot.forge.gitea.lookups import look_up
-from bot.forge.gitea.pulls import Pulls
+from bot.forge.gitea.objects import Pulls
 from bot.forge.gitea.repo_client import RepoCache, RepoClient
 from bot.forge.gitea.shapes import RepositoryShape
 from bot.forge.shapes import Author, Many, Shape, Text, UserShape

@@ -20,7 +20,7 @@ from bot.forge.protocol import Call, Observer
 from bot.forge.rate_limits import Clock, RateLimits
 from bot.tls import trusted_context
 
-MAX_BYTES = 24 * 2**20
+_ETAG_BYTES = 24 * 2**20
 _ENTRY_BYTES = 1_000
 # These never change, and the jobs keep what they need of them by hash.
 _NOT_KEPT = re.compile(r"/git/(trees|blobs)/")
@@ -44,7 +44,7 @@ class ETagCache:
     entries save calls for an hour at most.
     """
 
-    def __init__(self, max_bytes: int = MAX_BYTES) -> None:
+    def __init__(self, max_bytes: int = _ETAG_BYTES) -> None:
         self._answers: Cache[_Answer | None] = Cache(max_bytes)
 
     def get(
