@@ -1,7 +1,7 @@
 """Run one audit through the forge, in stages, so that a flip can stop at the first private item."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property, partial
@@ -23,7 +23,7 @@ from bot.audit.non_writers import NonWriters
 from bot.audit.records import in_memory_file
 from bot.audit.text_audit import TextAudit
 from bot.audit.verdict import NEVER_JUDGED, Audit, judge, record_keys, skipped_files
-from bot.audit.waivers import waived_hashes
+from bot.audit.waivers import rebuild, waived_hashes
 from bot.context.repo import USES_CONTRACT, RepoContext
 from bot.contract.config import Config
 from bot.contract.records import Record
@@ -328,3 +328,11 @@ def audit_in_full(context: RepoContext, progress: Progress | None = None) -> Aud
     if auditor.transient_error and not context.is_last_try:
         raise auditor.transient_error
     return replace(audit, may_improve=auditor.transient_error is not None)
+
+
+def audit_afresh(context: RepoContext, progress: Progress | None = None) -> Audit:
+    """Audit everything for a command, first reading the releases from the forge again."""
+    # The audit meets the same refusal, and reports it.
+    with suppress(Refused):
+        rebuild(context)
+    return audit_in_full(context, progress)

@@ -20,7 +20,7 @@ COMMANDS = {
         "pre-commit": "pre_commit:pre_commit",
     },
     "Work in sessions": {
-        "prime": "prime:prime",
+        "prime": "agents:prime",
         "handoff": "handoff:handoff",
         "hook": "hook:hook",
     },
@@ -39,7 +39,7 @@ COMMANDS = {
         "show": "read:show",
         "index": "index:index",
         "drift": "drift:drift",
-        "mcp": "mcp:mcp",
+        "mcp": "agents:mcp",
     },
     "Move records in and out": {
         "import": "migrate:import_records",
@@ -47,9 +47,9 @@ COMMANDS = {
         "export": "export:export",
     },
     "Run": {
-        "serve": "serve:serve",
-        "sync": "sync:sync",
-        "digest": "sync:digest",
+        "serve": "jobs:serve",
+        "sync": "jobs:sync",
+        "digest": "jobs:digest",
         "action": "action:action",
     },
     "Set up": {

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -79,19 +79,14 @@ def _not_inspected(result: Audit) -> tuple[str, ...]:
 
 def _through_forge(name: str, progress: Progress | None) -> Audit:
     # A local audit needs none of the forges' libraries, which are slow to load.
-    from bot.audit.auditor import audit_in_full
-    from bot.audit.waivers import rebuild
-    from bot.forge.errors import Refused
+    from bot.audit.auditor import audit_afresh
     from bot.jobs.session import open_session
     from bot.settings import load_settings
     from bot.store.engine import has_database
 
     # The bot's database knows of earlier revisions that Gitea no longer shows.
     with open_session(name, keeps_data=has_database(load_settings())) as session:
-        # The audit meets the same refusal, and reports it.
-        with suppress(Refused):
-            rebuild(session.context)
-        return audit_in_full(session.context, progress)
+        return audit_afresh(session.context, progress)
 
 
 @contextmanager

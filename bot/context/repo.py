@@ -9,13 +9,12 @@ from zoneinfo import ZoneInfo
 
 from bot.context.job import Job, JobKind
 from bot.context.owner_config import OwnerConfig, OwnerConfigs
-from bot.contract.adoption import uses_contract
 from bot.contract.config import Config
 from bot.contract.handoff import Handoff, is_handoff, read_handoff
 from bot.contract.inheritance import inherited, is_owners_repository
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
-from bot.contract.tree import Tree, memory_entries
+from bot.contract.tree import Tree, memory_entries, uses_contract
 from bot.forge.protocol import Forge, Repo
 from bot.forge.values import Event, EventKind, Issue, PullRequest, RepoKey, Repository, User
 from bot.repository.forge import FileCaches, ForgeReader
@@ -210,7 +209,9 @@ class RepoContext:
 
     @cached_property
     def uses_contract(self) -> bool:
-        if self.is_known_to_use_contract or uses_contract({}, (), self._unread_issues()):
+        if self.is_known_to_use_contract or any(
+            handoff.has_the_form for handoff in self._unread_issues()
+        ):
             self.note_use_of_contract()
             return True
         return False

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.contract.limits import MAX_MEMORY_BYTES, MAX_MEMORY_FILE_BYTES, MAX_MEMORY_FILES, size
 from bot.contract.memory import Memory
 from bot.contract.memory_file import SYMLINK, TOO_LARGE, MemoryFile
-from bot.contract.paths import fixed_folder, hides_memory, is_memory_path
+from bot.contract.paths import CONFIG_PATH, fixed_folder, hides_memory, is_memory_path
 from bot.contract.text import content_hash
 
 
@@ -60,3 +60,8 @@ def load_memory(entries: Tree, read: ReadFiles) -> Memory:
         MemoryFile(path, entry.blob, refused[path]) if path in refused else files[path]
         for path, entry in entries.items()
     )
+
+
+def uses_contract(tree: Tree, patterns: Sequence[str]) -> bool:
+    """Tell whether the files show use of the contract. So does an issue in the handoff form."""
+    return CONFIG_PATH in tree or bool(memory_entries(tree, patterns))

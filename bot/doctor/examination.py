@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 
-from bot.audit.auditor import audit_in_full
+from bot.audit.auditor import audit_afresh
 from bot.audit.cached_verdict import CachedVerdict
-from bot.audit.waivers import rebuild
 from bot.context.repo import Bot, RepoContext
 from bot.contract.inheritance import Setting, settings_of
 from bot.contract.paths import CONFIG_PATH, FULL_NAME
@@ -15,7 +14,7 @@ from bot.doctor import checks as doctor
 from bot.errors import CannotRun
 from bot.forge.connect import connect, find_repository
 from bot.forge.diagnosis import Diagnosis, Inspector, State, inspect
-from bot.forge.errors import ForgeError, PartlyListed, RateLimited, Refused
+from bot.forge.errors import ForgeError, PartlyListed, RateLimited
 from bot.forge.protocol import Forge
 from bot.forge.rate_limits import at_priority
 from bot.forge.values import Repository, Visibility
@@ -84,19 +83,12 @@ def _fill(
         if mode == "revert" and revert.state != "ok":
             row.guard = {"manual": mode, "unknown": None}.get(revert.state, "alert")
             row.state, row.remark = revert.state, revert.message
-        row.verdict = (known and CachedVerdict.load(known).verdict) or _audited(context)
+        row.verdict = (known and CachedVerdict.load(known).verdict) or audit_afresh(context).verdict
         if row.verdict == "unknown":
             row.state = "unknown"
             row.remark = f"onrecord audit --repo {row.repository} tells what was not read."
     if problem := context.config_problem:
         row.state, row.remark = "error", f"{CONFIG_PATH} {problem}."
-
-
-def _audited(context: RepoContext) -> str:
-    # The audit meets the same refusal, and reports it.
-    with suppress(Refused):
-        rebuild(context)
-    return audit_in_full(context).verdict
 
 
 @dataclass

@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cache
 
-from bot.contract.adoption import uses_contract
 from bot.contract.handoff import NEXT_STEPS, STATE, UNCERTAINTY, Handoff, is_handoff, read_handoff
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.paths import CONFIG_PATH, PathIndex
@@ -85,8 +84,10 @@ class Handoffs:
             if not issue.is_pull and not self._is_bots(issue)
         ]
         checkout, config = self._checkout, self._checkout.config
-        is_used = (checkout.root / CONFIG_PATH).exists() or uses_contract(
-            checkout.memory_entries(config.memory), config.memory, (each for _, each in read)
+        is_used = (
+            (checkout.root / CONFIG_PATH).exists()
+            or bool(checkout.memory_entries(config.memory))
+            or any(handoff.has_the_form for _, handoff in read)
         )
         label = config.handoff.label
         return [

@@ -1,5 +1,6 @@
-"""Define `onrecord prime`."""
+"""Define `onrecord prime` and `onrecord mcp`, which serve a coding agent."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from bot.cli.options import TodayOption, today_or
 from bot.cli.read import Paths
 from bot.cli.refusals import refusing
 from bot.cli.saved_output import file_of_stdout, refuse_publishing
+from bot.errors import CannotRun
 from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
@@ -37,3 +39,21 @@ def prime(
         with refusing("text"):
             refuse_publishing(checkout, shared_snapshots(checkout, day, older_than=None))
     print(text)
+
+
+def mcp(
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="[DIR]", exists=True, file_okay=False, help="The checkout."),
+    ] = Path(),
+    public: Annotated[
+        bool, typer.Option("--public", help="Offer only reading, and only public records.")
+    ] = False,
+    today: TodayOption = None,
+) -> None:
+    """Serve the memory to a coding agent, over standard input and output."""
+    if find_spec("mcp") is None:
+        raise CannotRun("This needs the MCP SDK. Install onrecord with its extra: onrecord[mcp].")
+    from bot.agents.tools import build_server
+
+    build_server(Checkout.around(folder).root, lambda: today_or(today), public=public).run()

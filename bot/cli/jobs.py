@@ -1,10 +1,12 @@
-"""Define `onrecord sync` and `onrecord digest`."""
+"""Define `onrecord serve`, `sync` and `digest`, which run the bot's jobs."""
 
 import re
 import sys
+import threading
 from dataclasses import asdict
 from typing import Annotated
 
+import structlog
 import typer
 
 from bot.cli.options import Format, FormatOption, TodayOption, print_json
@@ -15,10 +17,28 @@ from bot.forge.write_log import ForgeWrite, with_write_log
 from bot.jobs import digest as digest_job
 from bot.jobs import runner
 from bot.jobs.session import open_session
+from bot.logs import configure_logs
+from bot.scanner import compile_rules
+from bot.settings import load_settings
 from bot.views.digest import digest_json
 from bot.views.months import Month
 
 Name = Annotated[str, typer.Argument(metavar="OWNER/NAME", help="The repository.")]
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+) -> None:
+    """Run the bot: take webhooks, poll and sweep."""
+    # The server's libraries are slow to load, and the other commands need none of them.
+    from bot.server import process
+
+    settings = load_settings()
+    configure_logs()
+    # It runs beside the server, since a webhook or a revert must not wait for it.
+    threading.Thread(target=compile_rules, args=[structlog.get_logger().info]).start()
+    process.serve(settings, host, port)
 
 
 def sync(
