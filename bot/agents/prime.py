@@ -24,7 +24,15 @@ from bot.repository.files import project_root
 from bot.search.ranking import Task, rank
 from bot.search.records import index_of
 from bot.views.handoffs import HandoffList
-from bot.views.index import Entry, Index, Start, build_index, could_fit, fit_to_budget, searchable
+from bot.views.index import (
+    Index,
+    ListedRecord,
+    Start,
+    build_index,
+    could_fit,
+    fit_to_budget,
+    searchable,
+)
 from bot.views.index_formats import as_markdown
 from bot.views.results import for_agents
 from bot.views.snapshot import Snapshot, no_drift
@@ -73,7 +81,9 @@ class _ForgeReading(threading.Thread):
         return latest, [f"Open handoffs {how}. {failure}"] if failure else []
 
 
-def _compared_in_time(snapshots: list[Snapshot], shown: list[Entry], deadline: float) -> bool:
+def _compared_in_time(
+    snapshots: list[Snapshot], shown: list[ListedRecord], deadline: float
+) -> bool:
     """Compare the cited code in a thread, and tell whether that finished by the deadline."""
     done = threading.Event()
 
@@ -135,7 +145,7 @@ def _branch_paths(checkout: Checkout) -> list[str]:
     return []
 
 
-def _closest(index: Index, task: Task) -> tuple[list[Entry], int]:
+def _closest(index: Index, task: Task) -> tuple[list[ListedRecord], int]:
     """List the entries that are close to a task, best first, and count those that lead."""
     if not (task.words or task.paths):
         return [], 0

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from bot.cli.findings import print_annotations
+from bot.cli.problems import print_annotations
 from bot.contract.findings import Finding, Level
 from bot.errors import CannotRun
 from bot.forge.values import CheckResult

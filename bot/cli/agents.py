@@ -10,8 +10,8 @@ from bot import cli
 from bot.agents import CONTEXT_CHARACTERS
 from bot.agents.prime import session_start
 from bot.cli.options import TodayOption, today_or
+from bot.cli.problems import refusing
 from bot.cli.read import Paths
-from bot.cli.refusals import refusing
 from bot.cli.saved_output import file_of_stdout, refuse_publishing
 from bot.errors import CannotRun
 from bot.reading.shared import shared_snapshots

@@ -18,8 +18,6 @@ from bot.check.work_tree import (
     check_handoff_in,
     earlier_moves,
 )
-from bot.cli.findings import print_annotations, print_text
-from bot.cli.folder_warnings import warn_if_unknown
 from bot.cli.options import (
     Format,
     FormatOption,
@@ -29,6 +27,7 @@ from bot.cli.options import (
     read_input,
     today_or,
 )
+from bot.cli.problems import print_annotations, print_text, warn_if_unknown
 from bot.contract.findings import tag_for_quotes
 from bot.contract.handoff import read_handoff
 from bot.contract.limits import MAX_HANDOFF_BYTES

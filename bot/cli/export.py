@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import Format, FormatOption, print_json, today_or
-from bot.cli.refusals import refusing
+from bot.cli.problems import refusing, warn_of_unread
 from bot.contract.text import counted, listed, printable
 from bot.reading.shared import all_snapshots
 from bot.repository.checkout import Checkout

@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.findings import print_findings
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, read_input, today_or
-from bot.cli.refusals import refusing
+from bot.cli.problems import print_findings, refusing
 from bot.contract.limits import MAX_HANDOFF_BYTES
 from bot.contract.text import code
 from bot.errors import CannotRun

@@ -12,10 +12,9 @@ from typing import Annotated
 import typer
 
 from bot.check.work_tree import concerned_since
-from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import TodayOption, gc_paused, today_or
+from bot.cli.problems import refusing, warn_of_unread
 from bot.cli.read import Paths, Public
-from bot.cli.refusals import refusing
 from bot.cli.saved_output import refuse_publishing
 from bot.contract.paths import is_memory_path
 from bot.errors import Refusal

@@ -13,7 +13,7 @@ import typer
 
 from bot import resource
 from bot.agents.registration import Agent, Edit, appended, edits_for
-from bot.cli.folder_warnings import warn_if_no_project
+from bot.cli.problems import warn_if_no_project
 from bot.contract.config import with_public
 from bot.contract.paths import CONFIG_PATH, fixed_folder
 from bot.contract.text import Unreadable, decode

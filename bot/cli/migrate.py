@@ -10,8 +10,8 @@ import typer
 
 from bot.cli.import_report import plan_as_json, print_left_out, print_plan
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
+from bot.cli.problems import refusing
 from bot.cli.record_flags import choice_flag, date_flag
-from bot.cli.refusals import refusing
 from bot.contract.text import counted, listed, printable
 from bot.contract.values import KINDS
 from bot.errors import CannotRun

@@ -8,9 +8,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.findings import print_text
-from bot.cli.folder_warnings import warn_if_unknown
 from bot.cli.options import today_or
+from bot.cli.problems import print_text, warn_if_unknown
 from bot.contract.checker import Report, check_memory
 from bot.contract.config import Config
 from bot.contract.findings import Finding

@@ -9,8 +9,6 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.findings import print_findings
-from bot.cli.folder_warnings import warn_of_unread
 from bot.cli.options import (
     Format,
     FormatOption,
@@ -20,7 +18,7 @@ from bot.cli.options import (
     print_json,
     today_or,
 )
-from bot.cli.refusals import refusing
+from bot.cli.problems import print_findings, refusing, warn_of_unread
 from bot.cli.saved_output import refuse_publishing
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind

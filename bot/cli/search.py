@@ -7,7 +7,7 @@ import typer
 
 from bot.cli.options import Format, FormatOption, TodayOption, today_or
 from bot.cli.plain_search import LIMIT, print_results
-from bot.cli.refusals import refusing
+from bot.cli.problems import refusing
 from bot.cli.saved_output import refuse_publishing
 from bot.reading.load import changed_paths
 from bot.reading.paths import code_paths

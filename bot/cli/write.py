@@ -7,9 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.cli.findings import print_findings
-from bot.cli.folder_warnings import warn_if_no_project
 from bot.cli.options import Format, FormatOption, TodayOption, print_json, today_or
+from bot.cli.problems import print_findings, refusing, warn_if_no_project
 from bot.cli.record_flags import (
     AuthorFlag,
     AuthorKindFlag,
@@ -29,7 +28,6 @@ from bot.cli.record_flags import (
     text_flag,
     with_record_flags,
 )
-from bot.cli.refusals import refusing
 from bot.contract.findings import Finding
 from bot.contract.rules import RULES
 from bot.contract.text import listed, printable

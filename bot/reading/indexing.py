@@ -23,7 +23,7 @@ from bot.reading.shared import all_snapshots, shared_names, shared_snapshots
 from bot.reading.shared_clones import OriginRemote, SharedClone
 from bot.repository.checkout import Checkout
 from bot.repository.drift import Drift
-from bot.search.index import SHARED, Entry, SearchIndex, Source
+from bot.search.index import SHARED, SearchEntry, SearchIndex, Source
 from bot.search.records import index_of
 from bot.views import index as listing
 from bot.views.index_formats import line_parts
@@ -133,12 +133,14 @@ def _keys(file: MemoryFile) -> set[str]:
     return keys
 
 
-def entries_in(snapshot: Snapshot) -> Iterator[Entry]:
+def entries_in(snapshot: Snapshot) -> Iterator[SearchEntry]:
     """Make the entries of a snapshot's records, with what is shown of each, apart from drift."""
     memory, without_drift = snapshot.memory, replace(snapshot, drift=no_drift)
     for record, entry in listing.searchable(snapshot).items():
         shown = Result(
-            **line_parts(listing.Entry(snapshot, record, listing.section_of(snapshot, record))),
+            **line_parts(
+                listing.ListedRecord(snapshot, record, listing.section_of(snapshot, record))
+            ),
             type="record",
             checkout=snapshot.name or None,
             file=record.path,

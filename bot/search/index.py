@@ -30,7 +30,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 _STANDING = "SELECT number, id, key, precedence, is_active, brings FROM entries"
 
 
-class Entry(NamedTuple):
+class SearchEntry(NamedTuple):
     """An entry is what can be found: a record, or anything else with a title and a text."""
 
     # What it was read from, such as a file. A source's entries are replaced together.
@@ -118,7 +118,7 @@ class SearchIndex:
         found = "SELECT problem FROM sources WHERE problem != '' ORDER BY name LIMIT 3"
         return [problem for (problem,) in self._db.execute(found)]
 
-    def add(self, entries: Iterable[Entry], sources: Iterable[Source] = ()) -> None:
+    def add(self, entries: Iterable[SearchEntry], sources: Iterable[Source] = ()) -> None:
         (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM entries").fetchone()
         rows = list(enumerate(entries, last + 1))
         insert = self._db.executemany

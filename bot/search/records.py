@@ -9,20 +9,20 @@ from bot.contract.ids import id_order
 from bot.contract.memory import Memory
 from bot.contract.paths import is_project_wide, scope_paths
 from bot.contract.records import Record
-from bot.search.index import SHARED, Entry, SearchIndex, connect
+from bot.search.index import SHARED, SearchEntry, SearchIndex, connect
 
 _DETAILS = ("scope", "sources", "uncertainty", "reason")
 _MOST_BROUGHT = 10
 
 
-def entry_of(memory: Memory, record: Record, name: str = "") -> Entry:
+def entry_of(memory: Memory, record: Record, name: str = "") -> SearchEntry:
     """Make a record's entry. `name` is that of another memory than the checkout's own."""
     fields = [record.field_lines[each].text for each in _DETAILS if each in record.field_lines]
     author = record.author.name if record.author else record.text_of("author")
     scopes = [""] if is_project_wide(record) else scope_paths(record)
     # Another memory's records cite the files of its own repository.
     cited = [] if name else [pin.name.strip("/") for pin in path_pins(record)]
-    return Entry(
+    return SearchEntry(
         source=SHARED if name else record.path,
         id=tagged_id(record.id, name),
         key=tagged_id(record.key, name.lower()),
@@ -54,7 +54,7 @@ def _brought(memory: Memory, record: Record) -> list[Record]:
 
 
 @contextmanager
-def index_of(entries: Iterable[Entry]) -> Iterator[SearchIndex]:
+def index_of(entries: Iterable[SearchEntry]) -> Iterator[SearchIndex]:
     """Index these entries in memory. They are numbered from 1, in their order."""
     with closing(connect()) as db:
         index = SearchIndex(db)

@@ -13,7 +13,7 @@ from bot.contract.memory import Memory
 from bot.contract.paths import concerns, is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import counted
-from bot.search.index import Entry as SearchEntry
+from bot.search.index import SearchEntry
 from bot.search.records import entry_of
 from bot.views.drift import not_compared
 from bot.views.handoffs import HandoffList, HandoffView
@@ -35,7 +35,7 @@ _HOW_TO_GET = {
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class ListedRecord:
     snapshot: Snapshot
     record: Record
     section: Section
@@ -49,7 +49,7 @@ class Start:
     # What could not be read, a line each.
     problems: Sequence[str]
     # What is close to the task and to the branch's changes, best first.
-    closest: Sequence[Entry] = ()
+    closest: Sequence[ListedRecord] = ()
     # How many of those are shown apart, and outrank all but the leading handoffs.
     leading: int = 0
 
@@ -58,7 +58,7 @@ class Start:
 class Index:
     # The checkout that the command runs in comes last.
     snapshots: Sequence[Snapshot]
-    entries: list[Entry]
+    entries: list[ListedRecord]
     # None if the forge was not asked.
     handoffs: HandoffList | None
     # Records, by the reason.
@@ -71,7 +71,7 @@ class Index:
     def open_handoffs(self) -> list[HandoffView]:
         return self.handoffs.handoffs if self.handoffs else []
 
-    def section(self, name: Section) -> list[Entry]:
+    def section(self, name: Section) -> list[ListedRecord]:
         return [entry for entry in self.entries if entry.section == name]
 
     @property
@@ -123,7 +123,7 @@ def build_index(
         if snapshot.shared:
             elsewhere |= dict.fromkeys(_about_other_repositories(snapshot), "other_repository")
         for record in snapshot.memory.records:
-            entry = Entry(snapshot, record, section_of(snapshot, record))
+            entry = ListedRecord(snapshot, record, section_of(snapshot, record))
             if entry.section == "past" and not with_past:
                 continue
             if reason := elsewhere.get(record):
@@ -203,7 +203,7 @@ def size_of(text: str) -> int:
     return len(text.encode(errors="replace")) + 1
 
 
-def by_importance(index: Index) -> list[Entry]:
+def by_importance(index: Index) -> list[ListedRecord]:
     current = sorted(index.section("current"), key=_priority, reverse=True)
     return [
         *index.section("question"),
@@ -213,7 +213,7 @@ def by_importance(index: Index) -> list[Entry]:
     ]
 
 
-def _droppable(index: Index) -> list[Entry | HandoffView]:
+def _droppable(index: Index) -> list[ListedRecord | HandoffView]:
     """List what may be left out to fit a budget, the most important first."""
     entries, handoffs = by_importance(index), index.open_handoffs
     questions, disputed = index.section("question"), index.section("disputed")
@@ -224,11 +224,17 @@ def _droppable(index: Index) -> list[Entry | HandoffView]:
     closest, count = index.start.closest, index.start.leading
     # A decision about the whole project holds whatever the task is.
     rest.sort(key=lambda it: not (it.record.kind == "decision" and is_project_wide(it.record)))
-    urgent: list[Entry | HandoffView] = [*leading, *closest[:count], *questions, *disputed, *others]
+    urgent: list[ListedRecord | HandoffView] = [
+        *leading,
+        *closest[:count],
+        *questions,
+        *disputed,
+        *others,
+    ]
     return list(dict.fromkeys([*urgent, *closest[count:], *rest]))
 
 
-def could_fit(index: Index, budget: int) -> list[Entry]:
+def could_fit(index: Index, budget: int) -> list[ListedRecord]:
     """List the entries of which `fit_to_budget` may show some."""
     dropped = set(_droppable(index)[budget // _SHORTEST_ENTRY_BYTES :])
     return [entry for entry in index.entries if entry not in dropped]
@@ -263,6 +269,6 @@ def fit_to_budget(
     return drawn(max(fitting - 1, 0))
 
 
-def _priority(entry: Entry) -> tuple[int, date]:
+def _priority(entry: ListedRecord) -> tuple[int, date]:
     record = entry.record
     return len(record.reinforced), record.last_checked or record.recorded_at or date.min

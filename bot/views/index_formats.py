@@ -6,7 +6,7 @@ from bot.contract.claims import as_prose
 from bot.contract.file_tags import GENERATED, is_generated
 from bot.contract.text import code
 from bot.views.handoffs import HandoffView, handoff_item
-from bot.views.index import Entry, Index
+from bot.views.index import Index, ListedRecord
 from bot.views.results import (
     EVIDENCE_NOTICE,
     LEGEND,
@@ -33,14 +33,14 @@ def as_markdown(index: Index, *, is_file: bool = False, quote: Quote = as_prose)
     marks = {entry: entry.snapshot.marks(entry.record) for entry in index.entries}
     used = {mark for found in marks.values() for mark in found}
 
-    def lines(entries: list[Entry]) -> list[str]:
+    def lines(entries: list[ListedRecord]) -> list[str]:
         return [record_line(line_parts(each), marks[each], quote) for each in entries]
 
     start, today = index.start, index.snapshots[-1].today
     handoffs = [handoff_item(each, today, is_brief=not start) for each in index.open_handoffs]
     branch = f"branch {code(start.branch)}, " if start and start.branch else ""
     *others, own = origins(index.snapshots)
-    by_place: dict[str, list[Entry]] = {}
+    by_place: dict[str, list[ListedRecord]] = {}
     closest = [entry for entry in start.closest[: start.leading] if entry in marks] if start else []
     for entry in index.section("current"):
         if entry not in closest:
@@ -68,11 +68,11 @@ def as_markdown(index: Index, *, is_file: bool = False, quote: Quote = as_prose)
     )
 
 
-def place_of(entry: Entry) -> str:
+def place_of(entry: ListedRecord) -> str:
     return ": ".join(filter(None, [entry.snapshot.name, entry.record.path]))
 
 
-def topic_of(entry: Entry) -> str:
+def topic_of(entry: ListedRecord) -> str:
     """Name a record's topic: its file, or its folder where each record has a file."""
     place = place_of(entry)
     if entry.snapshot.config.layout == "file-per-record" and "/" in place:
@@ -80,7 +80,7 @@ def topic_of(entry: Entry) -> str:
     return place
 
 
-def line_parts(entry: Entry) -> LineParts:
+def line_parts(entry: ListedRecord) -> LineParts:
     memory, record, id_of = entry.snapshot.memory, entry.record, entry.snapshot.id_of
     links = []
     if entry.section == "past":
@@ -113,7 +113,7 @@ def as_json(index: Index, *, is_file: bool = False) -> str:
     return json.dumps(keys, default=str)
 
 
-def _entry_json(entry: Entry) -> dict[str, object]:
+def _entry_json(entry: ListedRecord) -> dict[str, object]:
     record = entry.record
     return {
         "id": record.id,

@@ -16,10 +16,9 @@ from bot.contract.records import Record
 from bot.contract.text import PLAIN_LETTERS
 from bot.contract.values import READERS
 from bot.search import ranking
-from bot.search.index import WEIGHTS
-from bot.search.index import Entry as SearchEntry
+from bot.search.index import WEIGHTS, SearchEntry
 from bot.views.handoffs import HandoffView
-from bot.views.index import Entry, Index, searchable
+from bot.views.index import Index, ListedRecord, searchable
 from bot.views.index_formats import GENERATED_NOTE, place_of, topic_of
 from bot.views.results import EVIDENCE_NOTICE, LEGEND
 from bot.views.snapshot import Snapshot
@@ -87,7 +86,9 @@ def _entry(entry: SearchEntry) -> dict[str, object]:
     return {name: getattr(entry, name) for name in names}
 
 
-def _record(entry: Entry, positions: dict[Record, int], searched: SearchEntry) -> dict[str, object]:
+def _record(
+    entry: ListedRecord, positions: dict[Record, int], searched: SearchEntry
+) -> dict[str, object]:
     snapshot, record = entry.snapshot, entry.record
     memory = snapshot.memory
     fields = snapshot.as_json(record) | {
@@ -106,7 +107,7 @@ def _record(entry: Entry, positions: dict[Record, int], searched: SearchEntry) -
     return {name: value for name, value in fields.items() if value}
 
 
-def _drift(entry: Entry) -> list[str]:
+def _drift(entry: ListedRecord) -> list[str]:
     # A public view drops a source that names a private file, so its state is dropped too.
     cited = path_pins(entry.record)
     states = entry.snapshot.pin_states(entry.record)
@@ -118,15 +119,13 @@ def _said(drift: PinDrift) -> str:
 
 
 def _handoff(handoff: HandoffView) -> dict[str, object]:
-    names = ("number", "title", "url", "author", "updated", "state", "uncertainty", "next_steps")
     text = " ".join([handoff.state, handoff.uncertainty, *handoff.next_steps])
     pins = (pin.name.strip("/") for pin in read_pins(handoff.body) if pin.kind == "path")
     cited, number = [path for path in pins if not is_pattern(path)], f"#{handoff.number}"
     entry = SearchEntry(
         "", number, number, handoff.title, text, f"{number} {handoff.author}", cited=cited
     )
-    return {name: getattr(handoff, name) for name in names} | {
-        "has_comments": handoff.comments != [],
+    return handoff.json_of() | {
         "entry": _entry(entry._replace(precedence=str(handoff.updated))),
     }
 

@@ -141,12 +141,12 @@ function drawDispute(question, why, found) {
 function drawHandoff(handoff, why) {
   const title = prose("a", "descriptor", handoff.title);
   if (/^https?:\/\//.test(handoff.url)) title.href = handoff.url;
-  const comments = handoff.has_comments ? " · its comments may correct it" : "";
+  const comments = handoff.comments?.length === 0 ? "" : " · its comments may correct it";
   const about = `#${handoff.number} · ${handoff.author} · updated ${handoff.updated}${comments}`;
   const rows = [
     ["state", handoff.state || "not given"],
     ["not checked", handoff.uncertainty || "not given"],
-    ...handoff.next_steps.map((step) => ["proposal", step]),
+    ...handoff.proposals.map((step) => ["proposal", step]),
   ].flatMap(([label, text]) => [element("dt", "", label), prose("dd", "", text, (piece) => withLinkedIds(piece))]);
   return element("article", "handoff", title, element("span", "about", about, ...drawWhy(why(handoff))), element("dl", "", ...rows));
 }

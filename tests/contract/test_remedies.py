@@ -10,7 +10,7 @@ from bot.audit.records import in_text
 from bot.contract.checker import Report
 from bot.contract.config import Config
 from bot.contract.rules import RULES
-from bot.contract.rules.examples import OLD, REPLACED, Example, record, records
+from bot.contract.rules.rule import OLD, REPLACED, Example, record, records
 from bot.contract.rules.steps import IF_MERGED
 from bot.views.findings import Links, pull_comment
 from tests.contract.test_rule_examples import findings_of

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.contract.file_tags import tagged_private
 from bot.contract.memory_file import read_memory_text
 from bot.contract.paths import covers
-from bot.search.index import Entry
+from bot.search.index import SearchEntry
 from bot.search.ranking import Task, rank
 from bot.search.records import index_of
 from tests.support.samples import MEMORY, record
@@ -186,5 +186,7 @@ def test_public_ranks_as_if_no_private_record_existed(folder, onrecord):
 @given(st.text(st.characters() | st.sampled_from("\"'*^:-/.{}[],() \0\ud800aD1")))
 def test_any_text_is_a_query(text):
     clean = text.encode(errors="replace").decode()
-    with index_of([Entry("a.md", "D-1", "d1", "Retries", clean, scopes=["", clean])]) as index:
+    with index_of(
+        [SearchEntry("a.md", "D-1", "d1", "Retries", clean, scopes=["", clean])]
+    ) as index:
         assert rank(index, Task(f"{text} retry", [text]), 5).matches

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from bot.contract.findings import Finding, finding_on
-from bot.contract.rules.examples import Example, record
-from bot.contract.rules.rule import Rule
+from bot.contract.rules.rule import Example, Rule, record
 from bot.contract.rules.subjects import MemorySubject
 
 _NEXT_SUMMER = {"today": date(2027, 6, 1)}

@@ -20,8 +20,7 @@ from bot.contract.memory import Memory
 from bot.contract.paths import governing, scope_paths
 from bot.contract.pins import Pin
 from bot.contract.records import Record
-from bot.contract.rules.examples import OLD, REPLACED, Example, record
-from bot.contract.rules.rule import Rule
+from bot.contract.rules.rule import OLD, REPLACED, Example, Rule, record
 from bot.contract.rules.steps import drift_remedy, following, free_ids, replacing, verifying
 from bot.contract.rules.subjects import Facts
 from bot.contract.secrets import Redactor

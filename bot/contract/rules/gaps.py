@@ -6,9 +6,8 @@ from bot.contract import handoff as sections
 from bot.contract.findings import Finding, finding_on
 from bot.contract.limits import MAX_PINS, MAX_STATEMENT_CHARACTERS
 from bot.contract.records import Record
-from bot.contract.rules.examples import Example, record
 from bot.contract.rules.references import ids_in_evidence, named_decisions
-from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.rule import Example, Rule, in_section, record
 from bot.contract.rules.steps import IF_MERGED, field_line
 from bot.contract.rules.subjects import HandoffSubject, MemorySubject
 from bot.contract.text import content_hash, is_none, unwrap

@@ -8,8 +8,7 @@ from bot.contract.evidence import Moves
 from bot.contract.findings import Finding, finding_on
 from bot.contract.records import Record
 from bot.contract.rewrites import OF_THE_LAST_LOOK, only_follows, rewritten_fields
-from bot.contract.rules.examples import OLD, SUPERSESSION, Example, record
-from bot.contract.rules.rule import Rule
+from bot.contract.rules.rule import OLD, SUPERSESSION, Example, Rule, record
 from bot.contract.rules.steps import field_line, free_ids, superseding
 from bot.contract.rules.subjects import EditedEntry, Facts
 from bot.contract.text import code, listed

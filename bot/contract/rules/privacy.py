@@ -8,8 +8,7 @@ from bot.contract.handoff import VISIBILITY
 from bot.contract.marks import prose_hash, unmarked
 from bot.contract.paths import SETTINGS_PATH
 from bot.contract.records import Record
-from bot.contract.rules.examples import OLD, Example, record, records
-from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.rule import OLD, Example, Rule, in_section, record, records
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.secrets import Secret
 from bot.contract.text import Unreadable, code, content_hash, listed

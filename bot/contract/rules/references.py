@@ -7,8 +7,7 @@ from bot.contract.change import Change
 from bot.contract.findings import Finding, finding_on
 from bot.contract.handoff import DECISIONS, EVIDENCE
 from bot.contract.ids import RANDOM_ID, id_key, words_like_ids
-from bot.contract.rules.examples import SUPERSESSION, Example, record, records
-from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.rule import SUPERSESSION, Example, Rule, in_section, record, records
 from bot.contract.rules.steps import free_ids
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.text import code, listed

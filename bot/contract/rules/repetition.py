@@ -11,8 +11,7 @@ from dataclasses import replace
 from bot.contract.change import Change
 from bot.contract.findings import Finding, finding_on
 from bot.contract.records import Record
-from bot.contract.rules.examples import Example, record
-from bot.contract.rules.rule import Rule
+from bot.contract.rules.rule import Example, Rule, record
 from bot.contract.rules.subjects import Facts
 from bot.contract.terms import telling_terms
 from bot.contract.text import code, listed, search_form, unwrap

@@ -6,8 +6,7 @@ from bot.contract.change import Change
 from bot.contract.evidence import is_verified_again
 from bot.contract.findings import Finding, finding_on
 from bot.contract.records import Record
-from bot.contract.rules.examples import Example, record
-from bot.contract.rules.rule import Rule
+from bot.contract.rules.rule import Example, Rule, record
 from bot.contract.rules.subjects import Facts
 from bot.contract.signing import Account, Signers, is_same, login_of
 from bot.contract.values import Author

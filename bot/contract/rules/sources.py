@@ -7,8 +7,7 @@ from bot.contract.handoff import DECISIONS, EVIDENCE
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.memory import Memory
 from bot.contract.pins import Pin, PinStatus
-from bot.contract.rules.examples import Example, record
-from bot.contract.rules.rule import Rule, in_section
+from bot.contract.rules.rule import Example, Rule, in_section, record
 from bot.contract.rules.steps import IF_MERGED
 from bot.contract.rules.subjects import HandoffSubject, MemorySubject
 from bot.contract.text import code, listed

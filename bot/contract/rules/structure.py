@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from bot.contract.fields import nearest_field
 from bot.contract.findings import Finding, finding_on
 from bot.contract.paths import CONFIG_PATH
-from bot.contract.rules.examples import Example, record
-from bot.contract.rules.rule import Rule
+from bot.contract.rules.rule import Example, Rule, record
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.text import code, listed
 

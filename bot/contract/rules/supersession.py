@@ -8,8 +8,7 @@ from bot.contract.findings import Finding, MarkSuperseded, finding_on, ids
 from bot.contract.ids import id_key, without_link_targets
 from bot.contract.memory import Memory
 from bot.contract.records import Record
-from bot.contract.rules.examples import OLD, REPLACED, SUPERSESSION, Example, record, records
-from bot.contract.rules.rule import Rule
+from bot.contract.rules.rule import OLD, REPLACED, SUPERSESSION, Example, Rule, record, records
 from bot.contract.rules.steps import IF_MERGED, field_line, mark_as_superseded, marking
 from bot.contract.rules.subjects import Facts, MemorySubject
 from bot.contract.text import code, listed

@@ -1,14 +1,21 @@
-"""Print findings on a terminal, or as GitHub Actions annotations."""
+"""Tell of problems on a terminal or in a workflow's log: findings, refusals and warnings."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import typer
 
+from bot.cli.options import print_json
 from bot.contract.checker import Report
 from bot.contract.findings import LEVELS, Finding, tag_for_quotes
+from bot.contract.memory import Memory
 from bot.contract.text import counted, printable
+from bot.errors import Refusal
+from bot.repository.checkout import Checkout
 from bot.views.finding_groups import as_one, group_findings
+from bot.views.snapshot import Snapshot, unread
+from bot.writing.remote_visibility import Visibility
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _MOST_BESIDE_A_RESULT = 20
@@ -67,3 +74,32 @@ def _unbolded(finding: Finding) -> str:
 
 def _escaped(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+@contextmanager
+def refusing(format: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if format == "json":
+            findings = [finding.as_json() for finding in refusal.findings]
+            print_json(refused=str(refusal), findings=findings)
+        print_findings(refusal.findings)
+        print(f"onrecord: refused. {refusal}", file=sys.stderr)
+        raise typer.Exit(1) from None
+
+
+def warn_of_unread(snapshots: Sequence[Snapshot]) -> None:
+    for line in unread(snapshots):
+        print(f"onrecord: {line}", file=sys.stderr)
+
+
+def warn_if_no_project(checkout: Checkout) -> None:
+    if not checkout.is_project_root:
+        where = f"{checkout.root} is in no git repository"
+        print(f"onrecord: {where}, so it is taken as a project's root.", file=sys.stderr)
+
+
+def warn_if_unknown(visibility: Visibility, memory: Memory) -> None:
+    if visibility.is_public is None and not all(record.is_public for record in memory.records):
+        print(f"onrecord: Private records were let pass. {visibility.obstacle}", file=sys.stderr)
