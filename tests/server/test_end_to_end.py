@@ -75,3 +75,19 @@ def secrets_of(world):
         return [world.bot.token]
     # Every installation token and every JWT starts so.
     return ["ghs_", "eyJhbGci", world.credentials()["ONRECORD_PRIVATE_KEY"].splitlines()[1]]
+
+
+def test_a_record_that_a_hidden_writer_forced_away_stops_a_flip(gitea, serve):
+    repo, writer = gitea.create_repo(), gitea.team_member("hidden")
+    gitea.api("PATCH", "/user/settings", by=writer, json={"hide_activity": True})
+    repo.push({".github/onrecord.yml": "strict: false\n"})
+    server = serve(gitea, poll_seconds=1)
+
+    repo.push({MEMORY: record()}, by=writer)
+    repo.push({"a.txt": "a"}, force=True, by=writer)
+    server.settle(gitea)
+    repo.make_public()
+    eventually(lambda: repo.visibility, "the revert", until=equals("private"))
+    server.settle(gitea)
+    (audit,) = repo.issues("Publication audit")
+    assert "Private record `D-1`" in audit.body
