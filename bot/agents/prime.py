@@ -119,18 +119,17 @@ def session_start(
     shared = shared_snapshots(checkout, today, older_than=0, deadline=deadline) if names else []
     handoffs, forge_problems = forge.result()
     paths = code_paths(checkout.root, paths, here)
-    task_at_hand = Task(task, paths or _branch_paths(checkout))
-
-    def index_of(snapshots: list[Snapshot], *more: str) -> Index:
-        index = build_index(snapshots, handoffs, paths)
-        start = Start(branch, [*problems, *more, *forge_problems], *_closest(index, task_at_hand))
-        return replace(index, start=start)
-
     snapshots = [*shared, snapshot]
-    index = index_of(snapshots)
+    closest, favoured = _closest(snapshots, Task(task, paths or _branch_paths(checkout)))
+
+    def cold_start(snapshots: list[Snapshot], *more: str) -> Index:
+        start = Start(branch, [*problems, *more, *forge_problems], closest, favoured)
+        return replace(build_index(snapshots, handoffs, paths), start=start)
+
+    index = cold_start(snapshots)
     # This comes after the handoffs, which matter more and would be slowed by it.
     if not _compared_in_time(snapshots, could_fit(index, budget), started + FORGE_SECONDS):
-        index = index_of([replace(each, drift=no_drift) for each in snapshots], _NOT_COMPARED)
+        index = cold_start([replace(each, drift=no_drift) for each in snapshots], _NOT_COMPARED)
     draw = partial(as_markdown, quote=for_agents)
     text = fit_to_budget(index, budget, draw, size=lambda text: len(text) + 1)
     if len(text) < budget:
@@ -145,20 +144,13 @@ def _branch_paths(checkout: Checkout) -> list[str]:
     return []
 
 
-def _closest(index: Index, task: Task) -> tuple[list[ListedRecord], int]:
-    """List the entries that are close to a task, best first, and count those that lead."""
+def _closest(snapshots: list[Snapshot], task: Task) -> list[list[str]]:
+    """List the ids that are closest to a task, and then a longer run of the same order."""
     if not (task.words or task.paths):
-        return [], 0
-    with index_of(
-        entry for each in index.snapshots for entry in searchable(each).values()
-    ) as searched:
-        best, close = (
-            rank(searched, task, most, only_close=True) for most in (_LEADING, _FAVOURED)
-        )
-    listed = {entry.snapshot.id_of(entry.record): entry for entry in index.entries}
-    return [listed[m.id] for m in close.matches if m.id in listed], sum(
-        m.id in listed for m in best.matches
-    )
+        return [[], []]
+    with index_of(entry for each in snapshots for entry in searchable(each).values()) as index:
+        rankings = [rank(index, task, most, only_close=True) for most in (_LEADING, _FAVOURED)]
+    return [[match.id for match in ranking.matches] for ranking in rankings]
 
 
 def _read_checkout(checkout: Checkout, today: date) -> tuple[Snapshot, str | None, list[str]]:

@@ -67,9 +67,11 @@ def _remark(ranking: Ranking) -> str:
     if any(match.is_close for match in ranking.matches):
         return ""
     if ranking.unnamed:
-        others = " These apply everywhere" + ", or share a word" * bool(ranking.terms) + "."
+        others = (
+            " These apply everywhere" + ", or share some of the words" * bool(ranking.terms) + "."
+        )
         return f"No record names {code(ranking.unnamed[0])}.{others * bool(ranking.matches)}"
-    return "Nothing is close." + " These only share a word." * bool(ranking.matches)
+    return "Nothing is close." + " These only share some of the words." * bool(ranking.matches)
 
 
 def with_drift(root: Path, found: Results) -> Results:

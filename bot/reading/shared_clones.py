@@ -6,6 +6,7 @@ The cache is outside the checkout, since it may hold the private records of a pu
 import os
 import re
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,17 +15,22 @@ from typing import ClassVar
 
 from bot import user_cache
 from bot.contract.config import Config
+from bot.contract.evidence import path_pins
 from bot.contract.memory import Memory
+from bot.contract.paths import CONFIG_PATH
 from bot.contract.secrets import Scan, no_scan
 from bot.contract.text import Unreadable, content_hash
 from bot.errors import CannotRun
+from bot.git.objects import SUBMODULE
 from bot.git.remotes import name_in, origin_url, with_name
 from bot.git.run import GitFailed, git, git_line, git_unattended
 from bot.repository.checkout import Checkout
 
 FRESH_SECONDS = 300
 _FIRST_FETCH_SECONDS, _FETCH_SECONDS = 120, 10
-_BRANCH = "shared"
+_BRANCH, _INCOMING = "shared", "refs/incoming"
+# They are named on the command line, which Windows limits to 32,000 characters.
+_BLOBS_IN_A_FETCH = 450
 # These decide how git reaches a server. The checkout's own config may hold some of them.
 _ACCESS_KEYS = r"^(credential|http|protocol|ssh|url|safe)\.|^core\.(askpass|gitproxy|sshcommand)$"
 
@@ -135,13 +141,51 @@ class SharedClone(Checkout):
         return False
 
     def _fetch(self, deadline: float) -> None:
-        env = self._environment()
-        steps = [["fetch", "--quiet", "--no-tags", "--", self.url, f"+HEAD:refs/heads/{_BRANCH}"]]
+        """Fetch the commits, and of all the files only the config, the memory and what it cites."""
+        env, folder = self._environment(), self.root / ".git"
+
+        def run(*step: str) -> None:
+            git_unattended([f"--git-dir={folder}", *step], env, max(deadline - time.monotonic(), 0))
+
+        # We hold the clone's lock, so these are what a killed fetch has left.
+        for pattern in ("*.lock", "refs/**/*.lock", "objects/pack/tmp_*"):
+            for file in folder.glob(pattern):
+                file.unlink(missing_ok=True)
         if not self.fetched_file.exists():
-            steps.insert(0, ["init", "--quiet", "--bare", f"--initial-branch={_BRANCH}"])
-        for step in steps:
-            seconds = max(deadline - time.monotonic(), 0)
-            git_unattended([f"--git-dir={self.root / '.git'}", *step], env, seconds)
+            run("init", "--quiet", "--bare", f"--initial-branch={_BRANCH}")
+        fetch = ("fetch", "--quiet", "--no-tags", "--filter=blob:none", "origin")
+        run(*fetch, f"+HEAD:{_INCOMING}")
+        tip = self.commit(_INCOMING)
+        if tip == self.git.commit_of("HEAD"):
+            return
+        for patterns in self._needed_at(tip):
+            missing = self._missing_blobs(tip, patterns)
+            for start in range(0, len(missing), _BLOBS_IN_A_FETCH):
+                blobs = missing[start : start + _BLOBS_IN_A_FETCH]
+                run("-c", "fetch.negotiationAlgorithm=noop", *fetch, *blobs)
+        # Until now, readers have had the old commit, all of whose files are here.
+        run("update-ref", f"refs/heads/{_BRANCH}", tip)
+
+    def _missing_blobs(self, tip: str, patterns: Sequence[str]) -> list[str]:
+        """List the versions of these files, in all of the history, that the clone lacks."""
+        options = ("--full-history", "-m", "--root", "--raw", "--no-renames", "--no-abbrev")
+        given = [tip, "--", *(f":(glob){pattern}" for pattern in patterns)]
+        rows = map(str.split, self.git.lines("log", *options, "--format=", "--stdin", given=given))
+        # A row has the old mode, the new mode, the old blob and the new blob.
+        blobs = {row[3] for row in rows if row and row[1] not in ("000000", SUBMODULE)}
+        return sorted(blobs - {name for name, _, _ in self.git.inventory()})
+
+    def _needed_at(self, tip: str) -> Iterator[Sequence[str]]:
+        """Yield patterns of files to fetch. Those of each step say which the next step needs."""
+        yield [CONFIG_PATH]
+        config = self.reader().config_at(tip)
+        if isinstance(config, str):
+            return
+        yield config.memory
+        records = self.reader().memory_at(tip, config.memory).records
+        names = {pin.name.strip("/") for record in records for pin in path_pins(record)}
+        if cited := [name for name in names if ".." not in name]:
+            yield [f"**/{name}" for name in cited]
 
     def _environment(self) -> dict[str, str]:
         """Pass on how the checkout reaches its forge, and nothing else of the user's config."""
@@ -150,6 +194,8 @@ class SharedClone(Checkout):
         with suppress(GitFailed):
             found = git(self.credentials_of, "config", "--null", "--get-regexp", _ACCESS_KEYS)
             rows = os.fsdecode(found).split("\0")[:-1]
+        # The address may hold a password, which git would store if it were an argument.
+        rows.append(f"remote.origin.url\n{self.url}")
         local = git_line(self.credentials_of, "rev-parse", "--local-env-vars").split()
         env = {name: value for name, value in os.environ.items() if name not in local}
         for number, (key, has_value, value) in enumerate(row.partition("\n") for row in rows):

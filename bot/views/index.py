@@ -48,10 +48,10 @@ class Start:
     branch: str | None
     # What could not be read, a line each.
     problems: Sequence[str]
-    # What is close to the task and to the branch's changes, best first.
-    closest: Sequence[ListedRecord] = ()
-    # How many of those are shown apart, and outrank all but the leading handoffs.
-    leading: int = 0
+    # The ids of what is closest to the work at hand, best first. These are shown apart.
+    closest: Sequence[str] = ()
+    # A longer run of the same order, which is dropped after the other current records.
+    favoured: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,11 @@ class Index:
 
     def section(self, name: Section) -> list[ListedRecord]:
         return [entry for entry in self.entries if entry.section == name]
+
+    def named(self, ids: Sequence[str]) -> list[ListedRecord]:
+        """List those of these records that are in the index, in this order."""
+        by_id = {entry.snapshot.id_of(entry.record): entry for entry in self.entries if ids}
+        return [by_id[each] for each in ids if each in by_id]
 
     @property
     def tag(self) -> str:
@@ -221,17 +226,17 @@ def _droppable(index: Index) -> list[ListedRecord | HandoffView]:
     if index.start is None:
         return [*disputed, *handoffs, *rest]
     leading, others = handoffs[:_LEADING_HANDOFFS], handoffs[_LEADING_HANDOFFS:]
-    closest, count = index.start.closest, index.start.leading
+    closest, favoured = index.named(index.start.closest), index.named(index.start.favoured)
     # A decision about the whole project holds whatever the task is.
     rest.sort(key=lambda it: not (it.record.kind == "decision" and is_project_wide(it.record)))
     urgent: list[ListedRecord | HandoffView] = [
         *leading,
-        *closest[:count],
+        *closest,
         *questions,
         *disputed,
         *others,
     ]
-    return list(dict.fromkeys([*urgent, *closest[count:], *rest]))
+    return list(dict.fromkeys([*urgent, *favoured, *rest]))
 
 
 def could_fit(index: Index, budget: int) -> list[ListedRecord]:

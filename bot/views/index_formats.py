@@ -41,7 +41,7 @@ def as_markdown(index: Index, *, is_file: bool = False, quote: Quote = as_prose)
     branch = f"branch {code(start.branch)}, " if start and start.branch else ""
     *others, own = origins(index.snapshots)
     by_place: dict[str, list[ListedRecord]] = {}
-    closest = [entry for entry in start.closest[: start.leading] if entry in marks] if start else []
+    closest = index.named(start.closest if start else ())
     for entry in index.section("current"):
         if entry not in closest:
             by_place.setdefault(topic_of(entry), []).append(entry)

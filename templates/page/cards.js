@@ -54,7 +54,8 @@ function inline(text, draw) {
     if (code) nodes.push(element("code", "", ...plain(code)));
     else if (strong ?? em) nodes.push(element(strong ? "strong" : "em", "", ...inline(strong ?? em, draw)));
     else if (draw && /^https?:\/\//.test(href)) nodes.push(Object.assign(element("a", "", ...(url ? [url] : inline(label))), { href }));
-    else nodes.push(...(label ? inline(draw ? `${label} (${target})` : label, draw) : [escaped ?? url]));
+    else if (label) nodes.push(Object.assign(element("span", "", ...inline(label, draw)), { title: target }));
+    else nodes.push(escaped ?? url);
   }
   return [...nodes, ...plain(text.slice(end))];
 }

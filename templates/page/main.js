@@ -113,7 +113,7 @@ function remarkOn(state, { ranking, best, handoffs }) {
   if (absent) return `No record on this page has the id ${absent}.`;
   if (!ranking || best.some((record) => ranking.close.has(record))) return "";
   if (ranking.unnamed.length) return `No record names this path.${best.length && !ranking.words ? " These apply everywhere." : ""}`;
-  return handoffs.length ? "" : `Nothing is close.${best.length ? " These only share a word." : " Try other words, an id or a path."}`;
+  return handoffs.length ? "" : `Nothing is close.${best.length ? " These only share some of the words." : " Try other words, an id or a path."}`;
 }
 
 // Lists the links that lead on from a search, to what it found or could find but does not show.

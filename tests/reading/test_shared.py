@@ -180,6 +180,23 @@ def test_the_copy_is_fetched_when_it_is_old_and_serves_when_that_fails(handbook,
     assert "could not be fetched again" in offline.err
 
 
+def test_only_the_memory_is_fetched_and_a_killed_fetch_is_cleared_up(handbook, onrecord, cache):
+    handbook.git("config", "uploadpack.allowFilter", "true")
+    cites = record("D-6", sources="tax/vat.py")
+    handbook.commit(
+        {"notes/more.md": cites, "tax/vat.py": "a = 1\n", "video.bin": os.urandom(2**21)}
+    )
+    assert "DRIFTED" not in onrecord("show", "team:D-6").out
+    [clone] = cache.glob("shared/*/.git")
+    for name in ("refs/heads/shared.lock", "refs/incoming.lock", "objects/pack/tmp_pack_1"):
+        (clone / name).write_bytes(b"x" * 2**20)
+    handbook.commit({"tax/vat.py": "a = 2\n", "notes/deep/last.md": record("D-7")})
+    grow_old(cache, 400)
+    assert ("team", "D-7") in listed(onrecord)
+    assert "+a = 2" in onrecord("show", "team:D-6").out
+    assert sum(file.stat().st_size for file in clone.rglob("*") if file.is_file()) < 2**19
+
+
 def test_a_damaged_shared_memory_stops_nothing_and_shows_nothing_in_public(handbook, onrecord):
     handbook.commit({"notes/more.md": record("D-2", visibility="public")})
     index = onrecord("index")
