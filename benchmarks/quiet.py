@@ -1,17 +1,13 @@
-"""Measure false alarms and misses of drift on real code.
+"""Count the pins that a formatter makes drift.
 
-    python -m benchmarks.quiet releases OLD_FOLDER NEW_FOLDER
-    python -m benchmarks.quiet format FOLDER COMMAND...
+    python -m benchmarks.quiet FOLDER COMMAND...
 
-`releases` cites every Python function of the old folder, and judges the states by Python's own
-`ast`. `format` runs the command in a copy of the folder, and cites every file and declaration.
+It runs the command in a copy of the folder, and cites every file and declaration.
 """
 
-import ast
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,10 +16,8 @@ from bot.contract.pins import Pin
 from bot.drift.files import Files, Texts, extension
 from bot.drift.languages import LANGUAGES
 from bot.drift.outline import Incomparable
-from bot.drift.pin_states import Versions, pin_state
+from bot.drift.pin_states import Step, look_at, pin_state
 from bot.git.objects import blob_id
-
-SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class Folders:
@@ -38,59 +32,14 @@ class Folders:
             if path.is_file() and extension(path.name) in LANGUAGES:
                 blob = blobs[path.relative_to(folder).as_posix()] = blob_id(path.read_bytes())
                 self.contents[blob] = path.read_bytes()
-        return Files.of(blobs)
+        return Files(blobs)
 
     def state(self, path, symbol=""):
-        versions = Versions(self.old, self.old, self.new)
-        return pin_state(Pin("path", path, symbol=symbol), versions, self.texts)
+        pin, step = Pin("path", path, symbol=symbol), Step(self.old, self.new, self.texts)
+        return pin_state(pin, look_at(pin, self.old, self.texts), self.new, self.texts, step)
 
     def differs(self, path):
         return self.old.blob(path) != self.new.blob(path)
-
-
-def functions(source):
-    """Map each function's dotted name to the dumps of its definitions, without docstrings."""
-    tree, found = ast.parse(source), {}
-    for node in ast.walk(tree):
-        if isinstance(node, SCOPES) and ast.get_docstring(node, clean=False) is not None:
-            del node.body[0]
-
-    def visit(node, prefix):
-        for child in ast.iter_child_nodes(node):
-            if isinstance(child, SCOPES[:2]):
-                found.setdefault(prefix + child.name, []).append(ast.dump(child))
-            visit(child, f"{prefix}{child.name}." if isinstance(child, SCOPES) else prefix)
-
-    visit(tree, "")
-    return found
-
-
-def releases(old, new):
-    folders, counts = Folders(old, new), Counter()
-
-    def functions_in(files, path):
-        return functions(folders.contents[files.blob(path)]) if files.blob(path) else {}
-
-    for path in (path for path in folders.old.paths.all if path.endswith(".py")):
-        later = functions_in(folders.new, path)
-        for name, dumps in functions_in(folders.old, path).items():
-            state = folders.state(path, name)
-            after = later.get(name)
-            if state.state == "moved":
-                after = functions_in(folders.new, state.now.name).get(state.now.symbol)
-            has_changed, is_flagged = dumps != after, state.state not in ("unchanged", "moved")
-            counts.update(all=1, in_changed_file=folders.differs(path), changed=has_changed)
-            if has_changed != is_flagged:
-                counts["missed" if has_changed else "false"] += 1
-                print(f"     {path}#{name} is {state.state} {state.reason}")
-    print(
-        f"     {counts['all']:,} functions, {counts['in_changed_file']:,} in a file that changed, "
-        f"{counts['changed']:,} changed themselves"
-    )
-    share = counts["false"] / (counts["all"] - counts["changed"])
-    report("changes missed", counts["missed"], "none", not counts["missed"])
-    report("false alarms", f"{counts['false']} ({share:.2%})", "under 1%", share < 0.01)
-    return not counts["missed"] and share < 0.01
 
 
 def formatted(folder, *command):
@@ -98,7 +47,7 @@ def formatted(folder, *command):
         copy = shutil.copytree(folder, Path(scratch) / "copy")
         subprocess.run(command, cwd=copy, check=True, stdout=subprocess.DEVNULL)
         folders = Folders(folder, copy)
-    paths, cited, flagged, unparsed = list(filter(folders.differs, folders.old.paths.all)), 0, 0, 0
+    paths, cited, flagged, unparsed = list(filter(folders.differs, folders.old.paths)), 0, 0, 0
     for path in paths:
         try:
             symbols = folders.texts.outline(path, folders.old.blob(path)).by_name
@@ -117,5 +66,4 @@ def formatted(folder, *command):
 
 
 if __name__ == "__main__":
-    measure = {"releases": releases, "format": formatted}[sys.argv[1]]
-    sys.exit(0 if measure(*sys.argv[2:]) else 1)
+    sys.exit(0 if formatted(*sys.argv[1:]) else 1)

@@ -182,7 +182,9 @@ def _evidence(context: RepoContext) -> Evidence:
         drift = Drift(clone_with(tip), tip, patterns)
         states = drift.states(records)
         drifted = [r for r in records if has_drifted(states.get(r.key, ()))][:MOST_IN_A_SECTION]
-        states |= {r.key: list(map(drift.with_commit, states[r.key])) for r in drifted}
+        moved = [r for r in records if any(it.now for it in states.get(r.key, ()))]
+        for key in {record.key for record in (*drifted, *moved[:MOST_IN_A_SECTION])}:
+            states[key] = list(map(drift.with_commit, states[key]))
         return Evidence(states, {r: drift.fingerprint(r) for r in drifted})
 
 

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -33,7 +34,8 @@ def test_each_line_says_what_would_clear_it(world):
     repo = world.create_repo(files={**ENABLED, **code, MEMORY: "".join(memory)})
     commit = repo.push({"src/a.py": "cap = 6\n", "src/c.py": None, "lib/c.py": "pass\n"})
     repo.open_issue("Handoff: refunds", handoff())
-    assert visible(dashboard_of(repo).body).replace(commit[:10], "COMMIT") == snapshot("""\
+    undated = re.sub(r"(?<=verified: )[0-9-]+", "TODAY", visible(dashboard_of(repo).body))
+    assert undated.replace(commit[:10], "COMMIT") == snapshot("""\
 These records and handoffs need attention. Each line says what to do.
 
 ### Open questions
@@ -54,13 +56,17 @@ These records and handoffs need attention. Each line says what to do.
 
 - [`D-1`](…) “The claim of `D-1`.”
   - `src/a.py#cap` changed ([COMMIT](…)).
-  - If the record still holds, run `onrecord verify D-1`. If not, run `onrecord supersede D-1` or `onrecord withdraw D-1`.
+  - If it still holds, write `- verified: TODAY`, `- verified_by: … (human)` and `- fingerprint: v1 src/a.py#cap (mnnzgyqn-jrxzxgqn-nw), src/b.py#floor (pjwzvrgp-mymgsykt-zt)` under `D-1`, in place of any line of the same name.
+  - To supersede it, change its heading to `## 2024-03-04 · decision · D-1 · superseded` and write `- superseded_by: D-4` under it. Then add `## YYYY-MM-DD · decision · D-4 · current` with today's date, the lines `- supersedes: D-1`, `- author: …`, `- sources: …`, `- scope: …`, `- evidence_date: …`, `- visibility: …` and `- uncertainty: …`, and the new statement.
+  - Or use a terminal. If the record still holds, run `onrecord verify D-1`. If not, run `onrecord supersede D-1` or `onrecord withdraw D-1`.
 
 ### Moved evidence
 
 - [`D-2`](…) “The claim of `D-2`.”
-  - `src/c.py` moved ([COMMIT](…)), and is now `lib/c.py`.
-  - Run `onrecord check --fix` to correct the path.
+  - `src/c.py` moved, and is now `lib/c.py`.
+  - To correct the path, write `- sources: lib/c.py` under `D-2`, in place of any line of the same name.
+
+In a terminal, `onrecord check --fix` corrects them all.
 
 ### Reviews due
 
