@@ -15,6 +15,7 @@ from pydantic import Field
 
 from bot.agents.answers import BUDGET, Answer, Budget, labelled, most_that_fit, shortened, tool_call
 from bot.agents.handoff_tools import HandoffTools
+from bot.check.owner import owners_config
 from bot.check.work_tree import check_checkout
 from bot.contract.rules.subjects import Facts
 from bot.contract.values import Kind, Status
@@ -179,16 +180,17 @@ class Tools:
         ids: Annotated[list[str], Field(min_length=1)],
         reason: Annotated[str, Field(description="To withdraw: why it no longer holds.")] = "",
         review_by: Annotated[date | None, Field(description="To verify: the next look.")] = None,
+        author: Annotated[str, Field(description="To verify: `NAME (agent)`, who looked.")] = "",
         if_match: Annotated[str | None, Field(description="A `file_hash` that you read.")] = None,
     ) -> dict[str, Any]:
         """Mark records as withdrawn, as checked again today, or as having been of use today."""
-        if (reason and action != "withdraw") or (review_by and action != "verify"):
-            raise ToolError("`reason` goes with withdraw only, and `review_by` with verify.")
+        if (reason and action != "withdraw") or ((review_by or author) and action != "verify"):
+            raise ToolError("`reason` goes with withdraw, `review_by` and `author` with verify.")
         with self._checkout() as checkout, writing(checkout, self._today()) as write:
             if action == "withdraw":
                 status_updates.withdraw(write, ids, reason)
             elif action == "verify":
-                status_updates.verify(write, ids, write.today, review_by)
+                status_updates.verify(write, ids, write.today, review_by, author)
             else:
                 status_updates.reinforce(write, ids, write.today)
             return labelled(write.finish(if_match).as_json())
@@ -207,7 +209,8 @@ class Tools:
             facts = Facts(
                 self._today(), is_public=public or bool(visibility_of(checkout).is_public)
             )
-            checked = check_checkout(checkout, (), base, facts, strict=strict)
+            owners, unread_config = owners_config(checkout.root) if base else (None, "")
+            checked = check_checkout(checkout, (), base, facts, strict=strict, owners=owners)
         report = checked.report
         if not (report.findings or checked.memory.files):
             raise ToolError(f"No memory file was found at {', '.join(checked.patterns)}.")
@@ -216,6 +219,7 @@ class Tools:
                 "passes": not report.at("error"),
                 "findings": [finding.as_json() for finding in report.findings[:_MOST_FINDINGS]],
                 "more_findings": len(report.findings[_MOST_FINDINGS:]),
+                **({"not_read": unread_config} if unread_config else {}),
                 "already_there": report.already_there,
                 "records": len(checked.memory.records),
             }

@@ -28,6 +28,7 @@ from bot.reading.paths import code_paths
 from bot.reading.shared import all_snapshots
 from bot.repository.checkout import Checkout
 from bot.views import tables
+from bot.views.drift import not_compared
 from bot.views.query import COUNTABLE, Page, Query, count_by, page_of, select
 from bot.views.results import tag_json
 from bot.views.snapshot import Snapshot, origins, origins_json, tag_for
@@ -163,6 +164,8 @@ def _print_records(page: Page, format: ListFormat) -> None:
             print(f"Continue with `--after {page.next}`.", file=sys.stderr)
     else:
         _print_table(tables.records_table(page), format)
+    if unknown := not_compared(row.snapshot.pin_states(row.record) for row in page.rows):
+        print(unknown, file=sys.stderr)
 
 
 def _print_counts(page: Page, field: str, format: ListFormat) -> None:

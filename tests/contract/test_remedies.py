@@ -19,7 +19,7 @@ from tests.support.remedies import follow_steps, spans, with_line
 from tests.support.samples import MEMORY, handoff
 
 # These notes only inform.
-WITHOUT_A_REMEDY = {"opinion", "similar-record", "source-unchecked"}
+WITHOUT_A_REMEDY = {"evidence-verified", "opinion", "similar-record", "source-unchecked"}
 # An admin accepts, releases or approves, which `jobs/` and `guard/` test on each forge.
 ON_THE_FORGE = {"record-published", "publishes-repository", "needs-owner"}
 
