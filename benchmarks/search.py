@@ -53,6 +53,7 @@ def warm(root, memory):
 def after_a_write(root, python):
     def by_command(number):
         fields = ["--author=mira (human)", "--kind=fact", "--file=.oss-oo/memory/billing.md"]
+        fields.append("--format=json")
         cpu_seconds([ONRECORD, "add", f"--statement=Refunds wait {number} days.", *fields], root)
 
     def by_hand(number):
@@ -76,6 +77,10 @@ def main(scratch):
     megabytes = cost(SEARCH, large, runs=1).megabytes
     report("search, 10,000 records, warm", f"{megabytes:.0f} MB", "under 100 MB", megabytes < 100)
     after_a_write(large, python)
+    cites = record("X-9", "The export job waits long for the lock.", sources="export.py")
+    commit(large, {".oss-oo/memory/cites.md": cites, "export.py": "WAIT = 5\n"})
+    assert "X-9" in cpu_seconds([ONRECORD, "verify", "X-9"], large)[1]
+    against_python("search whose result cites code", *quickest(3, (SEARCH, large)), python, 10)
     warm(commit(scratch / "files", one_file_each(1_000)), "1,000 records in 1,000 files")
 
 

@@ -17,8 +17,7 @@ from bot.context.repo import RepoContext
 from bot.contract.text import normalise
 from bot.forge.errors import ForgeError, Refused
 from bot.forge.values import MAX_BODY_BYTES, Comment, Issue
-from bot.views.pagination import fitted
-from bot.views.post_markers import marker_of
+from bot.views.posts import fitted, marker_of
 from bot.views.templates import render
 
 TITLE = "Publication audit"

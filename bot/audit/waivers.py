@@ -13,7 +13,7 @@ from bot.contract.text import content_hash
 from bot.forge.errors import Refused
 from bot.forge.values import Comment
 from bot.store.values import Stored
-from bot.views.post_markers import marker_of
+from bot.views.posts import marker_of
 from bot.views.templates import render
 
 _RELEASED = Stored[list[str]]("guard/released", list[str])

@@ -20,8 +20,7 @@ from bot.jobs.session import open_session
 from bot.logs import configure_logs
 from bot.scanner import compile_rules
 from bot.settings import load_settings
-from bot.views.digest import digest_json
-from bot.views.months import Month
+from bot.views.digest import Month, digest_json
 
 Name = Annotated[str, typer.Argument(metavar="OWNER/NAME", help="The repository.")]
 

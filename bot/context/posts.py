@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.context.repo import CLOCK_MARGIN, RepoContext
 from bot.contract.text import normalise
 from bot.forge.values import Comment, Issue, Label
-from bot.views.post_markers import marker_of, with_marker
+from bot.views.posts import marker_of, with_marker
 from bot.views.templates import render
 
 # A commit in a link, and the date in a line that a remedy suggests.

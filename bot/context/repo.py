@@ -21,7 +21,7 @@ from bot.repository.forge import FileCaches, ForgeReader
 from bot.settings import Settings
 from bot.store.key_value import Store
 from bot.store.values import Stored, Time
-from bot.views.post_markers import marker_of
+from bot.views.posts import marker_of
 
 # Allows for the forge's clock, and for a listing that lags behind a write.
 CLOCK_MARGIN = timedelta(minutes=5)

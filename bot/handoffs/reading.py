@@ -24,7 +24,7 @@ from bot.jobs.strangers import Strangers, holder_among
 from bot.repository.checkout import Checkout
 from bot.scanner import scan
 from bot.views.handoffs import HandoffComment, HandoffList, HandoffView
-from bot.views.post_markers import marker_of
+from bot.views.posts import marker_of
 
 _NEW_STEP = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+(?:\[ \][ \t]+)?|\n[ \t]*\n", re.MULTILINE)
 

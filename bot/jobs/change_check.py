@@ -21,8 +21,7 @@ from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Una
 from bot.forge.values import MAX_BODY_BYTES, Annotation, Branch, CheckResult, Conclusion
 from bot.jobs.history import history_of
 from bot.jobs.pins import ForgePins
-from bot.views.findings import Links, check_summary, check_title
-from bot.views.summary import Summary, summarise
+from bot.views.findings import Links, Summary, check_summary, check_title, summarise
 from bot.views.templates import render
 
 _MAX_ANNOTATIONS = 200

@@ -17,9 +17,8 @@ from bot.jobs import dashboard
 from bot.jobs.handoff import is_complete
 from bot.scanner import scan
 from bot.store.values import Stored
-from bot.views.digest import Digest, FiledHandoff, digest_text
-from bot.views.months import Month
-from bot.views.pagination import CONTINUED, paginate
+from bot.views.digest import Digest, FiledHandoff, Month, digest_text
+from bot.views.posts import CONTINUED, paginate
 
 LABEL = Label("digest", "c5def5", "A month's handoffs and records")
 _MONTHS_BACK = 3

@@ -10,7 +10,7 @@ from bot.context.repo import Bot, RepoContext
 from bot.guard.transitions import load_state
 from bot.store.key_value import RepoStore
 from bot.store.values import Stored, Time
-from bot.views.months import Month
+from bot.views.digest import Month
 
 _HOURS_A_DAY = 24
 

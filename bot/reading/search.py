@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
 from bot.contract.terms import excerpt
 from bot.contract.text import code
+from bot.errors import CannotRun
 from bot.repository.files import git_folder, memory_files
 from bot.search.index import SHARED, SearchIndex, connect
 from bot.search.ranking import Ranking, Task, rank
@@ -99,6 +100,13 @@ def ask_index(root: Path, today: date, ask: Callable[[SearchIndex], Answer]) -> 
             except OSError:
                 break
     return _ask(":memory:", root, today, ask)
+
+
+def refresh_index(root: Path, today: date) -> None:
+    """Update the index, if there is one, in a process that has the parser loaded already."""
+    if (folder := git_folder(root)) and (folder / INDEX_NAME).exists():
+        with suppress(CannotRun, OSError):
+            ask_index(root, today, lambda index: None)
 
 
 def _ask(path: str, root: Path, today: date, ask: Callable[[SearchIndex], Answer]) -> Answer:

@@ -15,7 +15,7 @@ from bot.contract.secrets import Redactor
 from bot.drift.pin_states import moved_sources
 from bot.views.drift import not_compared
 from bot.views.listing import Listing
-from bot.views.pagination import fitted
+from bot.views.posts import fitted
 from bot.views.templates import render
 
 MOST_IN_A_SECTION = 30

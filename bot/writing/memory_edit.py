@@ -24,6 +24,7 @@ from bot.contract.text import code, listed
 from bot.contract.values import Status
 from bot.errors import Refusal
 from bot.git.objects import blob_id
+from bot.reading.search import refresh_index
 from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.drift import Drift
@@ -244,6 +245,7 @@ def writing(checkout: Checkout, today: date) -> Iterator[MemoryEdit]:
     scan("load")
     with locked(checkout):
         yield MemoryEdit(checkout, today)
+    refresh_index(checkout.root, today)
 
 
 def _text_of(record: Record) -> str:

@@ -4,7 +4,7 @@ from inline_snapshot import snapshot
 
 from bot.contract.file_tags import is_generated, tagged_private
 from bot.contract.handoff import read_handoff
-from bot.views.post_markers import marker_of
+from bot.views.posts import marker_of
 from tests.support.checking import change_report, memory_of
 
 RECORD = """\

@@ -81,6 +81,12 @@ def test_only_changed_and_linked_files_are_read_again(folder, index, found, monk
     assert found("retry") == ["D-2"] and read[1:] == [OTHER, MEMORY]
 
 
+def test_a_write_leaves_it_up_to_date(index, onrecord, found, monkeypatch):
+    assert onrecord("add", "--kind=fact", "--author=mira (human)", "--statement=Refund.").code == 0
+    monkeypatch.delattr(Checkout, "load")
+    assert found("refunds") == ["F-1"]
+
+
 def test_after_any_edits_it_answers_as_a_new_one_does(folder, index, onrecord):
     chance = random.Random(1)
 

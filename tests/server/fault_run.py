@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 
-from bot.views.post_markers import marker_of
+from bot.views.posts import marker_of
 from tests.server.story import Story
 from tests.support.fake_github.auth import app_key
 from tests.support.github_world import GitHubWorld

@@ -4,7 +4,7 @@ import sys
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.views.months import Month
+from bot.views.digest import Month
 from tests.support.samples import CONFIG, MEMORY, handoff, record
 from tests.support.waiting import eventually
 

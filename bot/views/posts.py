@@ -1,10 +1,22 @@
-"""Divide Markdown that is too long for one post, so that each page renders by itself."""
+"""Mark a post as the bot's, and fit its text to the forge's limit."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from bot.views.templates import render
 
+# This hidden first line identifies a post as the bot's. It never changes.
+_MARKER = re.compile(r"<!-- onrecord:v1 ([\w:.-]+) -->")
 CONTINUED = "<!-- onrecord:continued -->"
+
+
+def with_marker(kind: str, body: str) -> str:
+    return f"<!-- onrecord:v1 {kind} -->\n{body}"
+
+
+def marker_of(body: str) -> str | None:
+    match = _MARKER.match(body)
+    return match[1] if match else None
 
 
 def paginate(text: str, most_bytes: int) -> list[str]:
