@@ -80,7 +80,9 @@ def main(scratch):
     cites = record("X-9", "The export job waits long for the lock.", sources="export.py")
     commit(large, {".oss-oo/memory/cites.md": cites, "export.py": "WAIT = 5\n"})
     assert "X-9" in cpu_seconds([ONRECORD, "verify", "X-9"], large)[1]
-    against_python("search whose result cites code", *quickest(3, (SEARCH, large)), python, 10)
+    against_python("search whose result cites a file", quickest(5, (SEARCH, large))[0], python, 10)
+    (large / "export.py").write_text("WAIT = 6\n")
+    against_python("the same, once that has changed", quickest(3, (SEARCH, large))[0], python, 10)
     warm(commit(scratch / "files", one_file_each(1_000)), "1,000 records in 1,000 files")
 
 

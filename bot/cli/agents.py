@@ -9,7 +9,7 @@ import typer
 from bot import cli
 from bot.agents import CONTEXT_CHARACTERS
 from bot.agents.prime import session_start
-from bot.cli.options import TodayOption, today_or
+from bot.cli.options import TodayOption, gc_paused, today_or
 from bot.cli.problems import refusing
 from bot.cli.read import Paths
 from bot.cli.saved_output import file_of_stdout, refuse_publishing
@@ -34,7 +34,8 @@ def prime(
 ) -> None:
     """Print what a session needs first: handoffs, questions and records. It never fails."""
     day, checkout = today_or(today), Checkout(project_root(Path.cwd()), is_lenient=True)
-    text = session_start(Path.cwd(), day, cli.started, path or (), budget, repo, task)
+    with gc_paused():
+        text = session_start(Path.cwd(), day, cli.started, path or (), budget, repo, task)
     if file_of_stdout(checkout.root):
         with refusing("text"):
             refuse_publishing(checkout, shared_snapshots(checkout, day, older_than=None))

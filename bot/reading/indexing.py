@@ -11,7 +11,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from bot.contract.evidence import has_drifted, needs_baseline, path_pins
+from bot.contract.evidence import has_drifted, needs_baseline, path_pins, seen_by
 from bot.contract.findings import Finding
 from bot.contract.ids import id_key, words_like_ids
 from bot.contract.memory import Memory
@@ -150,8 +150,14 @@ def entries_in(snapshot: Snapshot) -> Iterator[SearchEntry]:
             marks=without_drift.marks(record),
             is_public=record.is_public,
             citing=_for_drift(record) if entry.is_active and path_pins(record) else "",
+            file_hashes=_file_hashes(record),
         )
         yield entry._replace(shown=shown)
+
+
+def _file_hashes(record: Record) -> dict[str, str]:
+    seen = seen_by(record)
+    return {pin.name: seen[pin].file if pin in seen else "" for pin in path_pins(record)}
 
 
 def _for_drift(record: Record) -> str:

@@ -13,6 +13,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bot.contract.limits import MAX_CITED_FILE_BYTES
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
 from bot.contract.terms import excerpt
 from bot.contract.text import code
@@ -76,11 +77,26 @@ def _remark(ranking: Ranking) -> str:
 
 
 def with_drift(root: Path, found: Results) -> Results:
-    if not any(result["citing"] for result in found.results):
+    """Mark what has drifted. While the cited files are as they were, that needs no parser."""
+    citing = [result for result in found.results if result["citing"]]
+    hashes = (pair for result in citing for pair in result["file_hashes"].items())
+    if not any(result["checkout"] for result in citing) and all(
+        was and _file_hash(root / name) == was for name, was in hashes
+    ):
         return found
     from bot.reading.indexing import mark_drifted
 
     return mark_drifted(root, found)
+
+
+def _file_hash(path: Path) -> str:
+    from bot.contract.fingerprints import in_letters
+    from bot.git.objects import blob_id
+
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size <= MAX_CITED_FILE_BYTES:
+            return in_letters(blob_id(path.read_bytes()))
+    return ""
 
 
 def ask_index(root: Path, today: date, ask: Callable[[SearchIndex], Answer]) -> Answer:

@@ -52,6 +52,8 @@ class Result(LineParts):
     is_public: bool
     # The record without its statement, if it cites a path and so can drift.
     citing: str
+    # The hash that its fingerprint has for each cited file, or an empty text.
+    file_hashes: dict[str, str]
 
 
 class Results(NamedTuple):
