@@ -75,6 +75,9 @@ def count_actions(world, bot, kind):
 def count_sweeps(world, bot, kind, repositories):
     """The mean cost of a repository in a day of hourly sweeps, with the listing's share."""
     bot.polls = False
+    # The end of a month is a change: each repository is then swept for its digest.
+    if bot.now().day > 25:
+        advance(world, bot, days=7)
     for _ in range(repositories):
         world.create_repo(files=KINDS[kind])
     settle(world, bot)

@@ -116,8 +116,8 @@ def test_a_job_that_always_fails_is_given_up_counted_and_logged_without_its_text
     bug = """
 from bot.jobs import runner
 runner.BACKOFF = (0, 0)
-from dataclasses import replace
 fail = lambda context, job: int(context.api.issue(job.number).title)
+from dataclasses import replace
 runner.JOB_TYPES["pull"] = replace(runner.JOB_TYPES["pull"], run=fail)
 """
     server = serve(github, program=altered(bug))
