@@ -20,6 +20,7 @@ from bot.cli.options import (
 )
 from bot.cli.problems import print_findings, refusing, warn_of_unread
 from bot.cli.saved_output import refuse_publishing
+from bot.contract.evidence import not_compared
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
 from bot.reading.details import record_details, snapshots_for
@@ -28,7 +29,6 @@ from bot.reading.paths import code_paths
 from bot.reading.shared import all_snapshots
 from bot.repository.checkout import Checkout
 from bot.views import tables
-from bot.views.drift import not_compared
 from bot.views.query import COUNTABLE, Page, Query, count_by, page_of, select
 from bot.views.results import tag_json
 from bot.views.snapshot import Snapshot, origins, origins_json, tag_for

@@ -1,6 +1,7 @@
 """Define what has become of the code that a record cites. `bot.drift` works it out."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -10,6 +11,7 @@ from bot.contract.memory import Memory
 from bot.contract.paths import is_memory_path
 from bot.contract.pins import Pin
 from bot.contract.records import Record
+from bot.contract.text import counted
 
 State = Literal["unchanged", "moved", "changed", "gone", "unknown"]
 
@@ -85,6 +87,17 @@ def needs_baseline(record: Record) -> bool:
 
 def has_drifted(pins: Iterable[PinDrift]) -> bool:
     return any(pin.state in ("changed", "gone") for pin in pins)
+
+
+def not_compared(states: Iterable[Sequence[PinDrift]]) -> str:
+    """Say how many records could not be compared and why, given the pins of each."""
+    unknown = ([pin.reason for pin in pins if pin.state == "unknown"] for pins in states)
+    reasons = Counter(own[0] for own in unknown if own)
+    if not reasons:
+        return ""
+    others = ", or for another reason that `onrecord drift` gives" * (len(reasons) > 1)
+    why = f"because a cited file {reasons.most_common(1)[0][0]}{others}"
+    return f"{counted(reasons.total(), 'record')} could not be compared, {why}."
 
 
 def is_verified_again(old: Record, new: Record) -> bool:

@@ -192,8 +192,6 @@ def cited_text(pin: Pin, files: Files, texts: Texts) -> str:
     spans = [pin.lines] if pin.lines else []
     if pin.symbol and (outline := texts.outline(pin.name, blob)):
         parts = [part for name in outline.names_for(pin.symbol) for part in outline.by_name[name]]
-        spans = sorted(
-            {(p.first_line, p.last_line) for p in (*parts, *outline.constants_in(parts))}
-        )
+        spans = sorted({part.lines() for part in (*parts, *outline.constants_in(parts))})
     lines = texts.text(blob).removesuffix("\n").split("\n")
     return "\n".join(line for a, b in spans or [(1, len(lines))] for line in lines[a - 1 : b])

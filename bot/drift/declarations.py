@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache, partial
 from itertools import accumulate
 from typing import Any
@@ -37,14 +36,14 @@ def code_outline(text: str, language: Language) -> Outline:
     root = _parse(f"{text}\n", language.grammar)
     # A grammar lags behind its language, so only the cited declaration has to parse.
     is_complete = not (text.strip() and _fault_in(root))
-    parts = list(_declarations(root, language))
+    parts = list(_declarations(root, language, is_complete))
     if not is_complete:
         known = {part.name for part in parts}
         parts += [part for part in _swallowed(text, root, language) if part.name not in known]
 
     def top_level() -> list[Part]:
         nodes = (node for node in root.children() if not is_layout(node, language.grammar))
-        return [_part([node], partial(_statement, node, language)) for node in nodes]
+        return [Part("", partial(_lines, [it]), partial(_statement, it, language)) for it in nodes]
 
     return Outline(parts, cache(top_level), _spelling, is_complete)
 
@@ -61,8 +60,8 @@ def _swallowed(text: str, root: SgNode, language: Language) -> Iterator[Part]:
         left_out.append(fault.range().start.line + 1)
         lines[left_out[-1] - 1] = ""
         root = _parse("\n".join(lines), language.grammar)
-    for part in () if fault else _declarations(root, language):
-        if not any(part.first_line <= line <= part.last_line + 1 for line in left_out):
+    for part in () if fault else _declarations(root, language, is_complete=True):
+        if not any(part.lines()[0] <= line <= part.lines()[1] + 1 for line in left_out):
             yield part
 
 
@@ -88,7 +87,7 @@ def _name_fields(kinds: str) -> dict[str, str]:
     return {kind: field or "name" for kind, _, field in (k.partition(":") for k in kinds.split())}
 
 
-def _declarations(root: SgNode, language: Language) -> Iterator[Part]:
+def _declarations(root: SgNode, language: Language, is_complete: bool) -> Iterator[Part]:
     functions, variables = _name_fields(language.functions), _name_fields(language.variables)
     fields = _name_fields(language.types) | functions | variables
     # Of each node around the present one: its end, its names, and whether it is in a function.
@@ -101,6 +100,12 @@ def _declarations(root: SgNode, language: Language) -> Iterator[Part]:
             kinds_in[place] = Counter(child.kind() for child in parent.children())
         return kinds_in[place][node.kind()] <= 1
 
+    def parts_of(node: SgNode, names: list[str]) -> list[Part]:
+        nodes = cache(partial(_extent, node, language, is_alone))
+        syntax = cache(lambda: _syntax(nodes(), language, is_complete))
+        is_constant = cache(lambda: node.kind() in variables and _is_constant(node, language))
+        return [Part(name, lambda: _lines(nodes()), syntax, is_constant) for name in names]
+
     for node in root.find_all(any=[{"kind": kind} for kind in fields]):
         kind, end = node.kind(), node.range().end.index
         while end > around[-1][0]:
@@ -109,13 +114,7 @@ def _declarations(root: SgNode, language: Language) -> Iterator[Part]:
         if is_local and kind in variables:
             continue
         names = [prefix + name for name in _names(node, fields[kind])]
-        if names:
-            nodes = _extent(node, language, is_alone)
-            part = _part(nodes, partial(_syntax, nodes, language))
-            is_constant = (
-                cache(partial(_is_constant, node, language)) if kind in variables else bool
-            )
-            yield from (replace(part, name=name, is_constant=is_constant) for name in names)
+        yield from parts_of(node, names)
         around.append((end, f"{names[0]}." if names else prefix, is_local or kind in functions))
 
 
@@ -166,13 +165,13 @@ def _extent(
     return nodes
 
 
-def _part(nodes: list[SgNode], syntax: Callable[[], str]) -> Part:
+def _lines(nodes: list[SgNode]) -> tuple[int, int]:
     end = nodes[-1].range().end
-    return Part("", nodes[0].range().start.line + 1, end.line + bool(end.column), cache(syntax))
+    return nodes[0].range().start.line + 1, end.line + bool(end.column)
 
 
-def _syntax(nodes: list[SgNode], language: Language) -> str:
-    if any(_fault_in(node) for node in nodes if node.text()):
+def _syntax(nodes: list[SgNode], language: Language, is_complete: bool = False) -> str:
+    if not is_complete and any(map(_fault_in, nodes)):
         raise Incomparable("does not parse")
     return " ".join(syntax_of(node, language.grammar) for node in nodes)
 

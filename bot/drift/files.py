@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from bot.cache import Cache
 from bot.contract.limits import MAX_CITED_FILE_BYTES, size
 from bot.drift.languages import LANGUAGES
 from bot.drift.outline import Incomparable, Outline
@@ -13,7 +14,7 @@ ReadBlobs = Callable[[Collection[str]], Mapping[str, bytes | None]]
 
 _KEPT_BYTES = 64 * 2**20
 # A syntax tree takes about thirty times the size of its text.
-_KEPT_OUTLINES = 6
+_OUTLINED_BYTES = 2 * 2**20
 _STRUCTURED = {
     **dict.fromkeys(("md", "markdown"), "markdown_outline"),
     **dict.fromkeys(("yml", "yaml"), "yaml_outline"),
@@ -86,7 +87,7 @@ class Texts:
         self.most_searched = most_searched
         self._blobs: dict[str, bytes | None] = {}
         self._size = 0
-        self._outline = lru_cache(_KEPT_OUTLINES)(self._read_outline)
+        self._outlines: Cache[list[Outline | str | None]] = Cache(_OUTLINED_BYTES)
 
     def load(self, blobs: Iterable[str | None]) -> None:
         """Read these in one go, which saves calls to a forge."""
@@ -118,10 +119,15 @@ class Texts:
 
     def outline(self, path: str, blob: str) -> Outline | None:
         """Outline a file, or return None if there is no grammar for it."""
-        outline = self._outline(extension(path), blob)
+        key = extension(path), blob
+        kept = self._outlines.get(key)
+        [outline] = kept or self._outlines.put(key, [self._read_outline(*key)], self._weight(blob))
         if isinstance(outline, str):
             raise Incomparable(outline)
         return outline
+
+    def _weight(self, blob: str) -> int:
+        return len(self._blobs.get(blob) or b"") + 1_000
 
     def _read_outline(self, extension: str, blob: str) -> Outline | str | None:
         try:

@@ -19,8 +19,8 @@ class Part:
 
     # With the names of the parts around it, as in `Client.retry`.
     name: str
-    first_line: int
-    last_line: int
+    # Gives its first and its last line. Few parts are ever asked, and the answer can take long.
+    lines: Callable[[], tuple[int, int]]
     # The same for any two parts that differ only in layout.
     syntax: Callable[[], str]
     # It gives its name to a value, on which the declarations that use the name depend.
@@ -87,13 +87,13 @@ class Outline:
 
     def around(self, first: int, last: int) -> Part | None:
         """Find the innermost declaration that holds these lines."""
-        holders = (p for p in self.declarations if p.first_line <= first and last <= p.last_line)
+        holders = (p for p in self.declarations if p.lines()[0] <= first and last <= p.lines()[1])
         # Of several on the same lines, the outer one is all that those lines say.
-        return min(holders, key=lambda part: part.last_line - part.first_line, default=None)
+        return min(holders, key=lambda part: part.lines()[1] - part.lines()[0], default=None)
 
 
 def plain_part(name: str, first_line: int, last_line: int, syntax: str) -> Part:
-    return Part(name, first_line, last_line, lambda: syntax)
+    return Part(name, lambda: (first_line, last_line), lambda: syntax)
 
 
 def lines_of(text: str) -> list[Part]:

@@ -27,10 +27,11 @@ from bot.drift.renames import Renames, common_end, scope_root
 
 # When more files mention a name, only those are parsed in which a line seems to declare it.
 _MOST_MENTIONS = 5
-_BEFORE_A_DECLARED_NAME = (
-    rb"(?m)^[ \t]*(?!return |import |from |use |if |await |assert )"
-    rb"(?:func \([^)\n]*\) |pub\([^)\n]*\) )?[\w \t*&<>\[\]:\"'#]*?(?<![\w.])"
+_BEFORE_A_DECLARED_NAME = re.compile(
+    rb"[ \t]*+(?!return |import |from |use |if |await |assert )"
+    rb"(?:func \([^)]*\) |pub\([^)]*\) )?[\w \t*&<>\[\]:\"'#]*(?<![\w.])"
 )
+_LONGEST_START = 200
 
 
 class Past(Protocol):
@@ -192,8 +193,15 @@ def _may_declare(word: str, paths: list[str], files: Files, texts: Texts) -> lis
                 contents[path] = data
     if len(contents) <= _MOST_MENTIONS:
         return list(contents)
-    declared = re.compile(_BEFORE_A_DECLARED_NAME + re.escape(word.encode()) + rb"\b")
-    return [path for path, data in contents.items() if declared.search(data)]
+    return [path for path, data in contents.items() if _seems_declared(word.encode(), data)]
+
+
+def _seems_declared(word: bytes, data: bytes) -> bool:
+    for at in (match.start() for match in re.finditer(re.escape(word) + rb"\b", data)):
+        near = max(at - _LONGEST_START, 0)
+        if _BEFORE_A_DECLARED_NAME.fullmatch(data, data.rfind(b"\n", near, at) + 1 or near, at):
+            return True
+    return False
 
 
 def _new_spelling(pin: Pin, seen: Seen, found: Pin, files: Files, past: Past) -> Pin | None:

@@ -37,13 +37,12 @@ class Runs:
         return None if value is None else range(at := values.index(value), at + length)
 
     def lines(self, run: range) -> tuple[int, int]:
-        return self._parts[run[0]].first_line, self._parts[run[-1]].last_line
+        return self._parts[run[0]].lines()[0], self._parts[run[-1]].lines()[1]
 
     def on_lines(self, first: int, last: int) -> range | None:
         """Give the run on these lines, with enough around it to tell it from any copy."""
-        own = [
-            n for n, p in enumerate(self._parts) if p.first_line <= last and first <= p.last_line
-        ]
+        spans = (part.lines() for part in self._parts)
+        own = [n for n, (start, end) in enumerate(spans) if start <= last and first <= end]
         margin = 0
         while own:
             # What stands above a line usually says which one it is, as a table's name does.

@@ -69,7 +69,7 @@ def _sections(headings: list[tuple[int, str, int]], blocks: list[Part]) -> Itera
         own = blocks[start : next((it[2] for it in later if it[0] <= level), len(blocks))]
         syntax = content_hash(*(block.syntax() for block in own[1:]))
         yield plain_part(
-            ".".join(n for _, n in around), own[0].first_line, own[-1].last_line, syntax
+            ".".join(n for _, n in around), own[0].lines()[0], own[-1].lines()[1], syntax
         )
 
 
@@ -133,11 +133,11 @@ def toml_outline(text: str) -> Outline:
                 yield from keys(item, prefix)
         for key, inner in value.items() if isinstance(value, dict) else ():
             # A key in an inline table has no line of its own.
-            first, last = spans.get(prefix + key, (0, 0))
-            yield Part(prefix + key, first, last, partial(_toml_value, inner))
+            lines = partial(spans.setdefault, prefix + key, (0, 0))
+            yield Part(prefix + key, lines, partial(_toml_value, inner))
             yield from keys(inner, f"{prefix}{key}.")
 
-    whole = Part("", 0, 0, partial(_toml_value, document))
+    whole = Part("", lambda: (0, 0), partial(_toml_value, document))
     return Outline(list(keys(document, "")), lambda: [whole], str)
 
 

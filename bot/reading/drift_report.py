@@ -17,9 +17,8 @@ def drifted_pins(
     news = {r: [s for s in states.get(r.key, ()) if s.state != "unchanged"] for r in records}
     found = {record: pins for record, pins in news.items() if pins}
     traced = [r for r, pins in found.items() if any(s.state != "unknown" for s in pins)]
-    found |= {
-        record: list(map(drift.with_commit, found[record])) for record in traced[:MOST_TRACED]
-    }
+    if len(traced) <= MOST_TRACED:
+        found |= {record: list(map(drift.with_commit, found[record])) for record in traced}
     authors = drift.authors(list({s.commit for ss in found.values() for s in ss if s.commit}))
     return {
         record: [

@@ -11,27 +11,24 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from bot.contract.evidence import has_drifted, needs_baseline, path_pins, seen_by
+from bot.contract.evidence import needs_baseline, path_pins, seen_by
 from bot.contract.findings import Finding
 from bot.contract.ids import id_key, words_like_ids
 from bot.contract.memory import Memory
-from bot.contract.memory_file import MemoryFile, read_memory_text
+from bot.contract.memory_file import MemoryFile
 from bot.contract.records import Record
 from bot.errors import CannotRun
 from bot.reading.load import damage, damage_line, only_public
 from bot.reading.shared import all_snapshots, shared_names, shared_snapshots
 from bot.reading.shared_clones import OriginRemote, SharedClone
 from bot.repository.checkout import Checkout
-from bot.repository.drift import Drift
 from bot.search.index import SHARED, SearchEntry, SearchIndex, Source
 from bot.search.records import index_of
 from bot.views import index as listing
 from bot.views.index_formats import line_parts
 from bot.views.record_text import Draft
-from bot.views.results import Result, Results
+from bot.views.results import Result
 from bot.views.snapshot import Snapshot, no_drift
-
-_NOT_COMPARED = "Cited code was not compared, so any record may have drifted. Run `onrecord drift`."
 
 
 def update(
@@ -165,22 +162,3 @@ def _for_drift(record: Record) -> str:
     fields = {name: line.text for name, line in record.field_lines.items()}
     statement = record.statement if needs_baseline(record) else ""
     return Draft(record.written_date, record.kind, record.id, "current", fields, statement).text
-
-
-def mark_drifted(root: Path, found: Results) -> Results:
-    own = Checkout(root)
-    for name in {result["checkout"] for result in found.results if result["citing"]}:
-        citing = {
-            record: result
-            for result in found.results
-            if result["checkout"] == name
-            for record in read_memory_text(result["file"], result["citing"]).records
-        }
-        try:
-            checkout = OriginRemote(root).clone_of(own.config.shared[name]) if name else own
-            states = Drift.of(checkout).states(list(citing)) if checkout.is_git else {}
-        except (CannotRun, OSError):
-            return found._replace(problems=[*found.problems, _NOT_COMPARED])
-        for record, result in citing.items():
-            result["marks"][:0] = ["DRIFTED"] * has_drifted(states.get(record.key, ()))
-    return found

@@ -28,8 +28,10 @@ Answer = TypeVar("Answer")
 
 
 def search(root: Path, today: date, task: Task, limit: int, *, only_close: bool = False) -> Results:
-    found = ask_index(root, today, lambda index: results_in(index, task, limit, only_close))
-    return with_drift(root, found)
+    def ask(index: SearchIndex) -> tuple[Results, list[str]]:
+        return results_in(index, task, limit, only_close), index.settings["memory"]
+
+    return with_drift(root, *ask_index(root, today, ask))
 
 
 def search_for_user(root: Path, today: date, task: Task, limit: int, *, public: bool) -> Results:
@@ -76,7 +78,7 @@ def _remark(ranking: Ranking) -> str:
     return "Nothing is close." + " These only share some of the words." * bool(ranking.matches)
 
 
-def with_drift(root: Path, found: Results) -> Results:
+def with_drift(root: Path, found: Results, patterns: list[str] | None = None) -> Results:
     """Mark what has drifted. While the cited files are as they were, that needs no parser."""
     citing = [result for result in found.results if result["citing"]]
     hashes = (pair for result in citing for pair in result["file_hashes"].items())
@@ -84,9 +86,9 @@ def with_drift(root: Path, found: Results) -> Results:
         was and _file_hash(root / name) == was for name, was in hashes
     ):
         return found
-    from bot.reading.indexing import mark_drifted
+    from bot.reading.drift_marks import mark_drifted
 
-    return mark_drifted(root, found)
+    return mark_drifted(root, found, patterns)
 
 
 def _file_hash(path: Path) -> str:

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import unified_diff
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from bot.contract.evidence import Moves, PinDrift, code_pins, needs_baseline, path_pins
-from bot.contract.fingerprints import Fingerprint
+from bot.contract.fingerprints import Fingerprint, Seen
 from bot.contract.memory import Memory
 from bot.contract.paths import is_memory_path, scope_paths
 from bot.contract.pins import Pin
@@ -22,10 +24,13 @@ from bot.drift.pin_states import (
     whole_path,
 )
 from bot.drift.renames import scope_root
-from bot.repository.baselines import Baselines
-from bot.repository.checkout import Checkout
 from bot.repository.clone import WORK_TREE, CloneReader
 from bot.repository.path_history import PathHistory
+
+# These load the config's library, which is slow, and which a fingerprint does not need.
+if TYPE_CHECKING:
+    from bot.repository.baselines import Baselines
+    from bot.repository.checkout import Checkout
 
 
 class Drift:
@@ -39,16 +44,25 @@ class Drift:
         self, clone: CloneReader, commit: str, patterns: Sequence[str], head: str | None = None
     ) -> None:
         self._clone, self._commit, self._patterns = clone, commit, tuple(patterns)
-        self._texts, self._baselines = clone.texts, Baselines(clone, head or commit, self._patterns)
+        self._texts, self._head = clone.texts, head or commit
         self.files = clone.listing(commit, self._patterns)
         self.history = PathHistory(clone, commit, self.files)
         self._comparer = Comparer(
-            self.files, clone.texts, patterns, self.history, self._baselines.seen
+            self.files, clone.texts, patterns, self.history, self._at_baseline
         )
         self.fingerprint = self._comparer.fingerprint
 
+    @cached_property
+    def _baselines(self) -> "Baselines":
+        from bot.repository.baselines import Baselines
+
+        return Baselines(self._clone, self._head, self._patterns)
+
+    def _at_baseline(self, record: Record, pin: Pin) -> Seen | None:
+        return self._baselines.seen(record, pin)
+
     @classmethod
-    def of(cls, checkout: Checkout) -> "Drift":
+    def of(cls, checkout: "Checkout") -> "Drift":
         """Open a checkout under git. A partial clone fetches nothing for it."""
         clone = checkout.reader(may_fetch=False)
         commit = WORK_TREE if checkout.has_work_tree else checkout.commit("HEAD")
@@ -61,6 +75,8 @@ class Drift:
         )
         unhashed = filter(needs_baseline, records)
         cited = [(record, pin) for record in unhashed for pin in code_pins(record, self._patterns)]
+        if not cited:
+            return self._comparer.states(records)
         untouched = self._baselines.untouched(cited, self.files)
         known = {(r, pin): PinDrift(pin, "unchanged", found=pin) for r, pin in untouched}
         states = self._comparer.states(records, known)

@@ -3,9 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
-from bot.contract.config import Config, GuardConfig, read_config
-from bot.contract.inheritance import given_in
 from bot.contract.limits import MAX_CITED_FILE_BYTES, MAX_CONFIG_BYTES, size
 from bot.contract.memory import Memory
 from bot.contract.memory_file import MemoryFile, read_memory_file
@@ -14,6 +13,10 @@ from bot.contract.secrets import Scan, no_scan
 from bot.contract.text import Unreadable
 from bot.contract.tree import Tree, load_memory, memory_entries
 from bot.drift.files import Files, Texts
+
+# The config's library is slow to load, and the hook reads only code.
+if TYPE_CHECKING:
+    from bot.contract.config import Config
 
 _KEPT_TREES = 12
 
@@ -51,24 +54,21 @@ class Reader(ABC):
         wanted = [blob for blob, length in sizes.items() if length <= most_bytes]
         return {**dict.fromkeys(sizes), **(self._contents(wanted) if wanted else {})}
 
-    def config_at(self, commit: str | None) -> Config | str:
+    def config_at(self, commit: str | None) -> "Config | str":
         """Return the config at this commit, or the reason that it cannot be read."""
         entry = self.tree(commit).get(CONFIG_PATH)
         if entry is None:
-            return MISNAMED if MISNAMED_CONFIG_PATH in self.tree(commit) else Config()
+            return MISNAMED if MISNAMED_CONFIG_PATH in self.tree(commit) else _config(b"")
         return "is a symbolic link" if entry.is_symlink else self.config_in(entry.blob)
 
-    def config_in(self, blob: str) -> Config | str:
+    def config_in(self, blob: str) -> "Config | str":
         data = self.read([blob], MAX_CONFIG_BYTES).get(blob)
-        if data is None:
-            return f"is larger than {size(MAX_CONFIG_BYTES)}"
-        try:
-            return read_config(data)
-        except Unreadable as error:
-            return str(error)
+        return f"is larger than {size(MAX_CONFIG_BYTES)}" if data is None else _config(data)
 
-    def configs_at(self, commit: str | None, owners: Config) -> tuple[Config, Config]:
+    def configs_at(self, commit: str | None, owners: "Config") -> "tuple[Config, Config]":
         """Give the repository's own config at a commit, and what applies of its owner's."""
+        from bot.contract.config import Config, GuardConfig
+
         own = self.config_at(commit)
         if isinstance(own, str):
             # It may have said `revert`, so the owner's default must not switch the guard off.
@@ -76,7 +76,7 @@ class Reader(ABC):
         is_inherited = "memory" in owners.model_fields_set and CONFIG_PATH not in self.tree(commit)
         # Any Markdown at the owner's patterns would otherwise count as private memory.
         if is_inherited and not self.memory_at(commit, owners.memory).records:
-            given = {name: value for name, value in given_in(owners).items() if name != "memory"}
+            given = owners.model_dump(mode="json", exclude_unset=True, exclude={"memory"})
             return own, Config.model_validate(given)
         return own, owners
 
@@ -94,3 +94,12 @@ class Reader(ABC):
     def _memory_files(self, wanted: Tree, scan: Scan) -> dict[str, MemoryFile]:
         blobs = self._contents({entry.blob for entry in wanted.values()}) if wanted else {}
         return {path: read_memory_file(path, blobs[it.blob], scan) for path, it in wanted.items()}
+
+
+def _config(data: bytes) -> "Config | str":
+    from bot.contract.config import read_config
+
+    try:
+        return read_config(data)
+    except Unreadable as error:
+        return str(error)

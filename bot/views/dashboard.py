@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from bot.contract.evidence import Moves, PinDrift, has_drifted
+from bot.contract.evidence import Moves, PinDrift, has_drifted, not_compared
 from bot.contract.fingerprints import Fingerprint
 from bot.contract.memory import Memory
 from bot.contract.pickups import Pickup
@@ -13,7 +13,6 @@ from bot.contract.records import Record
 from bot.contract.rules.steps import drift_remedy, following, ids_after, replacing, verifying
 from bot.contract.secrets import Redactor
 from bot.drift.pin_states import moved_sources
-from bot.views.drift import not_compared
 from bot.views.listing import Listing
 from bot.views.posts import fitted
 from bot.views.templates import render

@@ -1,35 +1,24 @@
 """Render the records whose cited code has changed or moved, for `drift` and `show`."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.contract.evidence import PinDrift, has_drifted
+from bot.contract.evidence import PinDrift, has_drifted, not_compared
 from bot.contract.records import Record
 from bot.contract.text import counted, printable
 from bot.views.results import tag_json
 from bot.views.snapshot import Row, Snapshot, tag_for
 from bot.views.tables import shortened
 
-# Finding the commit behind a change reads the history, so `drift` does it for this many records.
-MOST_TRACED = 20
+# Finding the commit behind a change reads the history, so `drift` does it for at most so many.
+MOST_TRACED = 50
+_UNTRACED = "To see who changed the code, narrow this with `--path`, or run `onrecord show ID`."
 _ADVICE = {
     "changed": "If a record still holds, run `onrecord verify ID`. If not, supersede or "
     "withdraw it.",
     "gone": "A record whose evidence is gone stays listed until it is superseded or withdrawn.",
     "moved": "`onrecord check --fix` corrects the paths that have moved.",
 }
-
-
-def not_compared(states: Iterable[Sequence[PinDrift]]) -> str:
-    """Say how many records could not be compared and why, given the pins of each."""
-    unknown = ([pin.reason for pin in pins if pin.state == "unknown"] for pins in states)
-    reasons = Counter(own[0] for own in unknown if own)
-    if not reasons:
-        return ""
-    others = ", or for another reason that `onrecord drift` gives" * (len(reasons) > 1)
-    why = f"because a cited file {reasons.most_common(1)[0][0]}{others}"
-    return f"{counted(reasons.total(), 'record')} could not be compared, {why}."
 
 
 @dataclass(frozen=True)
@@ -99,7 +88,7 @@ class DriftReport:
         closing = [
             opening + verdict if count or not unknown else opening,
             *filter(None, [unknown]),
-            *["`onrecord show ID` names the commit for any that has none."] * (count > MOST_TRACED),
+            *[_UNTRACED] * (count > MOST_TRACED),
             *(advice for state, advice in _ADVICE.items() if state in states),
         ]
         return "\n\n".join(filter(None, [*blocks, "\n".join(closing), self._tag]))

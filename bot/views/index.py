@@ -9,13 +9,13 @@ from functools import cache, partial
 from itertools import filterfalse
 from typing import Literal
 
+from bot.contract.evidence import not_compared
 from bot.contract.memory import Memory
 from bot.contract.paths import concerns, is_project_wide, scope_paths
 from bot.contract.records import Record
 from bot.contract.text import counted
 from bot.search.index import SearchEntry
 from bot.search.records import entry_of
-from bot.views.drift import not_compared
 from bot.views.handoffs import HandoffList, HandoffView
 from bot.views.snapshot import Row, Snapshot, tag_for
 

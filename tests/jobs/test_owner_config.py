@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks import allowance
+from tests.cli.conftest import folder as folder
 from tests.support.publication import PRIVATE, on_github, posts, verdict
 from tests.support.samples import CONFIG, MEMORY, record, rules_in
 
@@ -160,3 +161,18 @@ def test_the_call_targets_hold_under_an_owners_config(world, bot):
     paid = allowance.count_actions(world, bot, "private records")
     assert {it: calls for it, calls in paid.items() if len(calls) > allowance.TARGETS[it]} == {}
     assert not [call for calls in paid.values() for call in calls if ".github" in call]
+
+
+def test_a_terminal_with_a_token_goes_by_it_too(world, folder, onrecord, monkeypatch):
+    owners(world, "strict: true")
+    folder.git("remote", "add", "origin", world.git_url(world.create_repo().full_name))
+    folder.commit({CONFIG: "public: false\n"})
+    folder.write(GAP)
+    monkeypatch.setenv("ONRECORD_FORGE", world.forge)
+    monkeypatch.setenv("ONRECORD_FORGE_URL", world.forge_url)
+    without = onrecord("check", "--base=main")
+    assert (without.code, without.err.count("\n")) == (0, 1)
+    assert "owner's config" in without.err and "was not read" in without.err
+    monkeypatch.setenv("ONRECORD_TOKEN", world.owner.token)
+    checked = onrecord("check", "--base=main")
+    assert (checked.code, checked.err) == (1, "")
