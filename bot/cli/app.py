@@ -8,6 +8,7 @@ from typer.core import TyperCommand
 
 from bot.cli import COMMANDS, SUBCOMMANDS, load
 from bot.cli.about import DESCRIPTION, OPTIONS, print_version
+from bot.git.run import refuse_old_git
 
 
 def value_name(parameter: Any) -> str:
@@ -58,4 +59,4 @@ def _global_options(
         bool, typer.Option("--version", callback=_exit_with_version, help=OPTIONS["--version"])
     ] = False,
 ) -> None:
-    pass
+    refuse_old_git()

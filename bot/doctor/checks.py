@@ -10,7 +10,7 @@ from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import code, counted, listed
 from bot.errors import CannotRun
 from bot.forge.diagnosis import Diagnosis, Inspector
-from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone, Untrusted
+from bot.forge.errors import ForgeError, NotFound, Refused, RepositoryGone, TooOld, Untrusted
 from bot.forge.protocol import Forge
 from bot.forge.values import FULL_NAME, Repository, User
 from bot.git.run import GitFailed
@@ -38,6 +38,8 @@ def diagnose(looks: Mapping[str, Callable[[], Diagnosis | None]]) -> Results:
 def credentials(forge: Forge) -> Diagnosis:
     try:
         return Diagnosis("ok", f"The bot is {forge.me().login}.")
+    except TooOld as error:
+        return Diagnosis("error", f"{error}.", "Upgrade it.")
     except Refused as error:
         remedy = "Check ONRECORD_FORGE, ONRECORD_FORGE_URL, and the token or the App's key."
         return Diagnosis("error", f"{error}.", remedy)

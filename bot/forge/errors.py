@@ -35,6 +35,10 @@ class Refused(ForgeError):
     """The failure is lasting, as a missing permission, a policy or a bad token is."""
 
 
+class TooOld(Refused):
+    """The forge's version lacks something that the bot needs."""
+
+
 class NotFound(Refused):
     """The forge answered 404 or 410, as it also does for what the bot may not see."""
 

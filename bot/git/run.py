@@ -14,6 +14,9 @@ from typing import IO
 
 from bot.errors import CannotRun
 
+# From this version on, GIT_CONFIG_GLOBAL keeps a user's settings away from the bot's clones.
+_OLDEST = (2, 32)
+
 
 class GitFailed(CannotRun):
     pass
@@ -96,6 +99,14 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
 
 def git_line(folder: Path, *arguments: str) -> str:
     return git(folder, *arguments).decode(errors="replace").strip()
+
+
+def refuse_old_git() -> None:
+    """Stop if git is too old. If there is none, the first call that needs it says so."""
+    with suppress(GitFailed), stream_git((), ["version"]) as output:
+        found = re.search(r"(\d+)\.(\d+)", output.read().decode(errors="replace"))
+        if found and (int(found[1]), int(found[2])) < _OLDEST:
+            raise CannotRun(f"git {found[0]} is too old: onrecord needs 2.{_OLDEST[1]} or later.")
 
 
 def git_unattended(arguments: Sequence[str], env: Mapping[str, str], seconds: float) -> None:

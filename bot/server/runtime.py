@@ -1,5 +1,6 @@
 """Start and stop the database, the workers and the timers, also when the settings change."""
 
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
@@ -115,6 +116,12 @@ class AppState:
         self._changing = threading.RLock()
 
     def start(self) -> None:
+        # The queue uses `RETURNING`.
+        if self.settings.database_url is None and sqlite3.sqlite_version_info < (3, 35):
+            raise CannotRun(
+                f"Python's SQLite {sqlite3.sqlite_version} is too old: the bot needs 3.35 or "
+                "later. Use a Python that has one, or set ONRECORD_DATABASE_URL to use PostgreSQL."
+            )
         if self.settings.has_credentials:
             self.apply(self.settings)
             return

@@ -93,6 +93,7 @@ def test_a_bad_setting_is_named(given, variable):
 
 @pytest.mark.parametrize("typed", [f"{ROOT}/", f"{ROOT}/api/v1", f"{ROOT}/api/v1/"])
 def test_settings_work_as_people_paste_them(respx_mock, typed):
+    respx_mock.get(f"{ROOT}/api/v1/version").respond(json={"version": "1.25.5"})
     route = respx_mock.get(f"{ROOT}/api/v1/user", headers={"authorization": f"token {TOKEN}"})
     route.respond(json={"id": 1, "login": "bot"})
     with closing(connect(settings(forge_url=typed, token=f"{TOKEN}\n"))) as forge:

@@ -11,14 +11,18 @@ _NOT_PASSED_ON = {"host", "content-length", "content-encoding", "transfer-encodi
 
 
 @contextmanager
-def gateway(forge_url, *, tls=None, rewrite=lambda target, body: body):
-    """Gives its URL. `tls` is a server's context. `rewrite` gives each answer's body, or all of it."""
+def gateway(forge_url, *, tls=None, rewrite=lambda target, body: body, ask=lambda target: target):
+    """Gives its URL. `tls` is a server's context. `rewrite` gives each answer's body, or all of it.
+
+    `ask` gives the path and query that the forge is asked for.
+    """
 
     def passed_on(headers):
         return {name.title(): it for name, it in headers.items() if name not in _NOT_PASSED_ON}
 
     def answer(method, target, headers, body):
-        found = client.request(method, forge_url + target, headers=passed_on(headers), content=body)
+        url = forge_url + ask(target)
+        found = client.request(method, url, headers=passed_on(headers), content=body)
         if isinstance(rewritten := rewrite(target, found.content), Response):
             return rewritten
         return Response(found.status_code, rewritten, passed_on(found.headers))

@@ -77,8 +77,8 @@ class Client:
                 answer = read(dict[str, Any], answer).get(key, "missing")
             items = read(Many[dict[str, Any]], answer)
             # An item added meanwhile pushes one that was already seen onto the next page.
-            new = [item for item in items if str(item.get("id")) not in seen]
-            seen.update(str(item.get("id")) for item in new)
+            new = [item for item in items if _identity(item) not in seen]
+            seen.update(map(_identity, new))
             yield from (read(shape, item) for item in new)
             total = response.headers.get("x-total-count", "")
             if not new or (total.isdecimal() and len(seen) >= int(total)):
@@ -96,3 +96,7 @@ class Client:
 
     def close(self) -> None:
         self._http.close()
+
+
+def _identity(item: dict[str, Any]) -> str:
+    return str(item.get("id", item.get("sha")))

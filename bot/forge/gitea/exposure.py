@@ -11,7 +11,7 @@ from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.exposure import Attachment, ForgeText, Fork, Forks, GitRemote, Push, Unread
 from bot.forge.gitea.feed import Feed
 from bot.forge.gitea.repo_client import RepoClient
-from bot.forge.gitea.shapes import BRIEF, Commit
+from bot.forge.gitea.shapes import BRIEF, DatedCommit
 from bot.forge.gitea.texts import Texts, changed_issues, or_unread, timeline
 from bot.forge.shapes import Shape, Time
 from bot.forge.values import Focus
@@ -26,18 +26,6 @@ ANONYMOUS_PROBES = {"code": "/branches", "issues": "/issues", "wiki": "/wiki/pag
 class _Fork(Shape):
     html_url: str
     created_at: Time
-
-
-class _Signature(Shape):
-    date: Time
-
-
-class _Signatures(Shape):
-    committer: _Signature
-
-
-class _DatedCommit(Commit):
-    commit: _Signatures
 
 
 class GiteaExposure:
@@ -88,7 +76,7 @@ class GiteaExposure:
         if info.mirror:
             return True
         try:
-            found = self._repo.get(_DatedCommit, f"/git/commits/{commit}", **BRIEF)
+            found = self._repo.get(DatedCommit, f"/git/commits/{commit}", **BRIEF)
         except NotFound:
             return False
         age = found.commit.committer.date - info.created_at

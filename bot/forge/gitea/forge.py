@@ -1,19 +1,27 @@
 """Implement the calls to Gitea that concern the whole token, such as listing repositories."""
 
+import re
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from bot.forge.errors import NotFound
+from bot.forge.errors import NotFound, TooOld
 from bot.forge.gitea.client import Client
 from bot.forge.gitea.events import read_event
 from bot.forge.gitea.repo import GiteaRepo
 from bot.forge.gitea.repo_client import RepoCache
 from bot.forge.gitea.shapes import RepositoryShape
 from bot.forge.protocol import Repo
-from bot.forge.shapes import UserShape
+from bot.forge.shapes import Shape, UserShape
 from bot.forge.values import FULL_NAME, Activity, Event, RepoKey, Repository, User
+
+# Before it, Gitea cannot compare two commits by their ids, so no pull request can be checked.
+_OLDEST = (1, 23)
+
+
+class _Server(Shape):
+    version: str
 
 
 class GiteaForge:
@@ -61,7 +69,12 @@ class GiteaForge:
 
     @cached_property
     def _me(self) -> User:
-        return self._client.get(UserShape, "/user").value()
+        user = self._client.get(UserShape, "/user").value()
+        # Forgejo's own number comes first, as in `11.0.1+gitea-1.22.0`.
+        found = re.match(r"v?(\d+)\.(\d+)", self._client.get(_Server, "/version").version)
+        if found and (int(found[1]), int(found[2])) < _OLDEST:
+            raise TooOld(f"Gitea {found[0]} is too old: onrecord needs 1.{_OLDEST[1]} or later")
+        return user
 
     def _search(self, **query: bool) -> list[RepositoryShape]:
         # By the bot's id and not by each owner's: one search covers them all, and it follows a

@@ -13,7 +13,7 @@ from pydantic import BeforeValidator
 from bot.forge import http
 from bot.forge.errors import NotFound, Refused, Unavailable
 from bot.forge.gitea.repo_client import RepoClient
-from bot.forge.gitea.shapes import BRIEF, Commit, GiteaPull, ObjectId, Sha
+from bot.forge.gitea.shapes import BRIEF, Commit, DatedCommit, GiteaPull, ObjectId
 from bot.forge.shapes import Many, ReviewShape, Shape, verdicts
 from bot.forge.values import Branch, Comparison, PullRequest, PullSurvey, Review, TreeEntry
 from bot.git.objects import blob_id
@@ -73,8 +73,10 @@ class Objects:
             return None
 
     def commit_before(self, branch: str, when: datetime) -> str | None:
-        query = {"sha": branch, "until": when.isoformat(), "limit": 1, **BRIEF}
-        return next((each.sha for each in self._repo.get(list[Sha], "/commits", **query)), None)
+        # Forgejo, and Gitea before 1.25, ignore `until` and start at the tip.
+        query: dict[str, Any] = {"sha": branch, "until": when.isoformat(), **BRIEF}
+        commits = self._repo.pages(DatedCommit, "/commits", **query)
+        return next((each.sha for each in commits if each.commit.committer.date <= when), None)
 
     def tree(self, commit: str) -> Mapping[str, TreeEntry]:
         files = {

@@ -94,6 +94,8 @@ class Asset(Shape):
     name: str
     size: int
     created_at: Time
+    # On Forgejo, an `external` one is a link to another host.
+    type: str = "attachment"
 
 
 class GiteaIssue(IssueShape):
@@ -123,6 +125,18 @@ class Sha(Shape):
 
 class Commit(Sha):
     parents: Many[Sha]
+
+
+class _Signature(Shape):
+    date: Time
+
+
+class _Signatures(Shape):
+    committer: _Signature
+
+
+class DatedCommit(Commit):
+    commit: _Signatures
 
 
 class TimelineEntry(CommentShape):

@@ -166,4 +166,5 @@ class Texts:
                 asset.uuid, f"{folder}/{asset.uuid}", asset.name, asset.size, asset.created_at
             )
             for asset in assets
+            if asset.type != "external"
         )

@@ -44,6 +44,7 @@ class _Commit(Sha):
 
 class _Comparison(Shape):
     merge_base_commit: Sha
+    total_commits: int
     commits: list[Sha]
 
 
@@ -79,7 +80,11 @@ class Pulls:
         if response.status_code in _DIFF_TOO_LARGE:
             return self._compare_histories(base, head)
         found = body_of(_Comparison, response)
-        return Comparison(found.merge_base_commit.sha, frozenset(c.sha for c in found.commits))
+        commits = found.commits
+        # Unless it is asked for pages, GitHub lists at most 250.
+        if len(commits) < found.total_commits:
+            commits = list(self._repo.api.each(Sha, path, within="commits"))
+        return Comparison(found.merge_base_commit.sha, frozenset(each.sha for each in commits))
 
     def _compare_histories(self, base: str, head: str) -> Comparison:
         """Read both histories, newest first, until each line of the head's has met the base's."""

@@ -3,7 +3,7 @@
 import base64
 
 from tests.support.fake_github.git import EMPTY_TREE
-from tests.support.fake_github.web import ApiError, not_found, route
+from tests.support.fake_github.web import ApiError, Response, not_found, route
 
 READ = "contents:read"
 
@@ -79,12 +79,12 @@ def compare(request, base, head):
         raise ApiError(404, f"No common ancestor between {base} and {head}.")
     if status := request.hub.limits.large_diff_status:
         raise ApiError(status, "Server Error: Sorry, this diff is taking too long to generate.")
-    commits = repo.git.between(base, head)
-    return {
-        "merge_base_commit": {"sha": merge_base},
-        "total_commits": len(commits),
-        "commits": [{"sha": each} for each in commits[-request.hub.limits.compare_commits :]],
-    }
+    commits = [{"sha": each} for each in repo.git.between(base, head)]
+    answer = {"merge_base_commit": {"sha": merge_base}, "total_commits": len(commits)}
+    if request.query.keys().isdisjoint({"page", "per_page"}):
+        return answer | {"commits": commits[-request.hub.limits.compare_commits :]}
+    page = request.page(commits)
+    return Response(200, answer | {"commits": page.body}, page.headers)
 
 
 @route("GET", "~/activity", READ)
