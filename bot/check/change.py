@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 from bot.contract.change import Change
 from bot.contract.checker import Report, Verify, check_change
 from bot.contract.config import Config
+from bot.contract.documents import GonePaths
 from bot.contract.evidence import CodeChange
 from bot.contract.inheritance import inherited
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES
@@ -18,6 +20,10 @@ from bot.repository.clone import WORK_TREE, CloneReader
 from bot.repository.drift import Drift
 from bot.repository.reader import Reader
 from bot.scanner import scan
+
+# The readers of documents take time to load, and most changes remove no file.
+if TYPE_CHECKING:
+    from bot.repository.documents import Documents
 
 # Gives a clone that has a commit. On a server that takes a fetch, so few changes ask for it.
 CloneWith = Callable[[str], CloneReader]
@@ -113,6 +119,7 @@ class ChangeCheck:
             config_problem=(self._config_problem, "") if self._config_problem else None,
             edited_entries=self._edited_entries(),
             code=self.code,
+            documents=self._outdated_documents(),
         )
         return check_change(self.change, self.config, facts, pins)
 
@@ -140,12 +147,23 @@ class ChangeCheck:
             at_head_commit=partial(drift, commits.head, commits.head) if has_steps else None,
         ).effects()
 
+    @cached_property
+    def documents(self) -> "Documents":
+        from bot.repository.documents import Documents
+
+        return Documents(self.files, self.commits.head, self.config, self.merged)
+
+    def _outdated_documents(self) -> GonePaths:
+        commits = self.commits
+        if self.files.tree(commits.merge_base).keys() <= self.files.tree(commits.head).keys():
+            return GonePaths()
+        return self.documents.outdated_since(commits.merge_base, commits.tip)
+
     def _edited_entries(self) -> list[EditedEntry]:
         before, after = self.files.tree(self.commits.merge_base), self.files.tree(self.commits.head)
-        sources = {record.source_file or "" for record in self.merged.records}
         versions = {
             path: (before[path].blob, after[path].blob)
-            for path in sorted(sources.intersection(self.changed_paths))
+            for path in sorted(self.merged.source_files.intersection(self.changed_paths))
             if path in before and path in after
         }
         if not versions:

@@ -13,7 +13,7 @@ from bot.contract.checker import Report, check_handoff, check_memory, in_order
 from bot.contract.config import Config
 from bot.contract.editor import with_fixes
 from bot.contract.evidence import path_pins
-from bot.contract.findings import Finding, FollowMoves, finding_on
+from bot.contract.findings import Finding, FollowMoves, correcting, finding_on
 from bot.contract.handoff import Handoff
 from bot.contract.memory import Memory
 from bot.contract.paths import concerns, governing, is_project_wide
@@ -168,6 +168,21 @@ def earlier_moves(checkout: Checkout, memory: Memory) -> list[Finding]:
         replace(finding_on(record, "names a path that has moved."), fix=FollowMoves(record, found))
         for record, found in moves.items()
     ]
+
+
+def moves_in_documents(checkout: Checkout, memory: Memory) -> list[Finding]:
+    """Find the moved paths that instructions and notes name, as findings with a fix."""
+    from bot.repository.documents import Documents
+
+    gone = Documents.of(checkout, memory).gone().found if checkout.is_git else ()
+    return [Finding("A path has moved.", it.file, it.line, fix=correcting([it])) for it in gone]
+
+
+def count_documents(checkout: Checkout) -> int:
+    from bot.repository.documents import Documents
+
+    lenient = replace(checkout, is_lenient=True)
+    return len(Documents.of(lenient, Memory()).sorts) if checkout.is_git else 0
 
 
 def concerned_since(checkout: Checkout, memory: Memory, base: str) -> set[str]:

@@ -16,7 +16,9 @@ from bot.check.work_tree import (
     apply_fixes,
     check_checkout,
     check_handoff_in,
+    count_documents,
     earlier_moves,
+    moves_in_documents,
 )
 from bot.cli.options import (
     Format,
@@ -79,9 +81,14 @@ def check(
     owners, unread = owners_config(checkout.root) if base and checkout.is_git else (None, "")
     run = partial(check_checkout, checkout, paths or (), base, facts, strict=strict, owners=owners)
     with gc_paused():
-        checked = _fixed(checkout, run) if fix else run()
+        checked = _fixed(checkout, run, with_documents=not paths) if fix else run()
     problem = _nothing_found(checked, paths or [])
-    _print(checked, format, is_empty=not checked.memory.files)
+    documents = 0 if paths or checked.memory.records else count_documents(checkout)
+    _print(checked, format, documents)
+    problem = None if documents else problem
+    if documents and base is None:
+        hint = "The contract does not judge documents. `onrecord drift` checks their paths."
+        print(f"onrecord: {hint}", file=sys.stderr)
     if not public:
         warn_if_unknown(visibility, checked.memory)
     ignored = "" if paths else why_ignored(checkout, (file.path for file in checked.memory.files))
@@ -90,19 +97,23 @@ def check(
     raise typer.Exit(1 if checked.report.at("error") else NOTHING_FOUND if problem else 0)
 
 
-def _fixed(checkout: Checkout, run: Callable[[], CheckOutcome]) -> CheckOutcome:
+def _fixed(
+    checkout: Checkout, run: Callable[[], CheckOutcome], *, with_documents: bool
+) -> CheckOutcome:
     with locked(checkout):
         checked = run()
         if fixed := apply_fixes(checkout, checked.report.findings):
             checked = run()
-        if followed := apply_fixes(checkout, earlier_moves(checkout, checked.memory)):
+        moves = earlier_moves(checkout, checked.memory)
+        moves += moves_in_documents(checkout, checked.memory) if with_documents else ()
+        if followed := apply_fixes(checkout, moves):
             checked = run()
         if fixed := fixed + followed:
             print(f"Fixed {counted(fixed, 'finding')}.", file=sys.stderr)
         return checked
 
 
-def _print(checked: CheckOutcome, format: CheckFormat, *, is_empty: bool) -> None:
+def _print(checked: CheckOutcome, format: CheckFormat, documents: int) -> None:
     report, memory = checked.report, checked.memory
     if format == CheckFormat.JSON:
         print_json(
@@ -115,7 +126,9 @@ def _print(checked: CheckOutcome, format: CheckFormat, *, is_empty: bool) -> Non
         )
     elif format == CheckFormat.GITHUB:
         print_annotations(report.findings)
-    elif report.findings or not is_empty:
+    elif documents and not memory.files:
+        print_text(report, f"No record, and {counted(documents, 'document')}")
+    elif report.findings or memory.files:
         read = counted(len(memory.records), "record")
         if memory.legacy_entries:
             read += f" and {counted(len(memory.legacy_entries), 'legacy entry', 'legacy entries')}"

@@ -1,5 +1,6 @@
 """Define `onrecord drift`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from bot.reading.drift_report import drifted_pins
 from bot.reading.load import snapshot_of
 from bot.reading.paths import code_paths
 from bot.repository.checkout import Checkout
+from bot.repository.documents import Documents
 from bot.repository.drift import citing
 from bot.views.drift import DriftReport
 
@@ -22,19 +24,25 @@ from bot.views.drift import DriftReport
 def drift(
     path: Annotated[
         list[str] | None,
-        typer.Option("--path", metavar="PATH", help="Only records that cite or govern this path."),
+        typer.Option("--path", metavar="PATH", help="Only what concerns this path."),
     ] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
-    """List the records whose cited code has changed since they were written or verified."""
+    """List records whose cited code has changed, and documents that name a path that has gone."""
     checkout = Checkout.around(Path.cwd())
     if not checkout.is_git:
         raise CannotRun("This is no git checkout, so git cannot say which files are the project's.")
     paths = code_paths(checkout.root, path or (), Path.cwd())
     with gc_paused():
-        (snapshot,) = to_show(checkout, [snapshot_of(checkout, today_or(None))], public=False)
+        snapshot = snapshot_of(checkout, today_or(None))
+        documents = Documents.of(checkout, snapshot.memory)
+        gone, sorts = documents.gone(), Counter(documents.sorts.values())
+        if snapshot.memory.files or not sorts:
+            to_show(checkout, [snapshot], public=False)
+    if paths:
+        gone = gone._replace(found=[it for it in gone.found if concerns([it.file, it.path], paths)])
     wanted = [r for r in citing(snapshot.memory) if not paths or _is_about(r, paths)]
-    report = DriftReport(snapshot, drifted_pins(checkout, wanted), len(wanted))
+    report = DriftReport(snapshot, drifted_pins(checkout, wanted), len(wanted), gone, sorts)
     if format == Format.JSON:
         print_json(**report.as_json())
     else:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
@@ -20,7 +21,9 @@ from bot.contract.text import Unreadable, decode
 from bot.errors import CannotRun
 from bot.git.run import GitFailed, git
 from bot.repository.checkout import Checkout
+from bot.repository.documents import Documents
 from bot.repository.files import make_folder, replace_file
+from bot.views.drift import documents_in_words, not_looked_at
 from bot.views.templates import render
 from bot.writing.naming import why_ignored
 from bot.writing.remote_visibility import visibility_of
@@ -83,6 +86,7 @@ def init(
             raise CannotRun(f"{name} is behind a link that leads out of the repository.")
     # Every file is read before any is written, so that one which does not parse stops them all.
     edited = _edited(places, edits)
+    found = _documents_found(checkout) if checkout.is_git else ""
     created = [name for name, text in files.items() if _create(places[name], text)]
     for name in files:
         print(f"{'Created' if name in created else 'Kept   '} {name}")
@@ -103,6 +107,18 @@ def init(
         print("\nThe MCP server needs the MCP SDK. Install onrecord with its extra: onrecord[mcp].")
     if WORKFLOW_PATH in created and not action:
         print(f"\nIn the workflow, replace {_PLACEHOLDER} with your copy of onrecord and a commit.")
+    if found:
+        print(f"\n{found}")
+
+
+def _documents_found(checkout: Checkout) -> str:
+    documents = Documents.of(checkout, checkout.memory())
+    if not (sorts := Counter(documents.sorts.values())):
+        return ""
+    gone = documents.gone()
+    steps = ["`onrecord drift` lists those paths."] * bool(gone.found)
+    steps += ["`onrecord search WORDS` finds what was decided."] * (set(sorts) != {"instruction"})
+    return "\n".join([documents_in_words(sorts, gone), *not_looked_at(gone), *steps])
 
 
 def _yaml_list(*texts: str) -> str:

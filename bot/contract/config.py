@@ -139,15 +139,24 @@ class IndexConfig(_Section):
     )
 
 
+_Patterns = Annotated[
+    tuple[Annotated[str, Field(max_length=300), AfterValidator(_pattern)], ...],
+    BeforeValidator(_as_list),
+]
+
+
 class Config(_Section):
-    memory: Annotated[
-        tuple[Annotated[str, Field(max_length=300), AfterValidator(_pattern)], ...],
-        BeforeValidator(_as_list),
-    ] = Field(
+    memory: _Patterns = Field(
         (DEFAULT_MEMORY,),
         min_length=1,
         max_length=50,
         description="Patterns of the memory files. A folder stands for the Markdown files in it.",
+    )
+    documents: _Patterns | None = Field(
+        None,
+        max_length=50,
+        description="Patterns of the ADRs, notes and agents' instructions, in place of the usual "
+        "folders. `[]` reads none.",
     )
     strict: bool = Field(False, description="Whether gaps in a record are errors.")
     layout: Annotated[Literal["shared-file", "file-per-record"], BeforeValidator(_word)] = Field(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.contract.fields import FIELD_LINE
-from bot.contract.findings import Finding, FollowMoves, MarkSuperseded, ShortenHash
+from bot.contract.findings import CorrectPaths, Finding, FollowMoves, MarkSuperseded, ShortenHash
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_text
 from bot.contract.records import Record
@@ -56,6 +56,10 @@ class Editor:
 
     def replace_in_line(self, number: int, old: str, new: str) -> None:
         self._lines[number - 1] = self._lines[number - 1].replace(old, new)
+
+    def replace_path(self, number: int, old: str, new: str) -> None:
+        whole = rf"(?<![\w@.+/-]){re.escape(old)}(?![\w@+-]|[./][\w.])"
+        self._lines[number - 1] = re.sub(whole, lambda _: new, self._lines[number - 1])
 
     def text(self) -> str:
         parts, end = [], "\n"
@@ -111,6 +115,10 @@ def _edited(text: str, findings: Sequence[Finding]) -> str:
             case FollowMoves(record, moves):
                 for name in FOLLOWING:
                     editor.edit_field(record, name, partial(with_moves, name=name, moves=moves))
+            case CorrectPaths(gone):
+                for each in gone:
+                    for old, new in each.corrections.items():
+                        editor.replace_path(each.line, old, new)
             case ShortenHash(long, short) if finding.line:
                 editor.replace_in_line(finding.line, long, short)
     return editor.text()

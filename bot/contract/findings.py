@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.contract.documents import GonePath
 from bot.contract.evidence import Moves
 from bot.contract.file_tags import private_tag
 from bot.contract.records import Record
@@ -31,8 +32,13 @@ class FollowMoves:
     moves: Moves
 
 
+@dataclass(frozen=True, slots=True)
+class CorrectPaths:
+    gone: tuple[GonePath, ...]
+
+
 # Only what takes no judgement. A value that an author must know is never suggested.
-Fix = MarkSuperseded | ShortenHash | FollowMoves
+Fix = MarkSuperseded | ShortenHash | FollowMoves | CorrectPaths
 
 
 @dataclass(slots=True, eq=False)
@@ -76,6 +82,11 @@ def finding_on(record: Record, says: str, field: str | None = None, detail: str 
         about=f"{record.key} {detail}",
         records=(record,),
     )
+
+
+def correcting(gone: Iterable[GonePath]) -> CorrectPaths | None:
+    fixable = tuple(each for each in gone if each.corrections)
+    return CorrectPaths(fixable) if fixable else None
 
 
 def ids(records: list[Record]) -> list[str]:

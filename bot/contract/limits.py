@@ -13,6 +13,9 @@ MAX_CONFIG_BYTES = 64 * 2**10
 MAX_CITED_FILE_BYTES = 2**20
 # Brackets inside each other, in a cited file. The parser's time grows with the square of this.
 MAX_CITED_DEPTH = 200
+# A larger document is skipped, and so are those past the first so many.
+MAX_DOCUMENT_BYTES = 2**20
+MAX_DOCUMENTS = 5_000
 MAX_PINS = 100
 MAX_STATEMENT_CHARACTERS = 4_000
 # Distinct pins that one check looks up. The rest are reported as unchecked.

@@ -49,6 +49,11 @@ class Memory:
     def legacy_entries(self) -> list[Passage]:
         return [entry for file in self.files for entry in file.legacy_entries]
 
+    @cached_property
+    def source_files(self) -> set[str]:
+        """Give the files from which records were imported."""
+        return {record.source_file for record in self.records if record.source_file}
+
     @property
     def secrets(self) -> list[Secret]:
         return [secret for file in self.files for secret in file.secrets]

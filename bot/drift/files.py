@@ -36,6 +36,11 @@ class Files:
     def _by_name(self) -> dict[str, list[str]]:
         return grouped(self.paths, base_name)
 
+    @cached_property
+    def names(self) -> set[str]:
+        """Give the names of all files and folders."""
+        return {name for path in self.blobs for name in path.split("/")}
+
     def named(self, name: str) -> list[str]:
         return self._by_name.get(name, [])
 

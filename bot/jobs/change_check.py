@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 
 from bot.audit.freshness import fresh_verdict
@@ -21,6 +22,7 @@ from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Una
 from bot.forge.values import MAX_BODY_BYTES, Annotation, Branch, CheckResult, Conclusion
 from bot.jobs.history import history_of
 from bot.jobs.pins import ForgePins
+from bot.repository.documents import Documents
 from bot.views.findings import Links, Summary, check_summary, check_title, summarise
 from bot.views.templates import render
 
@@ -38,6 +40,10 @@ class ForgeCheck(ChangeCheck):
         # Links go to a branch if there is one, since a file at a commit cannot be edited.
         self._place = branch or commits.head
         self.pins = ForgePins(context, [commits.head, commits.tip, commits.merge_base], commits.own)
+
+    @cached_property
+    def documents(self) -> Documents:
+        return replace(super().documents, kept=self._context.bot.file_caches.documents)
 
     @cached_property
     def publishing_settings(self) -> bytes | None:

@@ -123,7 +123,9 @@ def _comment(
     predates_the_bot = job.is_indirect and pull.created_at < context.first_seen
     # A commit status has no room for the summary, so the comment carries it.
     summary = None if context.api.has_check_runs else check.summary
-    text = pull_comment(report, summary, check.links, MAX_BODY_BYTES - 100)
+    text = pull_comment(
+        report, summary, check.links, MAX_BODY_BYTES - 100, has_memory=bool(check.merged.files)
+    )
     try:
         may_start = bool(report.shown) and not predates_the_bot
         return upsert_comment(context, pull.number, comments, COMMENT, text, may_start=may_start)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from bot import scanner
 from bot.cache import Cache
@@ -15,6 +16,10 @@ from bot.contract.tree import Tree
 from bot.forge.protocol import Repo
 from bot.repository.reader import Reader
 
+# The readers of documents take time to load.
+if TYPE_CHECKING:
+    from bot.freeform.in_place import DocumentFile
+
 # Each may cost a call.
 _MOST_SEARCHED = 100
 
@@ -23,9 +28,10 @@ _MOST_SEARCHED = 100
 class FileCaches:
     """All jobs share these. They are in memory only, since they hold users' text."""
 
-    # Trees are sized in entries, and memory files in bytes of text.
+    # Trees are sized in entries, and memory files and documents in bytes of text.
     trees: Cache[Tree] = field(default_factory=lambda: Cache(150_000))
     files: Cache[MemoryFile] = field(default_factory=lambda: Cache(16 * 2**20))
+    documents: Cache["DocumentFile"] = field(default_factory=lambda: Cache(32 * 2**20))
     # Who holds a handoff, by the version of its issue.
     holders: Cache[list[Pickup | None]] = field(default_factory=lambda: Cache(10_000))
     configs: Cache[Config | str] = field(default_factory=lambda: Cache(2_000))

@@ -1,11 +1,14 @@
-"""Render the records whose cited code has changed or moved, for `drift` and `show`."""
+"""Render the records and documents whose code has changed or moved, for `drift` and `show`."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
+from bot.contract.documents import SORTS, GonePath, GonePaths, Sort
 from bot.contract.evidence import PinDrift, has_drifted, not_compared
 from bot.contract.records import Record
-from bot.contract.text import counted, printable
+from bot.contract.text import code, counted, listed, printable
 from bot.views.results import tag_json
 from bot.views.snapshot import Row, Snapshot, tag_for
 from bot.views.tables import shortened
@@ -13,12 +16,36 @@ from bot.views.tables import shortened
 # Finding the commit behind a change reads the history, so `drift` does it for at most so many.
 MOST_TRACED = 50
 _UNTRACED = "To see who changed the code, narrow this with `--path`, or run `onrecord show ID`."
+_MOST_SKIPPED = 10
 _ADVICE = {
     "changed": "If a record still holds, run `onrecord verify ID`. If not, supersede or "
     "withdraw it.",
     "gone": "A record whose evidence is gone stays listed until it is superseded or withdrawn.",
     "moved": "`onrecord check --fix` corrects the paths that have moved.",
 }
+
+
+def documents_in_words(documents: Counter[Sort], gone: GonePaths) -> str:
+    nouns = {"decision": "decision", "note": "note", "instruction": "instruction file"}
+    counts = [counted(documents[sort], nouns[sort]) for sort in SORTS[::-1] if documents[sort]]
+    paths = counted(len(gone.found), "path that has gone", "paths that have gone")
+    return f"Found {listed(counts if gone.obstacle else [*counts, paths])}."
+
+
+def not_looked_at(gone: GonePaths) -> list[str]:
+    return list(filter(None, [gone.obstacle, *skipped_documents(gone.skipped)]))
+
+
+def skipped_documents(skipped: Mapping[str, str]) -> list[str]:
+    lines = [f"{code(file)} was skipped, as it {why}." for file, why in skipped.items()]
+    more = f"{counted(len(lines[_MOST_SKIPPED:]), 'more document')} could not be read."
+    return lines[:_MOST_SKIPPED] + [more] * (len(lines) > _MOST_SKIPPED)
+
+
+def _gone_line(gone: GonePath) -> str:
+    state = f"moved to {gone.now}" if gone.now else "was removed"
+    when = f" in {gone.commit[:12]}" if gone.commit else ", uncommitted"
+    return f"  line {gone.line}: {gone.path} {state}{when}"
 
 
 @dataclass(frozen=True)
@@ -56,6 +83,9 @@ class DriftReport:
     # The pins that are not unchanged.
     pins: Mapping[Record, Sequence[DriftedPin]]
     compared: int
+    gone: GonePaths
+    # How many documents there are of each sort.
+    documents: Counter[Sort]
 
     @property
     def _tag(self) -> str:
@@ -66,9 +96,34 @@ class DriftReport:
             {"id": r.id, "descriptor": r.summary, "pins": [pin.as_json() for pin in pins]}
             for r, pins in self.pins.items()
         ]
-        return {**self.snapshot.origin_json(), "records": records, **tag_json(self._tag)}
+        documents = [
+            {"file": it.file, "line": it.line, "path": it.path}
+            | {"state": "moved" if it.now else "gone", "now": it.now, "commit": it.commit}
+            for it in self.gone.found
+        ]
+        keys = {"records": records, "documents": documents, "problems": not_looked_at(self.gone)}
+        return {**self.snapshot.origin_json(), **keys, **tag_json(self._tag)}
 
     def text(self) -> str:
+        has_records = self.snapshot.memory.files or not self.documents
+        blocks = [
+            *(self._of_documents() if self.documents else ()),
+            *(self._of_records() if has_records else ()),
+        ]
+        return "\n\n".join(filter(None, [*blocks, self._tag]))
+
+    def _of_documents(self) -> Iterator[str]:
+        found = self.gone.found
+        for file, own in groupby(found, lambda it: it.file):
+            yield "\n".join(map(printable, [file, *map(_gone_line, own)]))
+        closing = [documents_in_words(self.documents, self.gone), *not_looked_at(self.gone)]
+        if found:
+            closing.append("Correct each line, or end it with <!-- onrecord:ignore -->.")
+        if fixable := sum(bool(it.corrections) for it in found):
+            closing.append(f"`onrecord check --fix` corrects {fixable:,} of them.")
+        yield "\n".join(closing)
+
+    def _of_records(self) -> list[str]:
         blocks = [
             "\n".join(
                 [printable(f"{r.id}  {shortened(r.summary)}"), *(f"  {p.text()}" for p in pins)]
@@ -91,4 +146,4 @@ class DriftReport:
             *[_UNTRACED] * (count > MOST_TRACED),
             *(advice for state, advice in _ADVICE.items() if state in states),
         ]
-        return "\n\n".join(filter(None, [*blocks, "\n".join(closing), self._tag]))
+        return [*blocks, "\n".join(closing)]

@@ -115,7 +115,14 @@ def handoff_comment(
     return f"{text}\n\n{_for_agents(shown, report)}"
 
 
-def pull_comment(report: Report, summary: Summary | None, links: Links, most_bytes: int) -> str:
+def pull_comment(
+    report: Report,
+    summary: Summary | None,
+    links: Links,
+    most_bytes: int,
+    *,
+    has_memory: bool = True,
+) -> str:
     if summary:
         # A finding that quotes a record has said more than that the record governs this code.
         quoted = {finding.quotes for finding in report.shown}
@@ -124,7 +131,9 @@ def pull_comment(report: Report, summary: Summary | None, links: Links, most_byt
     def comment(most: int) -> str:
         shown = report.shown[:most]
         values = _values(report, report.shown, summary, links, most)
-        text = render("pull_comment.md", **values, code=report.acceptance_code)
+        text = render(
+            "pull_comment.md", **values, code=report.acceptance_code, has_memory=has_memory
+        )
         return f"{text}\n\n{_for_agents(shown, report)}"
 
     return fitted(comment, _MOST_IN_A_COMMENT, most_bytes)

@@ -12,6 +12,9 @@
 
 memory: [".oss-oo/memory/**/*.md"]
 
+# ADRs, notes and agents' instructions are read in their usual places. Patterns here replace those.
+# documents:
+
 # true refuses private records. So does a forge that says that the repository is public.
 public: {{ "true" if is_public else "false" }}
 

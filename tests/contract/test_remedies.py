@@ -199,6 +199,7 @@ BEFORE_THE_MERGE = [
     case("source-mismatch", "Correct the source", swap("PR 88", "issue 88", status="found")),
     case("source-on-branch", "Cite the pull request", becomes(record(), status="found")),
     case("scope-not-found", "Correct the path", swap("path service/", "path services/")),
+    case("document-outdated", "Correct the document", swap("models.py", "tables.py", facts={})),
     case("path-moved", "Correct the path", swap("numbers.py", "sequence.py")),
 ]
 

@@ -16,7 +16,13 @@ OLD = [
     record("D-2", sources=f"{RETRY}:9", scope="path docs/guide.txt"),
     record("D-3", sources="docs/", uncertainty=None),
 ]
-START = {RETRY: CODE, "docs/guide.txt": "Read me.\n", MEMORY: "".join(OLD)}
+ADR = "docs/adr/0001-retry.md"
+DOCUMENTS = {
+    "AGENTS.md": f"Read `docs/guide.txt`, then `{RETRY}`.\nRun `bin/setup`.\n",
+    ADR: "# 1. Retry\n\nSee [the guide](../guide.txt), and `bin/`.\n",
+    "bin/setup": "make\n",
+}
+START = {RETRY: CODE, "docs/guide.txt": "Read me.\n", MEMORY: "".join(OLD), **DOCUMENTS}
 
 
 def edits(commits):
@@ -33,6 +39,9 @@ def edits(commits):
         {RETRY: CODE.replace("call(CAP)", "call(CAP $")},
         {RETRY: None, "lib/http.py": CODE},
         {"docs/guide.txt": None},
+        {"bin/setup": None, "tools/setup": "make\n"},
+        {"bin/setup": None, ADR: b"\xff"},
+        {"bin/setup": None, ".gitignore": "bin/\n"},
         {"docs/more.txt": "More.\n"},
         {MEMORY: "".join(OLD[1:])},
         {MEMORY: "".join(OLD).replace("claim of D-2", "other claim")},
@@ -105,3 +114,4 @@ def test_the_terminal_and_the_bot_agree(world, onrecord, tmp_path, monkeypatch, 
         seen |= {finding.rule for finding in reports[-1].findings}
         pull.close()
     assert len(seen) > 4
+    assert "document-outdated" in seen

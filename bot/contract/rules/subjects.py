@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 
+from bot.contract.documents import GonePaths
 from bot.contract.evidence import CodeChange
 from bot.contract.handoff import Handoff
 from bot.contract.memory import Memory
@@ -40,6 +41,8 @@ class Facts:
     # The imported entries that the change makes differ from their records.
     edited_entries: Sequence[EditedEntry] = ()
     code: CodeChange = field(default_factory=CodeChange)
+    # The paths that the change takes away from under documents.
+    documents: GonePaths = field(default_factory=GonePaths)
     # Only a pull request has any.
     signers: Signers | None = None
     # For the lines that a comment suggests.

@@ -1,0 +1,97 @@
+"""Tell a line that says a path is there from one that tells of its past or of its removal.
+
+A maintainer would not correct the second kind. The words are English.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.contract.documents import Sort
+from bot.freeform.document import LIST_ITEM, Document
+from bot.freeform.mentions import Mention
+
+_IGNORE = re.compile(r"<!--\s*onrecord:ignore\s*-->")
+_COMMANDS = re.compile(r"[\s>]*(?:`{3,}|~{3,}) *(?:(?:ba|z)?sh|shell|console|text|powershell)?\s*")
+_HAS_ENDED = (
+    r"removed|deleted|retired|replaced|renamed|moved|dropped|merged|folded|migrated|superse\w+"
+    r"|deprecated|obsolete|legacy|former(?:ly)?|previous(?:ly)?|original(?:ly)?|old|no longer"
+)
+_ENDED = re.compile(rf"(?i)~~|\b(?:{_HAS_ENDED})\b")
+# In an instruction, "never delete this" is about a file that is there.
+_ENDS = re.compile(
+    rf"{_ENDED.pattern}|\b(?:(?:remov|delet|retir|replac|renam|mov|migrat|consolidat)(?:es?|ing)"
+    r"|removal|drops?|splits?|instead of)\b"
+)
+_WAS_DONE = re.compile(
+    r"(?i)\[[ x]\]|✅|\b(?:was|were|had|added|created|updated|edited|changed|modified|fixed)\b"
+)
+# These sections tell how things stood before a decision, or what was done to carry it out.
+_OF_THEN = re.compile(
+    r"(?i)\b(?:context|problems?|background|motivation|current (?:state|situation)|today|before"
+    r"|options?|alternatives?|rejected|evidence|findings|histor\w+|changelog|changes?|changed"
+    r"|modified|created|affected|touched|artifacts|migration|plan|phases?|steps?|rollout|completed"
+    r"|done|recent|sessions?|20\d\d-\d\d)\b"
+)
+_SENTENCE_END = re.compile(r"[.!?;][*_)]*\s")
+_NAMES = re.compile(r"`[^`]*`|\S*[/_]\S*")
+_WITHIN = 300
+
+
+def about_the_present(mentions: Sequence[Mention], document: Document, sort: Sort) -> list[Mention]:
+    """Keep those of these mentions that a reader would take for true today."""
+    written, lines = document.written, document.lines
+    marked = {n for n, line in enumerate(written) if _IGNORE.search(line)}
+    if any(_IGNORE.fullmatch(written[n].strip()) for n in marked - document.code_numbers):
+        return []
+    hidden = marked | {
+        number
+        for first in document.code_numbers
+        if first - 1 not in document.code_numbers and not _COMMANDS.fullmatch(lines[first])
+        for number in _block(first, document)
+    }
+    sentences = {
+        it: _NAMES.sub(" ", _sentence(it, document))
+        for it in mentions
+        if it.line not in hidden and it.written in document.visible[it.line]
+    }
+    if sort == "instruction":
+        return [it for it, sentence in sentences.items() if not _ENDED.search(sentence)]
+    # What a decision does away with in one sentence, it may describe in any other.
+    ended = {it.written.strip("./") for it, words in sentences.items() if _ENDS.search(words)}
+    of_then = set(_lines_of_then(document))
+    return [
+        it
+        for it, sentence in sentences.items()
+        if it.written.strip("./") not in ended
+        and (it.is_link or not (it.line in of_then or _WAS_DONE.search(sentence)))
+    ]
+
+
+def _block(number: int, document: Document) -> Iterator[int]:
+    while number in document.code_numbers:
+        yield number
+        number += 1
+
+
+def _sentence(mention: Mention, document: Document) -> str:
+    """Give the sentence around a mention, which may be wrapped over the lines beside it."""
+    above, line, below, *_ = *document.visible[mention.line - 1 : mention.line + 2], ""
+
+    def goes_on(text: str) -> bool:
+        starts_anew = LIST_ITEM.match(text.strip()) or text.lstrip().startswith(("|", "#"))
+        return not (starts_anew or mention.line in document.code_numbers)
+
+    before = f"{above * (goes_on(line) and not above.startswith('#'))} {line[: mention.column]}"
+    after = f"{line[mention.column :]} {below * goes_on(below)}"
+    return _SENTENCE_END.split(before[-_WITHIN:])[-1] + _SENTENCE_END.split(after[:_WITHIN])[0]
+
+
+def _lines_of_then(document: Document) -> Iterator[int]:
+    # A title may have any word in it, and so may a file that is nothing but a context.
+    under = None
+    for section in document.sections[2:] if document.sections[3:] else ():
+        if under is None or section.level <= under:
+            is_then = section.role == "context" or _OF_THEN.search(section.heading)
+            under = section.level if is_then and not section.is_labelled else None
+        if under is not None:
+            yield from section.all_numbers

@@ -1,0 +1,33 @@
+"""What the bot says of the documents that a team keeps in place."""
+
+import re
+
+import pytest
+from inline_snapshot import snapshot
+
+from tests.documents.test_gone_paths import ADR, CODE, MODELS, adr
+
+pytestmark = pytest.mark.usefixtures("bot")
+
+
+def words(text):
+    return re.sub(r"\]\([^()]*\)", "]", re.sub("(?m)^<!--.*", "", text)).strip()
+
+
+def test_with_no_config_and_no_record_one_comment_clears_when_the_adr_is_mended(world):
+    repo = world.create_repo(files={ADR: adr(), MODELS: CODE})
+    pull = repo.open_pull({MODELS: None})
+    assert pull.check.title == "1 warning: document-outdated"
+    assert words(pull.bot_comment) == snapshot("""\
+This change has **1 warning**. The check still passes.
+
+- **Warning:** This change removes `src/db/models.py`, which “Use an ORM” still names: `` Models are in `src/db/models.py` ``. Correct the document, mark the decision as superseded, or end the line with `<!-- onrecord:ignore -->`.\\
+  [`docs/adr/0007-orm.md`, line 15] · _document-outdated_\
+""")
+    pull.push({ADR: adr("Models are in `src/orm/`."), "src/orm/user.py": "pass\n"})
+    assert pull.check.conclusion == "success"
+    assert words(pull.bot_comment) == "This change now has no problems."
+    pull.merge()
+    repo.make_public()
+    assert repo.visibility == "public"
+    assert repo.issues() == []
