@@ -116,7 +116,7 @@ def test_a_pull_request_with_more_commits_than_github_lists_at_once(world, bot):
     pull = repo.open_pull({"a.py": "cap = 1\n"})
     first = pull.head
     pull.push({"b.py": "cap = 2\n"})
-    pull.push({MEMORY: record() + record("D-32", sources=f"commit {first}")})
+    pull.push({MEMORY: record() + record("D-32", sources=f"commit {first[:12]}", scope="project")})
     assert rules_in(pull.bot_comment) == ["source-on-branch"]
 
 
