@@ -16,14 +16,23 @@ from bot.cli.options import TodayOption, gc_paused, today_or
 from bot.cli.problems import refusing, warn_of_unread
 from bot.cli.read import Paths, Public
 from bot.cli.saved_output import refuse_publishing
-from bot.contract.paths import is_memory_path
+from bot.contract.paths import concerns, is_memory_path
 from bot.errors import Refusal
-from bot.reading.load import only_public, refuse_damage, snapshot_of, snapshot_of_other
+from bot.reading.indexing import documents_in, has_documents
+from bot.reading.load import (
+    changed_paths,
+    only_public,
+    refuse_damage,
+    snapshot_of,
+    snapshot_of_other,
+)
 from bot.reading.paths import code_paths
+from bot.reading.search import ask_index
 from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import replace_file
 from bot.views import index_formats, index_page
+from bot.views.documents import DocumentEntry
 from bot.views.handoffs import HandoffList
 from bot.views.index import build_index, fit_to_budget, size_of
 from bot.views.public import PrivateNames
@@ -76,7 +85,9 @@ def index(
         snapshots = _snapshots(checkout, day, also or [])
         if output or format == IndexFormat.HTML:
             snapshots = list(map(_dated, snapshots))
-        warn_of_unread(snapshots)
+        documents = [] if public else _documents(checkout, day, base)
+        if snapshots[-1].memory.files or snapshots[1:] or not documents:
+            warn_of_unread(snapshots)
         refuse_damage(snapshots)
         handoffs = None if repo is None else _open_handoffs(checkout, repo)
         concerned = None if base is None else concerned_since(checkout, snapshots[-1].memory, base)
@@ -86,7 +97,12 @@ def index(
         refuse_publishing(checkout, snapshots, output)
         paths = code_paths(checkout.root, path or (), Path.cwd())
         chosen = build_index(
-            snapshots, handoffs, paths, with_past=format == IndexFormat.HTML, concerned=concerned
+            snapshots,
+            handoffs,
+            paths,
+            with_past=format == IndexFormat.HTML,
+            concerned=concerned,
+            documents=documents,
         )
         draw = partial(_DRAW.get(format, index_formats.as_markdown), is_file=output is not None)
         text = fit_to_budget(chosen, budget, draw) if budget else draw(chosen)
@@ -108,6 +124,18 @@ def _snapshots(checkout: Checkout, today: date, also: list[Path]) -> list[Snapsh
     others = [snapshot_of_other(folder, today) for folder in folders.values()]
     shared = shared_snapshots(checkout, today, without=[other.name for other in others])
     return [*others, *shared, snapshot_of(checkout, today)]
+
+
+def _documents(checkout: Checkout, today: date, base: str | None) -> list[DocumentEntry]:
+    if not has_documents(checkout):
+        return []
+    entries, problems = ask_index(checkout.root, today, documents_in)
+    for problem in problems:
+        print(f"onrecord: {problem}", file=sys.stderr)
+    if base is None:
+        return entries
+    changed = changed_paths(checkout, base)
+    return [entry for entry in entries if concerns(entry.scope, changed)]
 
 
 def _dated(snapshot: Snapshot) -> Snapshot:

@@ -23,7 +23,7 @@ from bot.cli.saved_output import refuse_publishing
 from bot.contract.evidence import not_compared
 from bot.contract.text import keyword
 from bot.contract.values import KINDS, STATUSES, as_kind
-from bot.reading.details import record_details, snapshots_for
+from bot.reading.details import document_details, record_details, snapshots_for
 from bot.reading.load import damage, only_public
 from bot.reading.paths import code_paths
 from bot.reading.shared import all_snapshots
@@ -116,16 +116,19 @@ def list_records(
 
 
 def show(
-    id: Annotated[str, typer.Argument(help="The record's id, such as D-1 or team:D-1.")],
+    id: Annotated[
+        str, typer.Argument(help="An id such as D-1, team:D-1 or ADR-7, or a document's path.")
+    ],
     public: Public = False,
     format: FormatOption = Format.TEXT,
     today: TodayOption = None,
 ) -> None:
-    """Show a record, what it replaced, what replaced it, and its history."""
+    """Show a record, what it replaced, what replaced it, and its history. Or show a document."""
     checkout = Checkout.around(Path.cwd())
     with refusing(format), gc_paused():
         snapshots = snapshots_for(checkout, today_or(today), id, public=public)
-        view = record_details(
+        document = None if public else document_details(checkout, snapshots, id)
+        view = document or record_details(
             checkout, to_show(checkout, snapshots, public=public), id, public=public
         )
     if format == Format.JSON:

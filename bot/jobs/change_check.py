@@ -22,6 +22,7 @@ from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Una
 from bot.forge.values import MAX_BODY_BYTES, Annotation, Branch, CheckResult, Conclusion
 from bot.jobs.history import history_of
 from bot.jobs.pins import ForgePins
+from bot.reading.documents import entries_near
 from bot.repository.documents import Documents
 from bot.views.findings import Links, Summary, check_summary, check_title, summarise
 from bot.views.templates import render
@@ -76,7 +77,9 @@ class ForgeCheck(ChangeCheck):
     @cached_property
     def summary(self) -> Summary:
         public = self._context.is_public
-        return summarise(self.change, self.merged, self.changed_paths, public=public)
+        paths = self.changed_paths
+        documents = entries_near(self.documents, paths)
+        return summarise(self.change, self.merged, paths, documents, public=public)
 
     @cached_property
     def links(self) -> Links:

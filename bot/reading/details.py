@@ -1,17 +1,21 @@
-"""Gather what `show` tells of one record, which may be a shared one."""
+"""Gather what `show` tells of one record, which may be a shared one, or of a document."""
 
 from collections.abc import Sequence
 from datetime import date
 
+from bot.contract.ids import ID, id_key
 from bot.contract.shared import name_and_id
-from bot.contract.text import code
+from bot.contract.text import code, listed
 from bot.errors import CannotRun
 from bot.reading.drift_report import drifted_pins
 from bot.reading.history import history_of
+from bot.reading.indexing import documents_in, has_documents
 from bot.reading.load import snapshot_of
+from bot.reading.search import ask_index
 from bot.reading.shared import all_snapshots, snapshot_with_ids
 from bot.reading.shared_clones import OriginRemote
 from bot.repository.checkout import Checkout
+from bot.views.documents import DocumentDetails
 from bot.views.query import find
 from bot.views.show import RecordDetails
 from bot.views.snapshot import Snapshot
@@ -25,6 +29,21 @@ def snapshots_for(
     shared = [name.lower()] if name.lower() in checkout.config.shared else []
     found = [snapshot_with_ids(checkout, today, each, [bare]) for each in shared]
     return all_snapshots(checkout, today) if public else [*found, snapshot_of(checkout, today)]
+
+
+def document_details(
+    checkout: Checkout, snapshots: Sequence[Snapshot], name: str
+) -> DocumentDetails | None:
+    """Find a document by its id or its file, unless a record has that id."""
+    if find(snapshots, name) or not has_documents(checkout):
+        return None
+    entries, _ = ask_index(checkout.root, snapshots[-1].today, documents_in)
+    key = id_key(name) if ID.fullmatch(name) else name
+    found = [it for it in entries if name in (it.file, it.place) or key == it.key]
+    if found[1:]:
+        places = listed([code(entry.place, 300) for entry in found])
+        raise CannotRun(f"{code(name)} could be several entries. Give one of {places}.")
+    return DocumentDetails(found[0]) if found else None
 
 
 def record_details(

@@ -5,23 +5,27 @@ The hook calls this at every event. So while no file has changed, it loads no li
 
 import os
 import sqlite3
+import stat
 import time
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from bot.contract.limits import MAX_CITED_FILE_BYTES
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
 from bot.contract.terms import excerpt
 from bot.contract.text import code
 from bot.errors import CannotRun
-from bot.repository.files import git_folder, memory_files
+from bot.repository.files import document_files, git_folder, memory_files
 from bot.search.index import SHARED, SearchIndex, connect
 from bot.search.ranking import Ranking, Task, rank
 from bot.views.results import SUMMARY_LENGTH, Result, Results, age_in_words
+
+if TYPE_CHECKING:
+    from bot.contract.secrets import Scan
 
 INDEX_NAME = "onrecord-search.sqlite"
 Answer = TypeVar("Answer")
@@ -57,12 +61,13 @@ def results_in(index: SearchIndex, task: Task, limit: int, only_close: bool = Fa
         result["title"] = title[:SUMMARY_LENGTH] + "…" * (len(title) > SUMMARY_LENGTH)
         result["excerpt"] = excerpt(result["excerpt"], ranking.terms)
     is_close = any(match.is_close for match in ranking.matches)
-    ages = {}
-    for name, file in index.settings.get("fetched", {}).items():
+    ages, settings = {}, index.settings
+    for name, file in settings.get("fetched", {}).items():
         with suppress(OSError):
             ages[name] = age_in_words(time.time() - Path(file).stat().st_mtime)
     remark = _remark(ranking) if index.size else "There is no record to search here."
-    return Results(results, ranking.more, is_close, remark, index.problems(), ages)
+    problems = [*index.problems(), *settings.get("unlisted", ())]
+    return Results(results, ranking.more, is_close, remark, problems, ages)
 
 
 def _remark(ranking: Ranking) -> str:
@@ -127,14 +132,29 @@ def refresh_index(root: Path, today: date) -> None:
             ask_index(root, today, lambda index: None)
 
 
-def _ask(path: str, root: Path, today: date, ask: Callable[[SearchIndex], Answer]) -> Answer:
+def ask_in_a_hurry(root: Path, today: date, ask: Callable[[SearchIndex], Answer]) -> Answer:
+    """Ask without waiting for the scanner's rules. What was not fully scanned is not kept."""
+    from bot import scanner
+
+    if scanner.is_ready():
+        return ask_index(root, today, ask)
+    return _ask(":memory:", root, today, ask, scanner.scan_without_compiling)
+
+
+def _ask(
+    path: str,
+    root: Path,
+    today: date,
+    ask: Callable[[SearchIndex], Answer],
+    scan: "Scan | None" = None,
+) -> Answer:
     with closing(connect(path)) as db:
         # Any other installation of this program may index in another way.
         index = SearchIndex(db, version=_stamp(root, [__file__]) // 2 or 1)
-        if not index.settings or index.stamps() != _stamps(root, today, index.settings):
+        if not index.settings or index.stamps() != _stamps(root, today, index):
             from bot.reading.indexing import update
 
-            update(index, root, today, lambda settings: _stamps(root, today, settings))
+            update(index, root, today, lambda: _stamps(root, today, index), scan)
         answer = ask(index)
         # If a reader holds it too long, the next search does this work again.
         with suppress(sqlite3.OperationalError):
@@ -142,13 +162,29 @@ def _ask(path: str, root: Path, today: date, ask: Callable[[SearchIndex], Answer
         return answer
 
 
-def _stamps(root: Path, today: date, settings: dict[str, Any]) -> dict[str, str]:
+def _stamps(root: Path, today: date, index: SearchIndex) -> dict[str, str]:
     """Give each source a text that changes when its entries may have."""
+    settings = index.settings
     others = _stamp(root, [CONFIG_PATH, MISNAMED_CONFIG_PATH, *settings["watched"]])
     # A record's marks depend on the day.
     common = f"{today} {others}"
     files = memory_files(root, settings["memory"])
-    return {SHARED: common} | {name: f"{common} {_identity(it)}" for name, it in files.items()}
+    stamps = {SHARED: common} | {name: f"{common} {_identity(it)}" for name, it in files.items()}
+    # Only a change to git's index or to the config can make another file a document.
+    listed_at = [others, _stamp(git_folder(root) or root, ["index"])]
+    if settings.get("listed_at") != listed_at:
+        try:
+            found = document_files(root, settings["document_patterns"], settings["memory"])
+            listing = {"documents": found, "listed_at": listed_at, "unlisted": []}
+        except CannotRun as error:
+            listing = {"documents": {}, "unlisted": [f"Documents were not read: {error}"]}
+        index.settings = listing
+        settings |= listing
+    for name, sort in settings["documents"].items():
+        with suppress(OSError):
+            if stat.S_ISREG((status := os.lstat(f"{root}/{name}")).st_mode):
+                stamps[name] = f"{sort} {_identity(status)}"
+    return stamps
 
 
 def _stamp(root: Path, names: Iterable[str]) -> int:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from bot.contract.documents import ADR_DIR, Sort, find_documents
 from bot.contract.paths import CONFIG_PATH, fixed_folder, hides_memory, is_memory_path, is_pattern
 
 ROOT_MARKERS = (".git", CONFIG_PATH, ".oss-oo")
@@ -57,6 +58,22 @@ def memory_files(root: Path, patterns: Sequence[str]) -> dict[str, os.stat_resul
             if (hides_memory if stat.S_ISLNK(status.st_mode) else is_memory_path)(name, patterns):
                 found[name] = status
     return dict(sorted(found.items()))
+
+
+def document_files(
+    root: Path, patterns: Sequence[str] | None, memory: Sequence[str]
+) -> dict[str, Sort]:
+    """List the tracked decisions and notes. Agents load their instructions themselves."""
+    if not (root / ".git").exists():
+        return {}
+    from bot.git.run import git  # It is slow to load.
+
+    paths, adr_dirs = os.fsdecode(git(root, "ls-files", "-z")).split("\0"), {}
+    for path in (path for path in paths if f"/{path}".endswith(f"/{ADR_DIR}")):
+        with suppress(OSError):
+            adr_dirs[path] = (root / path).read_text("utf-8-sig", "replace")
+    found = find_documents(paths, patterns, memory, adr_dirs)
+    return {path: sort for path, sort in found.items() if sort != "instruction"}
 
 
 def replace_file(path: Path, data: bytes) -> None:

@@ -114,9 +114,13 @@ class SearchIndex:
         rows = self._db.execute("SELECT name, keys FROM sources")
         return {os.fsdecode(name): keys.split() for name, keys in rows}
 
-    def problems(self) -> list[str]:
-        found = "SELECT problem FROM sources WHERE problem != '' ORDER BY name LIMIT 3"
-        return [problem for (problem,) in self._db.execute(found)]
+    def problems(self, among: Collection[str] | None = None) -> list[str]:
+        rows = self._db.execute(
+            "SELECT name, problem FROM sources WHERE problem != '' ORDER BY name"
+        )
+        return [problem for name, problem in rows if among is None or os.fsdecode(name) in among][
+            :3
+        ]
 
     def add(self, entries: Iterable[SearchEntry], sources: Iterable[Source] = ()) -> None:
         (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM entries").fetchone()
@@ -194,6 +198,12 @@ class SearchIndex:
     def shown(self, number: int) -> Any:
         row = self._db.execute("SELECT json FROM shown WHERE number = ?", [number]).fetchone()
         return json.loads(row[0])
+
+    def shown_from(self, source: str) -> list[Any]:
+        found = (
+            "SELECT json FROM shown JOIN entries USING (number) WHERE source = ? ORDER BY number"
+        )
+        return [json.loads(row) for (row,) in self._db.execute(found, [os.fsencode(source)])]
 
     def _among(self, statement: str, values: Iterable[object]) -> sqlite3.Cursor:
         return self._db.execute(statement, [json.dumps(list(values))])

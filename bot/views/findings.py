@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 
 from bot.contract.change import Change
 from bot.contract.checker import Report, redactor
-from bot.contract.claims import claim_of
+from bot.contract.claims import as_prose, claim_of
 from bot.contract.file_tags import private_tag
 from bot.contract.findings import Finding, tag_for_quotes
+from bot.contract.ids import ID
 from bot.contract.memory import Memory
 from bot.contract.records import Record
 from bot.contract.secrets import Redactor
 from bot.contract.text import counted, listed
 from bot.search.ranking import Task, rank
 from bot.search.records import entry_of, index_of
+from bot.views.documents import DocumentEntry
 from bot.views.finding_groups import as_one, group_findings
 from bot.views.posts import fitted
 from bot.views.templates import render
@@ -39,6 +41,8 @@ class Summary:
     # Pairs of an old record and a new one, nearest to the change first.
     chain: list[tuple[Record, Record]]
     hide: Redactor
+    # The decisions and notes among the closest.
+    documents: list[DocumentEntry]
 
     def claim(self, record: Record) -> str:
         """Quote one of these records after its id, with the tag if it is private."""
@@ -46,9 +50,13 @@ class Summary:
         tag = "" if record.is_public else f" <!-- {private_tag([record.id])} -->"
         return f" {claim}{tag}" if claim else ""
 
+    def title(self, document: DocumentEntry) -> str:
+        return as_prose(document.title)
+
     @property
     def is_empty(self) -> bool:
-        return not (self.added or self.superseded or self.withdrawn or self.governing)
+        changed = self.added or self.superseded or self.withdrawn
+        return not (changed or self.governing or self.documents)
 
     @property
     def nodes(self) -> dict[Record, int]:
@@ -56,7 +64,14 @@ class Summary:
         return {record: number for number, record in enumerate(in_order)}
 
 
-def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: bool) -> Summary:
+def summarise(
+    change: Change,
+    memory: Memory,
+    paths: Sequence[str],
+    documents: Sequence[DocumentEntry],
+    *,
+    public: bool,
+) -> Summary:
     """Summarise a change. `memory` is as the merge would leave it."""
     hide = redactor(memory, change.after)
 
@@ -64,7 +79,9 @@ def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: b
         return [r for r in records if (r.is_public or not public) and hide.word(r.id) == r.id]
 
     added = shown(change.added)
-    governed = _closest(memory, shown(memory.records), paths, {record.key for record in added})
+    closest = _closest(memory, shown(memory.records), documents, paths, {r.key for r in added})
+    governed = [each for each in closest if isinstance(each, Record)]
+    in_place = [each for each in closest if isinstance(each, DocumentEntry)]
     chain: list[tuple[Record, Record]] = []
     waiting, seen = deque(added), set(added)
     while waiting and len(chain) < _MAX_EDGES:
@@ -75,19 +92,27 @@ def summarise(change: Change, memory: Memory, paths: Sequence[str], *, public: b
                 seen.add(old)
                 waiting.append(old)
     superseded, withdrawn = shown(change.became("superseded")), shown(change.became("withdrawn"))
-    return Summary(memory, added, superseded, withdrawn, governed, chain[:_MAX_EDGES], hide)
+    return Summary(
+        memory, added, superseded, withdrawn, governed, chain[:_MAX_EDGES], hide, in_place
+    )
 
 
 def _closest(
-    memory: Memory, records: list[Record], paths: Sequence[str], new: set[str]
-) -> list[Record]:
+    memory: Memory,
+    records: list[Record],
+    documents: Sequence[DocumentEntry],
+    paths: Sequence[str],
+    new: set[str],
+) -> list[Record | DocumentEntry]:
     if not paths:
         return []
     entries = (entry_of(memory, record) for record in records)
     # The change's own records have a row of their own, so they are passed over as past ones are.
     with index_of(e._replace(is_active=False) if e.key in new else e for e in entries) as index:
+        index.add(document.search_entry for document in documents)
         ranking = rank(index, Task(paths=paths), _MOST_GOVERNING, only_close=True)
-    return [records[match.number - 1] for match in ranking.matches]
+    indexed: list[Record | DocumentEntry] = [*records, *documents]
+    return [indexed[match.number - 1] for match in ranking.matches]
 
 
 @dataclass(frozen=True)
@@ -126,7 +151,12 @@ def pull_comment(
     if summary:
         # A finding that quotes a record has said more than that the record governs this code.
         quoted = {finding.quotes for finding in report.shown}
-        summary = replace(summary, governing=[r for r in summary.governing if r not in quoted])
+        files = {finding.path for finding in report.shown}
+        summary = replace(
+            summary,
+            governing=[r for r in summary.governing if r not in quoted],
+            documents=[it for it in summary.documents if it.file not in files],
+        )
 
     def comment(most: int) -> str:
         shown = report.shown[:most]
@@ -166,6 +196,8 @@ def check_title(report: Report, summary: Summary) -> str:
             "Governed by": summary.governing,
         }
         said = [f"{verb} {listed([r.id for r in rs], 3)}." for verb, rs in parts.items() if rs]
+        if ids := [it.id for it in summary.documents if ID.fullmatch(it.id)]:
+            said.append(f"See {listed(ids, 3)}.")
         if report.accepted:
             said.insert(0, f"{counted(report.accepted, 'error')} accepted by an admin.")
         title = " ".join(said) or "No problems."

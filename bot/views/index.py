@@ -16,6 +16,7 @@ from bot.contract.records import Record
 from bot.contract.text import counted
 from bot.search.index import SearchEntry
 from bot.search.records import entry_of
+from bot.views.documents import DocumentEntry
 from bot.views.handoffs import HandoffList, HandoffView
 from bot.views.snapshot import Row, Snapshot, tag_for
 
@@ -39,6 +40,9 @@ class ListedRecord:
     snapshot: Snapshot
     record: Record
     section: Section
+
+
+_Listed = ListedRecord | HandoffView | DocumentEntry
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,8 @@ class Index:
     handoffs_left_out: int = 0
     questions_left_out: int = 0
     start: Start | None = None
+    documents: Sequence[DocumentEntry] = ()
+    documents_left_out: int = 0
 
     @property
     def open_handoffs(self) -> list[HandoffView]:
@@ -74,9 +80,10 @@ class Index:
     def section(self, name: Section) -> list[ListedRecord]:
         return [entry for entry in self.entries if entry.section == name]
 
-    def named(self, ids: Sequence[str]) -> list[ListedRecord]:
-        """List those of these records that are in the index, in this order."""
-        by_id = {entry.snapshot.id_of(entry.record): entry for entry in self.entries if ids}
+    def named(self, ids: Sequence[str]) -> list[ListedRecord | DocumentEntry]:
+        """List those of these that are in the index, in order. A document goes by its place."""
+        by_id: dict[str, ListedRecord | DocumentEntry] = {it.place: it for it in self.documents}
+        by_id |= {entry.snapshot.id_of(entry.record): entry for entry in self.entries if ids}
         return [by_id[each] for each in ids if each in by_id]
 
     @property
@@ -92,6 +99,9 @@ class Index:
             for reason, how in _HOW_TO_GET.items()
             if (count := self.left_out[reason])
         ]
+        if self.documents_left_out:
+            documents = counted(self.documents_left_out, "entry", "entries")
+            lines.append(f"{documents} of documents. `onrecord search` finds those for a task.")
         if self.handoffs_left_out:
             handoffs = counted(self.handoffs_left_out, "open handoff")
             lines.append(f"{handoffs} to fit the budget. Run `onrecord handoff list`.")
@@ -117,6 +127,7 @@ def build_index(
     *,
     with_past: bool = False,
     concerned: Collection[str] | None = None,
+    documents: Sequence[DocumentEntry] = (),
 ) -> Index:
     """Choose the entries. `concerned` has the keys of the last snapshot's records to keep."""
     entries, left_out = [], Counter[str]()
@@ -137,7 +148,10 @@ def build_index(
                 left_out["less_used"] += 1
             else:
                 entries.append(entry)
-    return Index(snapshots, entries, handoffs, left_out)
+    standing = [entry for entry in documents if entry.is_active or with_past]
+    here = [entry for entry in standing if not paths or concerns(entry.scope, paths)]
+    others = len(standing) - len(here)
+    return Index(snapshots, entries, handoffs, left_out, documents=here, documents_left_out=others)
 
 
 def section_of(snapshot: Snapshot, record: Record) -> Section:
@@ -218,25 +232,20 @@ def by_importance(index: Index) -> list[ListedRecord]:
     ]
 
 
-def _droppable(index: Index) -> list[ListedRecord | HandoffView]:
+def _droppable(index: Index) -> list[_Listed]:
     """List what may be left out to fit a budget, the most important first."""
     entries, handoffs = by_importance(index), index.open_handoffs
     questions, disputed = index.section("question"), index.section("disputed")
     rest = entries[len(questions) + len(disputed) :]
+    documents = sorted(index.documents, key=_document_priority, reverse=True)
     if index.start is None:
-        return [*disputed, *handoffs, *rest]
+        return [*disputed, *handoffs, *rest, *documents]
     leading, others = handoffs[:_LEADING_HANDOFFS], handoffs[_LEADING_HANDOFFS:]
     closest, favoured = index.named(index.start.closest), index.named(index.start.favoured)
     # A decision about the whole project holds whatever the task is.
     rest.sort(key=lambda it: not (it.record.kind == "decision" and is_project_wide(it.record)))
-    urgent: list[ListedRecord | HandoffView] = [
-        *leading,
-        *closest,
-        *questions,
-        *disputed,
-        *others,
-    ]
-    return list(dict.fromkeys([*urgent, *favoured, *rest]))
+    urgent: list[_Listed] = [*leading, *closest, *questions, *disputed, *others]
+    return list(dict.fromkeys([*urgent, *favoured, *rest, *documents]))
 
 
 def could_fit(index: Index, budget: int) -> list[ListedRecord]:
@@ -255,6 +264,7 @@ def fit_to_budget(
         dropped = set(optional[count:])
         entries = [entry for entry in index.entries if entry not in dropped]
         kept = [handoff for handoff in index.open_handoffs if handoff not in dropped]
+        documents = [entry for entry in index.documents if entry not in dropped]
         questions = len(dropped.intersection(index.section("question")))
         smaller = replace(
             index,
@@ -263,6 +273,8 @@ def fit_to_budget(
             left_out=index.left_out + Counter(budget=len(index.entries) - len(entries) - questions),
             handoffs_left_out=len(index.open_handoffs) - len(kept),
             questions_left_out=questions,
+            documents=documents,
+            documents_left_out=index.documents_left_out + len(index.documents) - len(documents),
         )
         return draw(smaller)
 
@@ -272,6 +284,10 @@ def fit_to_budget(
         return whole
     fitting = bisect_right(range(most), budget, key=lambda count: size(drawn(count)))
     return drawn(max(fitting - 1, 0))
+
+
+def _document_priority(entry: DocumentEntry) -> tuple[bool, bool, str, str]:
+    return entry.is_active, entry.sort == "decision", entry.date, entry.file
 
 
 def _priority(entry: ListedRecord) -> tuple[int, date]:

@@ -1,13 +1,16 @@
 """Render the index as Markdown and as JSON. `index_page` renders it as HTML."""
 
 import json
+from collections.abc import Iterable
 
 from bot.contract.claims import as_prose
 from bot.contract.file_tags import GENERATED, is_generated
 from bot.contract.text import code
+from bot.views.documents import DocumentEntry
 from bot.views.handoffs import HandoffView, handoff_item
 from bot.views.index import Index, ListedRecord
 from bot.views.results import (
+    DOCUMENT_NOTICE,
     EVIDENCE_NOTICE,
     LEGEND,
     LINE_KEY,
@@ -23,6 +26,7 @@ from bot.views.templates import render
 GENERATED_NOTE = f"{GENERATED} by `onrecord index`. Edit the records, not this file."
 _JSON_START = json.dumps({"version": 1, "generated": GENERATED}).removesuffix("}")
 _MOST_SIDES = 10
+_OF_A_DOCUMENT = ("id", "title", "status", "file", "line")
 
 
 def is_generated_index(start: str) -> bool:
@@ -33,8 +37,13 @@ def as_markdown(index: Index, *, is_file: bool = False, quote: Quote = as_prose)
     marks = {entry: entry.snapshot.marks(entry.record) for entry in index.entries}
     used = {mark for found in marks.values() for mark in found}
 
-    def lines(entries: list[ListedRecord]) -> list[str]:
-        return [record_line(line_parts(each), marks[each], quote) for each in entries]
+    def lines(entries: Iterable[ListedRecord | DocumentEntry]) -> list[str]:
+        return [
+            record_line(each.line_parts, (), quote)
+            if isinstance(each, DocumentEntry)
+            else record_line(line_parts(each), marks[each], quote)
+            for each in entries
+        ]
 
     start, today = index.start, index.snapshots[-1].today
     handoffs = [handoff_item(each, today, is_brief=not start) for each in index.open_handoffs]
@@ -63,6 +72,8 @@ def as_markdown(index: Index, *, is_file: bool = False, quote: Quote = as_prose)
         handoffs=index.handoffs and handoffs,
         length=SUMMARY_LENGTH,
         files=[(place, lines(entries)) for place, entries in by_place.items()],
+        documents=lines(entry for entry in index.documents if entry not in closest),
+        document_notice=DOCUMENT_NOTICE if index.documents else "",
         omissions=index.omissions,
         tag=index.tag,
     )
@@ -106,7 +117,11 @@ def as_json(index: Index, *, is_file: bool = False) -> str:
         "disputed": list(map(_entry_json, index.section("disputed"))),
         "handoffs": None if handoffs is None else list(map(_handoff_json, handoffs.handoffs)),
         "current": list(map(_entry_json, index.section("current"))),
+        "documents": [
+            {name: getattr(it, name) for name in _OF_A_DOCUMENT} for it in index.documents
+        ],
         "left_out": {**index.left_out, "handoffs": index.handoffs_left_out}
+        | ({"documents": index.documents_left_out} if index.documents_left_out else {})
         | ({"strangers": handoffs.by_strangers} if handoffs and handoffs.by_strangers else {}),
         **tag_json(index.tag),
     }

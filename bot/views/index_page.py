@@ -17,10 +17,11 @@ from bot.contract.text import PLAIN_LETTERS
 from bot.contract.values import READERS
 from bot.search import ranking
 from bot.search.index import WEIGHTS, SearchEntry
+from bot.views.documents import DocumentEntry
 from bot.views.handoffs import HandoffView
 from bot.views.index import Index, ListedRecord, searchable
 from bot.views.index_formats import GENERATED_NOTE, place_of, topic_of
-from bot.views.results import EVIDENCE_NOTICE, LEGEND
+from bot.views.results import DOCUMENT_NOTICE, EVIDENCE_NOTICE, LEGEND
 from bot.views.snapshot import Snapshot
 from bot.views.templates import policy_hash, render
 
@@ -45,9 +46,12 @@ def as_html(index: Index, *, is_file: bool = False) -> str:
     positions = {entry.record: number for number, entry in enumerate(index.entries)}
     entries = {r: it for each in index.snapshots for r, it in _searchable(each).items()}
     places = {place for each in entries.values() for place in (*each.scopes, *each.cited)}
+    places |= {place for each in index.documents for place in each.scope}
     handoffs = list(map(_handoff, index.open_handoffs))
     data = {
-        "records": [_record(entry, positions, entries[entry.record]) for entry in index.entries],
+        "records": [_record(entry, positions, entries[entry.record]) for entry in index.entries]
+        + list(map(_document, index.documents)),
+        "documentNotice": DOCUMENT_NOTICE,
         "handoffs": index.handoffs and handoffs,
         "fields": ["recorded_at", *(name for name in READERS if name != "descriptor")],
         "checkouts": [snapshot.name for snapshot in index.snapshots[:-1]],
@@ -105,6 +109,23 @@ def _record(
         "sides": [positions[r] for r in memory.sides(record) if r in positions],
     }
     return {name: value for name, value in fields.items() if value}
+
+
+def _document(entry: DocumentEntry) -> dict[str, object]:
+    return {
+        **{
+            name: getattr(entry, name)
+            for name in ("id", "status", "line", "scope", "superseded_by")
+        },
+        "kind": "document",
+        "descriptor": entry.title,
+        "statement": entry.text,
+        "recorded_at": entry.date,
+        "section": "document" if entry.is_active else "past",
+        "place": entry.file,
+        "topic": entry.file.rpartition("/")[0] + "/",
+        "entry": _entry(entry.search_entry),
+    }
 
 
 def _drift(entry: ListedRecord) -> list[str]:

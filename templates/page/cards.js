@@ -93,12 +93,13 @@ function drawAbout(record, ...facts) {
 
 // `why` tells how a record concerns the path that was searched for.
 function drawRecord(record, why) {
+  const isDocument = record.kind === "document";
   const checked = record.checked ? `checked ${record.checked}` : "no check on record";
-  const about = drawAbout(record, record.kind.replace("-", " "), record.author, checked);
+  const about = drawAbout(record, record.kind.replace("-", " "), record.author, isDocument ? record.recorded_at : checked);
   const marks = valuesOf(record, "marks").filter((mark) => mark !== record.kind);
   const successors = valuesOf(record, "superseded_by").join(", ");
   const status = record.status === "superseded" && successors ? `superseded by ${successors}` : record.status;
-  const standing = [status !== "current" && status, record.visibility !== "public" && "private"];
+  const standing = [status !== "current" && status, !isDocument && record.visibility !== "public" && "private"];
   about.append(...[...standing.filter(Boolean), ...marks].map(drawMark), ...drawWhy(why(record)));
   const drift = valuesOf(record, "drift").map((line) => prose("span", "drift", line));
   const summary = element("summary", "", drawDescriptor(record), about, ...drift);

@@ -44,6 +44,15 @@ const SECTIONS = {
     pick: (records) => records.filter((record) => record.section === "current"),
     hasTopics: true,
   },
+  ...(data.records.some((record) => record.kind === "document") && {
+    documents: {
+      title: "Documents",
+      noun: "document",
+      hint: data.documentNotice,
+      pick: (records) => records.filter((record) => record.section === "document"),
+      hasTopics: true,
+    },
+  }),
   past: {
     title: "No longer current",
     hint: "These were superseded or withdrawn.",

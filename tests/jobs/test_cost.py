@@ -71,3 +71,15 @@ def test_as_calls_run_out_sweeps_stop_then_checks_and_a_flip_is_still_reverted(w
 def test_the_actions_cost_does_not_grow_with_other_pull_requests(world):
     few, many = (allowance.count_action_runs(world, pulls) for pulls in (1, 5))
     assert list(map(len, few.values())) == list(map(len, many.values()))
+
+
+def test_documents_cost_a_call_once_and_then_a_pull_request_is_as_cheap_as_ever(world, bot):
+    adrs = {f"docs/adr/{n:04}-x.md": f"# Rule {n}\n\nSee `src/a.py`.\n" for n in range(1, 41)}
+    repo, costs = world.create_repo(files=adrs | {"src/a.py": "a = 1\n"}), []
+    bot.polls = False
+    for branch in ("first", "second"):
+        allowance.settle(world, bot)
+        with allowance.paying(world) as paid:
+            repo.open_pull({"src/a.py": f"a = {branch!r}\n"}, branch=branch)
+        costs.append(len(paid))
+    assert costs[1] < costs[0] <= allowance.TARGETS["pull request"]

@@ -31,3 +31,10 @@ This change has **1 warning**. The check still passes.
     repo.make_public()
     assert repo.visibility == "public"
     assert repo.issues() == []
+
+
+def test_a_change_to_named_code_is_pointed_to_the_adr_with_no_comment(world):
+    repo = world.create_repo(files={ADR: adr(), "AGENTS.md": f"See `{MODELS}`.", MODELS: CODE})
+    pull = repo.open_pull({MODELS: CODE + "    age = 0\n"})
+    assert (pull.check.conclusion, pull.check.title) == ("success", "See ADR-7.")
+    assert pull.bot_comment is None

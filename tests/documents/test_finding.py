@@ -1,0 +1,95 @@
+"""Decisions and notes are found, listed and shown with no import, config or record."""
+
+import pytest
+
+from tests.documents.test_gone_paths import ADR, CODE, MODELS, adr
+from tests.support.samples import CONFIG, MEMORY, fake_token, record
+
+OLD, NOTE = "docs/adr/0002-sql.md", "memory-bank/deploying.md"
+FILES = {
+    ADR: adr(),
+    OLD: "# ADR-0002: Handwritten SQL\n\nStatus: Superseded by [7](0007-orm.md)\n\nUse cursors.\n",
+    NOTE: "# Deploying\n\nNever on a Friday.\n",
+    "AGENTS.md": "Never use cursors on a Friday.\n",
+    MODELS: CODE,
+}
+
+
+@pytest.fixture
+def found(folder, onrecord):
+    folder.commit(FILES)
+
+    def search(*arguments):
+        done = onrecord("search", "--format=json", *arguments)
+        assert done.code == 0, done.err
+        return [(result["id"], result["status"]) for result in done.json["results"]]
+
+    return search
+
+
+def test_search_finds_them_by_words_path_and_id(found, onrecord):
+    assert found("which orm") == found("--path", MODELS) == [("ADR-7", "current")]
+    assert found("friday") == [(NOTE, "current")]
+    assert found("cursors") == [("ADR-7", "current")]
+    assert found("adr-2")[0] == ("ADR-0002", "superseded")
+    assert onrecord("search", "orm", "--format=json").json["results"][0]["type"] == "document"
+    text = onrecord("search", "orm").out
+    assert f"document (decision) · accepted · 2024-03-01 · {ADR}:1" in text
+    assert "It is no record with evidence." in text
+    assert "private" not in text
+
+
+def test_the_index_follows_edits_additions_and_the_config(folder, found):
+    assert found("queue") == []
+    folder.write({ADR: adr("Use a queue.", status="Parked"), "docs/adr/0008-x.md": "# A queue\n"})
+    assert found("queue") == [("ADR-7", "Parked")]
+    folder.git("add", "--all")
+    folder.write({ADR: None})
+    assert found("queue") == [("ADR-8", "current")]
+    folder.write({CONFIG: "documents: []\n"})
+    assert found("queue") == []
+
+
+def test_an_imported_entry_appears_once_as_its_record(folder, found, onrecord):
+    def types():
+        results = onrecord("search", "orm", "--format=json").json["results"]
+        return [result["type"] for result in results]
+
+    assert types() == ["document"]
+    assert onrecord("import", ADR, "--apply").code == 0
+    assert types() == ["record"]
+    folder.git("mv", "docs/adr", "docs/decisions")
+    assert types() == ["record"]
+    folder.write({".oss-oo/memory/imported/adr.md": None})
+    assert types() == ["document"]
+
+
+def test_show_takes_an_id_or_a_path_and_says_when_two_share_an_id(folder, found, onrecord):
+    assert f"Models are in `{MODELS}`." in onrecord("show", "adr-0007").out
+    shown = onrecord("show", NOTE, "--format=json")
+    assert (shown.json["document"]["title"], shown.err) == ("Deploying", "")
+    folder.commit({"pay/adr/0007-cards.md": "# Cards\n"})
+    assert f"Give one of `{ADR}:1` and `pay/adr/0007-cards.md:1`" in onrecord("show", "ADR-7").err
+
+
+def test_the_index_lists_them_and_public_views_and_list_do_not(folder, found, onrecord):
+    folder.commit({MEMORY: record(visibility="public")})
+    listed = onrecord("index", "--format=json").json["documents"]
+    assert [entry["id"] for entry in listed] == ["ADR-7", NOTE]
+    narrowed = onrecord("index", "--path", "src", "--format=json").json
+    assert (len(narrowed["documents"]), narrowed["left_out"]["documents"]) == (1, 1)
+    assert "Use an ORM" in onrecord("index", "--format=html").out
+    assert found("orm", "--public") == []
+    assert onrecord("show", "ADR-7", "--public").code != 0
+    for command in (["index", "--public"], ["index", "--public", "--format=html"], ["list"]):
+        assert "Use an ORM" not in onrecord(*command).out
+
+
+def test_secrets_are_hidden_and_an_unreadable_document_is_named(folder, found, onrecord):
+    token = fake_token()
+    folder.commit({NOTE: f"# Deploy with {token}\n\n\x1b[2J Friday: {token}\n", OLD: b"\xff"})
+    for command in (["search", "deploy"], ["show", NOTE], ["index", "--format=html"]):
+        done = onrecord(*command)
+        assert "Deploy with" in done.out
+        assert token[8:20] not in done.out and "\x1b" not in done.out
+    assert f"`{OLD}` was skipped, as it is not UTF-8" in onrecord("search", "deploy").err
