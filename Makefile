@@ -1,6 +1,7 @@
 PYTHON ?= python3
-BIN := .venv/bin
-READY := .venv/.installed
+VENV := .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PARALLEL := --numprocesses=auto --dist=worksteal
 BENCHMARKS ?= check reading search agents drift importing audit calls allowance layouts server faults
@@ -43,6 +44,6 @@ fuzz: $(READY)
 install: $(READY)
 
 $(READY): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 	$(PIP) --editable '.[dev]'
 	touch $@
