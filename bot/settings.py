@@ -49,6 +49,9 @@ class Settings(BaseSettings):
     webhook_secret: SecretStr | None = Field(
         None, description="Without it every webhook is refused."
     )
+    commit_status: bool = Field(
+        False, description="With a workflow's token, write a commit status and no check run."
+    )
     data_dir: Path = Field(
         Path(".onrecord"),
         description="Where SQLite, clones and the set-up page's credentials live.",

@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,14 +20,16 @@ from bot.contract.config import with_public
 from bot.contract.paths import CONFIG_PATH, fixed_folder
 from bot.contract.text import Unreadable, decode
 from bot.errors import CannotRun
-from bot.git.run import GitFailed, git
+from bot.git.remotes import forge_address, origin_url
+from bot.git.run import GitFailed, git, git_line
+from bot.repository.branch import branch_name
 from bot.repository.checkout import Checkout
 from bot.repository.documents import Documents
 from bot.repository.files import make_folder, replace_file
 from bot.views.drift import documents_in_words, not_looked_at
 from bot.views.templates import render
 from bot.writing.naming import why_ignored
-from bot.writing.remote_visibility import visibility_of
+from bot.writing.remote_visibility import FORGE_SECONDS, visibility_of
 
 FORM_PATH = ".github/ISSUE_TEMPLATE/handoff.yml"
 WORKFLOW_PATH = ".github/workflows/onrecord.yml"
@@ -72,7 +75,10 @@ def init(
         has_dashboard = config.dashboard.enabled or not (root / CONFIG_PATH).exists()
         paths = "" if has_dashboard else _yaml_list(*config.memory, CONFIG_PATH)
         files[WORKFLOW_PATH] = render(
-            "init/workflow.yml", action=action or _PLACEHOLDER, paths=paths
+            "init/workflow.yml",
+            action=action or _PLACEHOLDER,
+            branches=_yaml_list(*_default_branches(checkout)),
+            paths=paths,
         )
     edits: dict[str, Edit] = {AGENTS_PATH: partial(_with_instructions, for_agent=bool(agent))}
     for each in agent or ():
@@ -106,9 +112,33 @@ def init(
     if agent and find_spec("mcp") is None:
         print("\nThe MCP server needs the MCP SDK. Install onrecord with its extra: onrecord[mcp].")
     if WORKFLOW_PATH in created and not action:
-        print(f"\nIn the workflow, replace {_PLACEHOLDER} with your copy of onrecord and a commit.")
+        print(f"\nIn the workflow, replace {_PLACEHOLDER} with a public copy and a commit.")
+    if action and (doubt := _why_maybe_private(root, "/".join(re.split("[/@]", action)[:2]))):
+        print(f"\n{doubt} A public repository cannot use a private one's Action.")
+        print("If this one goes public, its workflow would fail before it could alert you.")
     if found:
         print(f"\n{found}")
+
+
+def _default_branches(checkout: Checkout) -> list[str]:
+    """Name the default branch or, if git does not know it, the branches that may be it."""
+    with suppress(GitFailed):
+        ref = git_line(checkout.root, "symbolic-ref", "refs/remotes/origin/HEAD")
+        return [ref.removeprefix("refs/remotes/origin/")]
+    return list(dict.fromkeys(["main", "master", branch_name(checkout) or "main"]))
+
+
+def _why_maybe_private(root: Path, name: str) -> str:
+    """Ask this repository's forge about the Action's. One that holds both goes public as one."""
+    from bot.forge.visibility import ask_if_public
+
+    own = forge_address(origin_url(root))
+    if own and own.full_name.lower() == name.lower():
+        return ""
+    is_public = own and ask_if_public(root, replace(own, full_name=name), FORGE_SECONDS)
+    if is_public is None:
+        return f"No forge has said whether {name} is public. Make sure that it is."
+    return "" if is_public else f"{name} is not public. Use a public copy."
 
 
 def _documents_found(checkout: Checkout) -> str:

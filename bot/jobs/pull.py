@@ -121,6 +121,9 @@ def _comment(
     if own and check.pins.had_transient_failure and not context.is_last_try:
         return own[0]
     predates_the_bot = job.is_indirect and pull.created_at < context.first_seen
+    # To a workflow every pull request is old, and a status that fails does not say why.
+    if context.bot.mode is RunMode.ACTION and not context.api.has_check_runs and report.at("error"):
+        predates_the_bot = False
     # A commit status has no room for the summary, so the comment carries it.
     summary = None if context.api.has_check_runs else check.summary
     text = pull_comment(

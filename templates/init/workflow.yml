@@ -11,6 +11,7 @@ on:
     types: [submitted, dismissed]
   merge_group:
   push:
+    branches: {{ branches }}
 {% if paths %}
     paths: {{ paths }}
 {% endif %}
@@ -22,11 +23,11 @@ on:
 
 permissions:
   actions: read
-  checks: write
   contents: read
   discussions: read
   issues: write
   pull-requests: write
+  statuses: write
 {% raw %}
 
 jobs:
@@ -37,10 +38,11 @@ jobs:
       (github.event_name != 'issue_comment' || contains(github.event.comment.body, '/onrecord')
         || contains(github.event.comment.body, 'onrecord:pickup'))
       && (github.event_name != 'pull_request_review' || github.event.pull_request.state == 'open')
-      && (github.event_name != 'push' || github.ref_name == github.event.repository.default_branch)
     concurrency: onrecord-${{ github.event_name }}-${{ github.event.comment.id || github.event.issue.number || github.ref }}
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
 {% endraw %}
       - uses: {{ action }}
+        with:
+          commit-status: true

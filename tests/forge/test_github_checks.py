@@ -72,7 +72,7 @@ def test_a_personal_token_sets_statuses_and_a_warning_passes(world, repo):
 
 
 def test_a_workflow_token_sets_check_runs_and_cannot_list(world, repo):
-    world.use_workflow_token(repo)
+    world.use_workflow_token(repo, checks="write")
     with closing(connect(world.settings)) as forge:
         assert forge.me() == User(world.bot.id, "github-actions[bot]", is_bot=True)
         forge.open(forge.find(repo.full_name).key).set_check(repo.tip(), failing(1))

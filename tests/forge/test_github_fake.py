@@ -76,7 +76,9 @@ def tour(tmp_path_factory):
         for sign_in in (world.use_token, lambda: world.use_workflow_token(repo)):
             sign_in()
             with closing(connect(world.settings)) as forge:
-                forge.open(forge.find(repo.full_name).key).set_check(commit, failing())
+                opened = forge.open(forge.find(repo.full_name).key)
+                opened.set_check(commit, failing())
+                assert opened.survey_pulls(lambda path: True)
         return world.calls
 
 

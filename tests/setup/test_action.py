@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from bot import resource
-from tests.support.runner import READ_ONLY, Runner
+from tests.support.runner import CHECK_RUNS, READ_ONLY, Runner
 from tests.support.samples import CONFIG, MEMORY, handoff, record, rules_in
 
 REWRITTEN = {MEMORY: record(statement="Something else.")}
@@ -21,9 +21,12 @@ def runner(github, repo, tmp_path):
     return Runner(github, repo, tmp_path / "runner")
 
 
-def test_no_expression_reaches_a_shell_line():
+def test_no_expression_reaches_a_shell_line_and_every_package_is_pinned():
     steps = yaml.safe_load(resource("action.yml").read_text())["runs"]["steps"]
     assert not any("${{" in step.get("run", "") for step in steps)
+    wanted = re.findall(r"^[\w-]+", resource("action-requirements.txt").read_text(), re.M)
+    pinned = re.findall(r"^(\S+)==", resource("constraints.txt").read_text(), re.M)
+    assert {"uv", *wanted} <= set(pinned)
 
 
 def test_a_handoff_and_the_digest_are_answered_once(github, repo, runner):
@@ -59,11 +62,30 @@ def test_a_forks_pull_request_gets_its_verdict_from_the_job(repo, runner):
     assert runner.run("pull_request", stale, **READ_ONLY).code == 2
 
 
+def test_a_forks_job_fails_although_the_daily_run_has_written_the_same_check(repo, runner):
+    repo.open_pull(REWRITTEN, fork=True)
+    event = runner.latest("pull_request")
+    runner.writes("schedule", {}, **CHECK_RUNS)
+    assert runner.run("pull_request", event, **READ_ONLY, checks="read").code == 1
+
+
+@pytest.mark.parametrize("permissions", [{}, CHECK_RUNS], ids=["status", "check run"])
+def test_the_daily_run_skips_what_an_earlier_run_has_checked(github, repo, runner, permissions):
+    repo.open_pull({MEMORY: record() + record("D-32")})
+    repo.open_pull({"a.py": "pass\n"})
+    for compares in (2, 0):
+        with github.counting() as calls:
+            runner.writes("schedule", {}, **permissions)
+        assert len({call.path for call in calls if "/compare/" in call.path}) == compares
+
+
 def test_a_token_that_cannot_read_or_a_sweep_that_cannot_write_is_no_pass(repo, runner):
     repo.open_pull({MEMORY: record() + record("D-32")})
     assert runner.run("pull_request", contents="none").code == 2
     outcome = runner.run("schedule", {}, checks="read")
     assert (outcome.code, "`checks: write`" in outcome.out) == (2, True)
+    outcome = runner.run("schedule", {}, statuses="read")
+    assert (outcome.code, "`statuses: write`" in outcome.out) == (2, True)
     assert "holds no issues event" in runner.run("issues", {}).err
 
 
@@ -83,7 +105,7 @@ def test_an_id_is_taken_on_both_and_a_merge_fails_the_other(repo, runner):
 def test_an_acceptance_holds_in_the_queue_and_old_commands_do_not_run_again(github, repo, runner):
     pull = repo.open_pull(REWRITTEN)
     outcome = runner.run("pull_request")
-    assert (outcome.code, pull.check.conclusion, "file=" in outcome.out) == (1, "failure", False)
+    assert (outcome.code, pull.check.conclusion, "file=" in outcome.out) == (0, "failure", True)
     pull.comment(re.search(r"/onrecord accept \w+", pull.bot_comment)[0] + " it was a typo")
     assert runner.run("issue_comment").code == 0
     assert pull.check.conclusion == "success"
@@ -139,11 +161,11 @@ def test_drift_reviews_and_the_dashboard_need_no_database(github, repo, runner):
 
 def test_the_daily_run_checks_what_a_lost_run_left_unchecked(repo, runner):
     pull = repo.open_pull({MEMORY: record() + record("D-32")})
-    assert runner.writes("pull_request") == ["POST ~/check-runs"]
+    assert runner.writes("pull_request") == [f"POST ~/statuses/{pull.head}"]
     pull.push(REWRITTEN)
     runner.writes("schedule", {})
     assert pull.check.conclusion == "failure"
-    pull.comment(re.search(r"/onrecord accept \w+", pull.check.summary)[0] + " it was a typo")
+    pull.comment(re.search(r"/onrecord accept \w+", pull.bot_comment)[0] + " it was a typo")
     runner.writes("schedule", {})
     assert pull.check.conclusion == "success"
 
@@ -154,12 +176,12 @@ def test_the_daily_run_checks_a_pull_request_with_a_merge_conflict(repo, runner)
     repo.push({"a.py": "two\n"})
     assert not pull.merge()
     runner.writes("schedule", {})
-    assert (pull.check.conclusion, "record-rewritten" in pull.check.summary) == ("failure", True)
+    assert (pull.check.conclusion, "record-rewritten" in pull.bot_comment) == ("failure", True)
 
 
-@pytest.mark.parametrize(("visibility", "code"), [("public", 1), ("private", 0)])
-def test_it_follows_an_owners_config_that_is_public(github, repo, runner, visibility, code):
+@pytest.mark.parametrize(("visibility", "state"), [("public", "failure"), ("private", "success")])
+def test_it_follows_an_owners_config_that_is_public(github, repo, runner, visibility, state):
     github.create_repo(visibility, {CONFIG: "strict: true"}, name=".github")
     pull = repo.open_pull({MEMORY: record() + record("D-32", uncertainty=None)})
-    assert runner.run("pull_request").code == code
+    assert (runner.run("pull_request").code, pull.check.conclusion) == (0, state)
     assert rules_in(pull.bot_comment) == ["missing-uncertainty"]

@@ -8,6 +8,7 @@ from bot import resource
 from bot.cli.init import FORM_PATH, WORKFLOW_PATH
 from bot.contract.config import Config, read_config
 from tests.support import tools
+from tests.support.driver_git import git
 from tests.support.fake_github.auth import WORKFLOW_PERMISSIONS
 from tests.support.samples import CONFIG
 
@@ -60,7 +61,35 @@ def test_it_keeps_what_is_there_and_follows_the_config(root, onrecord, own, gap)
     workflow = yaml.safe_load(written[WORKFLOW_PATH])
     # YAML reads the key `on` as true.
     assert workflow[True]["push"]["paths"] == ["notes/**/*.md", CONFIG]
-    assert workflow["jobs"]["onrecord"]["steps"] == [{"uses": "acme/onrecord@v1"}]
+    assert workflow["jobs"]["onrecord"]["steps"][0]["uses"] == "acme/onrecord@v1"
+
+
+def test_only_a_push_to_the_default_branch_starts_the_workflow(root, onrecord):
+    def branches():
+        onrecord("init", "--workflow")
+        workflow = yaml.safe_load((root / WORKFLOW_PATH).read_text())
+        (root / WORKFLOW_PATH).unlink()
+        return workflow[True]["push"]["branches"]
+
+    git(root, "symbolic-ref", "HEAD", "refs/heads/trunk")
+    assert branches() == ["main", "master", "trunk"]
+    git(root, "symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/release/next")
+    assert branches() == ["release/next"]
+
+
+def test_an_action_that_a_public_repository_could_not_use_is_named(root, github, onrecord):
+    def said(name):
+        outcome = onrecord("init", "--action", f"{name}@v1")
+        assert outcome.code == 0
+        return outcome.out
+
+    own, private, public = map(github.create_repo, ("private", "private", "public"))
+    assert f"No forge has said whether {public.full_name} is public" in said(public.full_name)
+    git(root, "remote", "add", "origin", github.git_url(own.full_name))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ONRECORD_FORGE_URL", github.forge_url)
+        assert f"{private.full_name} is not public" in said(f"{private.full_name}/folder")
+        assert "public" not in said(public.full_name) + said(own.full_name)
 
 
 def test_bad_input_is_one_line_and_writes_nothing(root, onrecord):

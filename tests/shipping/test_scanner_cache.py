@@ -28,7 +28,7 @@ def cold_home(tmp_path, monkeypatch):
 
 def cached_by_the_action():
     steps = yaml.safe_load((ROOT / "action.yml").read_bytes())["runs"]["steps"]
-    [step] = [step for step in steps if step.get("uses", "").startswith("actions/cache@")]
+    [step] = [step for step in steps if "scanner" in step.get("with", {}).get("key", "")]
     return step["with"]
 
 

@@ -73,10 +73,14 @@ class GitHubWorld(GitHubVerbs, World):
             self.state(repo).roles[account] = "admin"
 
     def use_workflow_token(self, repo, **permissions):
-        """For a fork's pull request, pass `read` for `checks`, `issues` and `pull_requests`."""
+        """It has the permissions of the workflow that `init` writes, but for those named.
+
+        With `checks`, it stands for a workflow that does not ask for a commit status.
+        """
         self._sign_in(
             self.fake.actions_user, self.fake.workflow_token(self.state(repo), **permissions)
         )
+        self._credentials["ONRECORD_COMMIT_STATUS"] = str("checks" not in permissions)
 
     def _sign_in(self, account, token):
         self.bot = Person(account.id, account.login, token)

@@ -10,4 +10,4 @@ from bot.settings import GITHUB_API, Settings
 
 def connect(settings: Settings, observe: Observer, clock: Clock) -> Forge:
     client = Client(settings.forge_url or GITHUB_API, observe, clock)
-    return GitHubForge(client, credentials_from(settings, client))
+    return GitHubForge(client, credentials_from(settings, client), settings.commit_status)

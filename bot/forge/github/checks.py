@@ -1,11 +1,11 @@
-"""Read and write the `onrecord` check: a check run, or a status where only that is allowed."""
+"""Read and write the `onrecord` check: a check run, or a commit status."""
 
 import hashlib
 import json
 import re
 from dataclasses import asdict
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote
 
 import httpx
 
@@ -88,15 +88,24 @@ def stamp_in(external_id: str) -> str:
     return match["digest"].partition("_")[2] if match else ""
 
 
+def stamp_in_link(target_url: str) -> str:
+    """Give the `stamp` of the result that a status shows. Its link is the only room for one."""
+    return dict(parse_qsl(target_url.partition("?")[2].partition("#")[0])).get(CHECK_NAME, "")
+
+
 def set_status(repo: RepoClient, commit: str, result: CheckResult, again: bool) -> None:
     # GitHub refuses a description with a character of four bytes.
     title = "".join(char if char <= "\uffff" else "\ufffd" for char in result.title)
+    url = result.url
+    if result.stamp:
+        page = httpx.URL(url or f"{repo.api.client.web_url}/{repo.name}/commit/{commit}")
+        url = str(page.copy_add_param(CHECK_NAME, result.stamp))
     wanted = _Status(
         context=CHECK_NAME,
         # A status has no `neutral`, and warnings must pass.
         state="failure" if result.conclusion == "failure" else "success",
         description=title if len(title) <= MAX_DESCRIPTION else title[: MAX_DESCRIPTION - 1] + "…",
-        target_url=result.url,
+        target_url=url,
     )
     commit = quote(commit, safe="")
     if not again:

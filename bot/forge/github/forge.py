@@ -60,10 +60,10 @@ class _Delivery(Shape):
 
 
 class GitHubForge:
-    def __init__(self, client: Client, credentials: App | Token) -> None:
+    def __init__(self, client: Client, credentials: App | Token, commit_status: bool) -> None:
         self._root = Api(client, credentials)
         self._app = credentials if isinstance(credentials, App) else None
-        self._identity = BotAccount(self._root)
+        self._identity = BotAccount(self._root, commit_status)
         # As last heard, by id. A name is only ever a hint.
         self._names: dict[int, str] = {}
 

@@ -30,8 +30,8 @@ class _Installation(Shape):
 
 
 class BotAccount:
-    def __init__(self, root: Api) -> None:
-        self._root = root
+    def __init__(self, root: Api, commit_status: bool = False) -> None:
+        self._root, self._commit_status = root, commit_status
         self._app = root.credentials if isinstance(root.credentials, App) else None
         self.known_user: User | None = None
         self._asking_for_user = threading.Lock()
@@ -42,6 +42,10 @@ class BotAccount:
     def is_integration(self) -> bool:
         """Tell whether the bot is an App or a workflow, as opposed to a person's token."""
         return self._app is not None or self.user().is_bot
+
+    @property
+    def writes_check_runs(self) -> bool:
+        return self._app is not None or (not self._commit_status and self.is_integration)
 
     def user(self) -> User:
         with self._asking_for_user:

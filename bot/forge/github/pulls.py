@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from bot.forge.errors import NotFound, Unavailable
 from bot.forge.github.api import PAGE, in_batches
-from bot.forge.github.checks import stamp_in
+from bot.forge.github.checks import stamp_in, stamp_in_link
 from bot.forge.github.graphql_pages import Connection
 from bot.forge.github.objects import BLOBS_A_QUERY
 from bot.forge.github.repo_client import RepoClient
@@ -24,18 +24,11 @@ _MOST_HISTORY_PAGES = 50
 T = TypeVar("T")
 
 _RUNS = f'checkRuns(last: 5, filterBy: {{checkName: "{CHECK_NAME}"}})'
-OPEN_PULLS = Connection(
-    "Repository",
-    "pullRequests",
-    f"""number headRefOid
-    files(first: 100) {{ totalCount nodes {{ path }} }}
-    comments(last: 100) {{ totalCount nodes {{ body }} }}
-    commits(last: 1) {{ nodes {{ commit {{
-      checkSuites(last: 20) {{ nodes {{ {_RUNS} {{ nodes {{ startedAt externalId }} }} }} }}
-    }} }} }}""",
-    "states: [OPEN]",
-    size=50,
-)
+_SUITES = f"checkSuites(last: 20) {{ nodes {{ {_RUNS} {{ nodes {{ startedAt externalId }} }} }} }}"
+_STATUS = f'status {{ context(name: "{CHECK_NAME}") {{ targetUrl }} }}'
+_SURVEYED = """number headRefOid
+files(first: 100) { totalCount nodes { path } }
+comments(last: 100) { totalCount nodes { body } }"""
 
 
 class _Commit(Sha):
@@ -134,8 +127,17 @@ class _Suite(Node):
     check_runs: Page[_Run] | None
 
 
+class _StatusContext(Node):
+    target_url: Text = ""
+
+
+class _Status(Node):
+    context: _StatusContext | None
+
+
 class _CheckedCommit(Node):
-    check_suites: Page[_Suite] | None
+    check_suites: Page[_Suite] | None = None
+    status: _Status | None = None
 
 
 class _Head(Node):
@@ -151,6 +153,9 @@ class _Pull(Node):
 
     @property
     def check_stamp(self) -> str:
+        for head in self.commits.nodes:
+            if head.commit.status and head.commit.status.context:
+                return stamp_in_link(head.commit.status.context.target_url)
         lists = (head.commit.check_suites for head in self.commits.nodes)
         suites = (suite.check_runs for each in lists if each for suite in each.nodes)
         runs = [run for each in suites if each for run in each.nodes]
@@ -166,7 +171,11 @@ class _Blob(Node):
 
 
 def survey_pulls(repo: RepoClient, is_wanted: Callable[[str], bool]) -> dict[int, PullSurvey]:
-    pulls = [read(_Pull, node) for node in OPEN_PULLS.of_repository(repo)]
+    # A workflow's token may read only the kind of check that it writes.
+    check = _SUITES if repo.identity.writes_check_runs else _STATUS
+    fields = f"{_SURVEYED} commits(last: 1) {{ nodes {{ commit {{ {check} }} }} }}"
+    open_pulls = Connection("Repository", "pullRequests", fields, "states: [OPEN]", size=50)
+    pulls = [read(_Pull, node) for node in open_pulls.of_repository(repo)]
     names = {
         pull.number: {
             file.path: f"{pull.head_ref_oid}:{file.path}"

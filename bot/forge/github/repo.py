@@ -100,7 +100,7 @@ class GitHubRepo(Issues, Pulls):
 
     @property
     def has_check_runs(self) -> bool:
-        return self._repo.identity.is_integration
+        return self._repo.identity.writes_check_runs
 
     def describe(self) -> Repository:
         return self._repo.describe()

@@ -29,12 +29,12 @@ APP_PERMISSIONS = {
 }
 WORKFLOW_PERMISSIONS = {
     "actions": "read",
-    "checks": "write",
     "contents": "read",
     "discussions": "read",
     "issues": "write",
     "metadata": "read",
     "pull_requests": "write",
+    "statuses": "write",
 }
 
 

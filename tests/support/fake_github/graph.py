@@ -6,11 +6,13 @@ from pathlib import Path
 import graphql
 
 from tests.support.fake_github.model import Thread
+from tests.support.fake_github.refs import latest_status
 from tests.support.fake_github.web import route, stamp
 
 NEEDS = {
     "Issue": ["issues:read"],
     "CheckRun": ["checks:read"],
+    "Status": ["statuses:read"],
     "IssueComment": ["issues:read", "pull_requests:read"],
     **dict.fromkeys(
         ("PullRequest", "PullRequestReview", "PullRequestReviewComment"), ("pull_requests:read",)
@@ -292,7 +294,13 @@ class Graph:
             ]
             return self._connection(shown)(info, **arguments)
 
-        head = {"checkSuites": self._connection([{"checkRuns": runs}])}
+        def status(info, name):
+            self._require(repo, "Status")
+            found = latest_status(repo, pull.head, name)
+            return found and {"targetUrl": found["target_url"]}
+
+        suites = self._connection([{"checkRuns": runs}])
+        head = {"checkSuites": suites, "status": {"context": status}}
         commits = self._connection([{"commit": head}])
         return {"headRefOid": pull.head, "files": files, "commits": commits}
 
