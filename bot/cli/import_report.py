@@ -50,7 +50,8 @@ def plan_as_json(plan: Plan, written: EditResult, skipped: Mapping[str, str]) ->
             if item.needs and not item.match
         ],
         "already_imported": [
-            place(item) | {"id": item.id, "differs": item.match.differs}
+            place(item)
+            | {"id": item.id, "differs": item.match.differs, "now_supersedes": item.gained}
             for item in plan.items
             if item.match
         ],
@@ -74,7 +75,9 @@ def print_plan(
     files = listed([printable(path) for path in dict.fromkeys(r.path for r in written.added)])
     count = counted(len(written.added), "record")
     if not written.added:
-        print("Nothing to add.")
+        links = counted(sum(len(item.gained) for item in plan.items), "link")
+        said = f"Added {links}." if is_applied else f"Would add {links}. Add --apply to do so."
+        print(said if any(item.gained for item in plan.items) else "Nothing to add.")
     elif is_applied:
         print(f"Wrote {count} to {files}. `onrecord check` says what each lacks.")
     else:
@@ -122,7 +125,8 @@ def _print_entries(plan: Plan) -> None:
 def _verdict(item: Item) -> str:
     if item.match:
         edited = f"edited since it became {item.id}, or not imported whole"
-        return edited if item.match.differs else ""
+        linked = f"{item.id} now replaces {listed(item.gained)}" if item.gained else ""
+        return linked or edited * item.match.differs
     if item.needs:
         return f"waits, as {listed([need.why for need in item.needs.values()])}"
     facts = [item.kind, item.status, str(item.day)]
@@ -144,7 +148,7 @@ def _helpful_flags(plan: Plan, added: list[Record], *, offers_git: bool) -> Iter
         yield "--from-git: cite the commit that added each entry, and take its author"
     elif lacks_author:
         yield "--author NAME: who decided, where an entry does not say"
-    if any(record.author is None for record in added):
+    if not plan.options.author_kind and any(record.author is None for record in added):
         yield "--author-kind human|agent: what the authors are"
     unscoped = {record.id for record in added if not record.scope}
     named = {item.id for item in plan.items if item.named_paths} & unscoped

@@ -18,7 +18,7 @@ from bot.contract.rules import RULES, Rule
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.secrets import Redactor
 from bot.contract.shared import SharedIds
-from bot.contract.text import content_hash
+from bot.contract.text import content_hash, listed
 
 if TYPE_CHECKING:
     from bot.contract.config import Config
@@ -199,7 +199,23 @@ def _finished(findings: list[Finding], hide: Redactor) -> list[Finding]:
             finding.message, finding.fix = message, None
             finding.record = finding.record and hide.word(finding.record)
             finding.field = finding.field and hide.word(finding.field)
-    return in_order(findings)
+    return in_order(_with_old_gaps_as_one(findings))
+
+
+def _with_old_gaps_as_one(findings: list[Finding]) -> list[Finding]:
+    """Tell once of the fields that imported records lack because no older file has them."""
+    gaps = [f for f in findings if f.records and f.field in f.records[0].unimportable]
+    gaps = [f for f in gaps if RULES[f.rule].is_gap]
+    if len(records := tuple(dict.fromkeys(f.records[0] for f in gaps))) < 2:
+        return findings
+    names = listed(sorted({f"`{f.field}`" for f in gaps}))
+    message = (
+        f"{len(records):,} imported records lack {names}, which their sources did not give. "
+        "`onrecord list --incomplete` lists them, and `onrecord fill` adds what you know."
+    )
+    one = replace(in_order(gaps)[0], message=message, record=None, records=records)
+    told = set(gaps)
+    return [one, *(finding for finding in findings if finding not in told)]
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

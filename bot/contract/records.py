@@ -95,6 +95,12 @@ class Record:
         return paragraph[: end.end()] if end else paragraph
 
     @property
+    def unimportable(self) -> list[str]:
+        """List what an imported record lacks because no free-form file would have it."""
+        names = ("uncertainty", "evidence_date") if self.source_file else ()
+        return [name for name in names if name in self.absent]
+
+    @property
     def absent(self) -> list[str]:
         """List the required fields that have no value, apart from those that are unreadable."""
         names = (*REQUIRED, "statement")

@@ -88,7 +88,12 @@ def _is_allowed(name: str, old: Record, new: Record, before: Memory) -> bool:
     if name in LINKS:
         kept = {record.key for record in before.named(was)}
         old_keys, new_keys = set(map(id_key, was)), set(map(id_key, now))
-        return kept <= new_keys and (name == "superseded_by" or new_keys <= old_keys)
+        # A later import can make a link between two imported records clear.
+        ends = [old, *before.named(new_keys - old_keys)]
+        may_grow = name == "superseded_by" or (
+            name == "supersedes" and all(r.source_file for r in ends)
+        )
+        return kept <= new_keys and (may_grow or new_keys <= old_keys)
     if name == "recorded_at":
         return was in (None, now)
     if name in old.invalid or (name == "sources" and was and not before.has_sources(old)):

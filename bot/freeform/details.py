@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bot.freeform.vocabulary import label_of
+from bot.freeform.dates import DATE_PLACEHOLDER, find_dates
+from bot.freeform.vocabulary import DATE_VERBS, folded, label_of, means_nothing
 
 _BULLET = re.compile(r"[\s>]*(?:[-*+•] +)?")
 _LABELLED = re.compile(
@@ -19,6 +20,7 @@ _BARE_LINK = re.compile(
 # People also write `**Status: accepted**` and `Date - 2026-03-01`.
 _ALL_BOLD = re.compile(r"(?<!\S)\*\*([^:：*]{1,40}[:：] *[^*\s][^*]*)\*\*")
 _DASH_FOR_COLON = re.compile(r"^(\**\w{4,6}\**) [-–—] ")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d[./]\d\d?[./]\d")
 _SIDE_BY_SIDE = re.compile(
     r"\s[|·•]\s| ?<br ?/?> ?|(?<=\S)[.,;]? +(?:[-–—] )?"
     r"(?=\*\*[\w ]{2,20}(?::\*\*|\*\*:)|(?:Status|Date|Deciders): )"
@@ -35,6 +37,16 @@ class Detail:
     # Whether its line stays in the entry's text, because the line says more.
     is_in_text: bool = False
 
+    @property
+    def is_prose(self) -> bool:
+        """Tell `Decided: use a queue` from `Decided: 3 March 2026`."""
+        if not self.value or folded(self.label) not in DATE_VERBS or means_nothing(self.value):
+            return False
+        dates = find_dates(self.value) or list(_YEAR.finditer(self.value))
+        # One word may come first, such as `on` or a weekday.
+        is_dated = dates and len(self.value[: dates[0].start()].split()) < 2
+        return not (is_dated or DATE_PLACEHOLDER.search(self.value))
+
     def __str__(self) -> str:
         """Write the detail with no bullet, so that a record does not take it for a field."""
         return f"{self.label}: {self.value}"
@@ -45,7 +57,8 @@ def detail(label: str, value: str, *, is_in_text: bool = False) -> Detail | None
     # `Data:` is a date only in Portuguese, and `State:` is often prose.
     if label.strip("* ").lower() == "data" and not re.match(r"\W*\d", value):
         return None
-    return Detail(name, label.strip(" *_`:："), value.strip(), is_in_text) if name else None
+    found = Detail(name, label.strip(" *_`:："), value.strip(), is_in_text) if name else None
+    return None if found and found.is_prose else found
 
 
 def details_in(line: str) -> list[Detail]:

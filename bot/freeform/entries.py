@@ -68,7 +68,9 @@ class Entry:
         return self.document.path
 
     def said(self, name: str) -> list[str]:
-        values = dict.fromkeys(it.value for it in self.details if it.name == name)
+        values = dict.fromkeys(
+            it.value for it in self.details if it.name == name and not it.is_prose
+        )
         if name == "status":
             return [value for value in values if value.strip("*_`-–— ") and value != "null"]
         # In these two fields of a record, `none` is an answer.
@@ -185,7 +187,8 @@ class Entry:
             value, end = f"{value}{joint}{item[1] if item else line.strip()}".strip(), end + 1
         # A label over a list or a paragraph, such as `**Evidence:**`, is a heading.
         is_heading = not value and last.name not in (*LINK_NAMES, "status", "date")
-        return [] if is_heading else [*details[:-1], replace(last, value=value)], end
+        last = replace(last, value=value)
+        return [] if is_heading or last.is_prose else [*details[:-1], last], end
 
     def _add_detail_section(self, section: Section) -> None:
         document, label = self.document, section.heading.strip("*_:： ")

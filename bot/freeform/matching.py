@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.contract.ids import id_key
+from bot.contract.ids import id_key, id_order
 from bot.contract.memory import ACTIVE, Memory
 from bot.contract.records import Record
 from bot.contract.rules.subjects import EditedEntry
@@ -68,7 +68,11 @@ def match_records(
     pair(lambda it: (it.file, it.words, it.day))
     pair(lambda it: (it.file, it.words))
     pair(lambda it: (it.words, it.day), only_moved=True)
-    pair(lambda it: (it.key, it.title, it.day) if it.key and it.title else None, only_moved=True)
+    # An earlier version gave `AgDR-0026` the id `ADR-26`, so only the number is compared.
+    pair(
+        lambda it: (id_order(it.key)[1], it.title, it.day) if it.key and it.title else None,
+        only_moved=True,
+    )
     # The entries that were found again show where the edited ones of a moved file are.
     now_at = {held[0].source_file: entries[entry].file for entry, held in found.items()}
     for record, mark in records.items():

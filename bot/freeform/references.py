@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
-from bot.contract.ids import id_key
+from bot.contract.ids import ID, id_key, id_order, series
 from bot.freeform.entries import Entry
 from bot.freeform.titles import read_title
 from bot.freeform.vocabulary import is_hedged
@@ -49,8 +49,9 @@ class EntryIndex:
         text = text.strip(" .*_`\"'“”")
         title = read_title(text)
         names = [_name(title.id, title.date, title.text), text.removesuffix(".md").casefold()]
-        if text.strip(" #").isdecimal() and citer.title.id.startswith("ADR-"):
-            names = [id_key(f"ADR-{text.strip(' #')[:6]}")]
+        names += [id_key(text)] if ID.fullmatch(text) else []
+        if text.strip(" #").isdecimal() and (own := series(citer.title.id) or "").endswith("dr"):
+            names = [id_key(f"{own}{text.strip(' #')[:6]}")]
         for place in (citer.path, f"{posixpath.dirname(citer.path)}/"):
             for name in names:
                 if found := self._named.get((place, name)):
@@ -70,6 +71,6 @@ def _names(entry: Entry) -> Iterator[str]:
     title, stem = entry.title, entry.document.stem
     names = [id_key(title.id), title.date, _name("", title.date, title.text)]
     names += _name("", "", title.text), _name(title.id, "", title.text)
-    if title.id.startswith("ADR-"):
-        names += stem.casefold(), *map(id_key, _PREFIXED_NUMBER.findall(stem)[:1])
+    if title.id and str(number := id_order(title.id)[1]) in stem:
+        names += stem.casefold(), f"adr{number}", *map(id_key, _PREFIXED_NUMBER.findall(stem)[:1])
     return filter(None, names)

@@ -11,9 +11,15 @@ _BEFORE_LAST_DATE = re.compile(r"(?:[\[(（]|\s[-|]\s|[·–—]\s?)$")
 _BOLD = re.compile(r"(`[^`]*`)|\*\*(?=\S)([^*]+)\*\*")
 # The separator tells `D1: Title` from `S3 buckets`.
 _ID_FIRST = re.compile(
-    r"\[?(?P<id>(?i:adr|decision)[ _-]?#?\d{1,6}|(?:[A-Z]{1,10}-){0,2}[A-Z]{1,4}-?\d{1,6})"
+    r"\[?(?P<id>(?i:adr|decision)[ _-]?#?\d{1,6}"
+    r"|(?:[A-Z]{1,10}-){0,2}(?:[A-Z]{1,4}|[A-Z][a-z]DR)-?\d{1,6})"
     r"(?:\](?!\()|[:.)：](?!\d)|\s+[-–—·|]+\s|$|\s+(?=\(\d{4}))"
-    r"|(?P<spaced>[A-Z]{1,4}-\d{3,6}|(?:D-|ADR[ -]?)\d{1,6})\s"
+    r"|(?P<spaced>(?:[A-Z]{1,4}|[A-Z][a-z]DR)-\d{3,6}|(?:D-|ADR[ -]?)\d{1,6})\s"
+)
+# A team that numbers its own RFCs is still below 100, or pads the number.
+_STANDARD = re.compile(
+    r"\[?(?:RFC-?[1-9]\d\d|(?:ISO|IEC|IEEE|ECMA|FIPS|NIST|PEP|JEP|JSR|EIP|ERC|BIP|CVE|CWE|UTF|SHA"
+    r"|AES|RSA|TLS|SOC|HTTP|ES)-?\d)"
 )
 
 
@@ -29,7 +35,7 @@ def read_title(heading: str) -> Title:
     text = " ".join(_BOLD.sub(lambda match: match[1] or match[2], heading).split())
     text, day = _split_first_date(text)
     starts_with_date, own_id = bool(day), ""
-    if named := _ID_FIRST.match(text):
+    if not _STANDARD.match(text) and (named := _ID_FIRST.match(text)):
         text, own_id = _after(text, named.end()), as_id(named["id"] or named["spaced"])
     if not day:
         text, day = _split_first_date(text)

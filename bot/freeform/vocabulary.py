@@ -39,7 +39,8 @@ _LABELS = {
 }
 _STATUSES = {
     "current": "accepted, approved, adopted, active, current, decided, agreed, implemented, final,"
-    " confirmed, done, completed, ratified, locked, in effect, in force, shipped, akzeptiert,"
+    " confirmed, done, completed, ratified, locked, in effect, in force, shipped, executed,"
+    " enacted, applied, delivered, complete, akzeptiert,"
     " angenommen, beschlossen, entschieden, genehmigt, umgesetzt, aktiv, gultig, bestatigt,"
     " accepte, acceptee, approuve, approuvee, adopte, adoptee, valide, validee, actif, decide,"
     " aceptado, aceptada, aprobado, aprobada, adoptado, adoptada, vigente, activo, activa,"
@@ -106,6 +107,10 @@ _DECISIONS = (
     " entscheidungen, architekturentscheidungen, entscheidungslog, decisiones, decisoes, 決定事項,"
     " 決定ログ, 意思決定, 决策记录, 决策日志"
 )
+# These label a date, and just as well what was decided or made.
+_DATE_VERBS = (
+    "decided, decided on, recorded, created, updated, erstellt, aktualisiert, creado, actualizado"
+)
 _LOGS = "log, changelog, journal, memory, notes, learnings, lessons, history, facts"
 _MONTHS = (
     "januar, janvier, enero, janeiro",
@@ -144,6 +149,7 @@ def any_of(words: Iterable[str]) -> re.Pattern[str]:
 
 
 LABELS = _by_word(_LABELS)
+DATE_VERBS = frozenset(_DATE_VERBS.split(", "))
 STATUS_WORDS = _by_word(_STATUSES)
 MONTHS = {word: number for number, row in enumerate(_MONTHS, 1) for word in row.split(", ")}
 FILLERS = frozenset(_FILLERS.split(", "))

@@ -2,18 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from pathlib import Path
-from urllib.parse import quote, unquote
+from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import quote
 
 from bot.contract.ids import id_key
 from bot.contract.markdown import outline
-from bot.contract.text import keyword
+from bot.contract.memory import ACTIVE
+from bot.contract.pins import read_pins
+from bot.contract.text import is_none, keyword
 from bot.contract.values import as_kind
 from bot.freeform.dates import is_only_a_day
 from bot.freeform.details import Detail
-from bot.freeform.entries import Entry
 from bot.freeform.statuses import LINK_NAMES
 from bot.freeform.titles import as_id
 from bot.freeform.vocabulary import STATUS_WORDS, folded, means_nothing
@@ -30,12 +29,11 @@ _RELATIVE_LINK = re.compile(
     r"|(?P<lead>\]\(<?|^ {0,3}\[[^\[\]^]+\]: +<?(?=\S*[./]\w)|<\w[^<>]*\b(?:src|href)=[\"'])"
     r"(?![a-zA-Z][\w+.-]*:|[/#<])(?P<target>[^\s()<>\"'#?]+)"
 )
-_PATH = re.compile(r"(?<![\w./:@-])(?:\./)?([\w.@-]+(?:/[\w.@-]+)*/?)")
-_LINK_TARGET = re.compile(r"\]\(([^\s()#?:]+)[^()]*\)")
-_MOST_PATHS = 10
 
 
-def draft_of(item: Item, options: Options, target: str) -> Draft:
+def draft_of(
+    item: Item, options: Options, target: str, fingerprint_of: Callable[[str], str]
+) -> Draft:
     entry, origin = item.entry, item.origin
 
     def moved(text: str) -> str:
@@ -49,13 +47,19 @@ def draft_of(item: Item, options: Options, target: str) -> Draft:
     is_marked_private = any(keyword(it) != "public" for it in entry.said("visibility"))
     commit = f"commit {origin.commit}" if origin else ""
     title = entry.title.text
+    # A folder would drift with any change in it.
+    cited = [path for path in item.named_paths if path[-1] != "/" and path not in said["sources"]]
+    # An entry that calls itself an opinion stays one.
+    cited = [] if is_none(said["sources"]) else list(filter(_is_a_pin, cited))
+    sources = ", ".join(filter(None, [said["sources"], *cited, commit]))
     values = said | {
         "author": author,
-        "sources": ", ".join(filter(None, [said["sources"], commit])),
+        "sources": sources,
+        "fingerprint": fingerprint_of(sources) if item.status in ACTIVE else "",
         "scope": said["scope"] or ", ".join(f"path {path}" for path in paths) or options.scope,
         "visibility": "private" if is_marked_private else options.visibility or "private",
         "supersedes": _ids(item.predecessors),
-        "superseded_by": _ids(successor for successor in item.successors if not successor.match),
+        "superseded_by": _ids(item.successors),
         "descriptor": moved(title) if len(title) <= _LONGEST_DESCRIPTOR else "",
         "source_file": entry.path,
     }
@@ -63,6 +67,10 @@ def draft_of(item: Item, options: Options, target: str) -> Draft:
         values["reason"] = f"its source marks it as {item.stated.word}"
     statement = moved("\n\n".join([entry.statement, *dict.fromkeys(_kept_lines(item))]))
     return Draft(str(item.day), item.kind, item.id, item.status, values, statement)
+
+
+def _is_a_pin(path: str) -> bool:
+    return [(pin.kind, pin.name) for pin in read_pins(path)] == [("path", path)]
 
 
 def _kept_lines(item: Item) -> Iterator[str]:
@@ -118,25 +126,3 @@ def with_moved_links(text: str, source: str, target: str) -> str:
         line if number in code_lines else _RELATIVE_LINK.sub(moved, line)
         for number, line in enumerate(text.split("\n"), 1)
     )
-
-
-def paths_named(root: Path, entry: Entry) -> list[str]:
-    """List the existing files and folders that an entry names outside its own folder."""
-    folder = posixpath.dirname(entry.path)
-    linked = (posixpath.join(folder, unquote(it)) for it in _LINK_TARGET.findall(entry.statement))
-    words = (word.rstrip(".") for word in _PATH.findall(_LINK_TARGET.sub("]", entry.statement)))
-    names = (*(word for word in words if "/" in word or "." in word), *linked)
-    found = []
-    for name in dict.fromkeys(map(posixpath.normpath, names)):
-        is_neighbour = name == entry.path or (folder and f"{name}/".startswith(f"{folder}/"))
-        is_inside = name.split("/")[0] not in ("", ".", "..", ".git") and "," not in name
-        if is_inside and not is_neighbour and _exists(root / name):
-            found.append(f"{name}/" if (root / name).is_dir() else name)
-    return found[:_MOST_PATHS]
-
-
-def _exists(path: Path) -> bool:
-    # A word can be longer than a file's name may be.
-    with suppress(OSError, ValueError):
-        return path.exists()
-    return False

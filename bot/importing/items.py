@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from bot.contract.memory import ACTIVE
-from bot.contract.text import Unreadable
+from bot.contract.secrets import Redactor
+from bot.contract.text import Unreadable, code
 from bot.contract.values import Kind, Status, as_kind
 from bot.freeform.entries import Entry
 from bot.freeform.matching import Match
@@ -54,14 +55,7 @@ class Need:
 _NO_STATUS = Need(
     "its status is not given", "a status", "Write it in the source, or give --status."
 )
-_UNCLEAR_STATUS = Need(
-    "its status is not clear",
-    "a clear status",
-    "Correct the source, or say what its word means with --map WORD=STATUS.",
-)
-_NO_DATE = Need(
-    "its date is not given", "a date", "Write it in the source, or give --from-git or --date."
-)
+_MAP = "Correct the source, or say what its word means with --map WORD=STATUS."
 
 
 @dataclass(eq=False)
@@ -81,6 +75,8 @@ class Item:
     successors: list["Item"] = field(default_factory=list)
     # The links that supersede nothing, and stay in the statement.
     loose_links: list[Link] = field(default_factory=list)
+    # The ids that its earlier record now comes to supersede.
+    gained: list[str] = field(default_factory=list)
     named_paths: list[str] = field(default_factory=list)
     id: str = ""
 
@@ -105,7 +101,9 @@ def new_item(
     try:
         item.day = entry.date(reader) or (origin.day if origin else options.day)
         if not item.day:
-            item.needs["date"] = _NO_DATE
+            flags = "commit it or give --date" if options.from_git else "give --from-git or --date"
+            remedy = f"Write it in the source, or {flags}."
+            item.needs["date"] = Need("its date is not given", "a date", remedy)
     except Unreadable as error:
         if options.day and _is_one_reading(options.day, entry):
             item.day = options.day
@@ -158,13 +156,20 @@ def _join(old: Item, new: Item) -> bool:
     return True
 
 
-def hold_back_unclear(items: list[Item], options: Options) -> None:
+def _unclear_status(entry: Entry, hide: Redactor) -> Need:
+    said = "; ".join(entry.said("status") or entry.said("superseded_by"))
+    return Need(f"its status {code(hide.word(said), 60)} is not clear", "a clear status", _MAP)
+
+
+def hold_back_unclear(items: list[Item], options: Options, hide: Redactor) -> None:
     for item in items:
         if not (item.own_status or item.successors):
             item.own_status = None if item.stated else options.status
             if not item.own_status:
-                item.needs["status"] = _UNCLEAR_STATUS if item.stated else _NO_STATUS
-    # A link cannot be added to a record later, so the two ends come in together or not at all.
+                item.needs["status"] = (
+                    _unclear_status(item.entry, hide) if item.stated else _NO_STATUS
+                )
+    # The two ends of a link come in together, so that no superseded entry seems current meanwhile.
     waiting = [item for item in items if item.needs and not item.match]
     for item in waiting:
         for other in (*item.successors, *item.predecessors):

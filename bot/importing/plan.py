@@ -2,25 +2,33 @@
 
 import posixpath
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from bot.contract.findings import Finding
-from bot.contract.ids import ID
+from bot.contract.ids import ID, id_key
 from bot.contract.secrets import Redactor
 from bot.contract.text import code
+from bot.drift.files import Files
 from bot.errors import Refusal
+from bot.freeform.mentions import paths_named
 from bot.freeform.shapes import Source
 from bot.freeform.statuses import StatusReader
-from bot.importing.drafting import draft_of, paths_named
+from bot.importing.drafting import draft_of
 from bot.importing.items import Item, Options, hold_back_unclear, link_items, new_item
 from bot.importing.origins import find_origins
 from bot.importing.sources import find_matches, imported_beside
 from bot.repository.checkout import Checkout
+from bot.repository.clone import WORK_TREE
+from bot.repository.files import walk
 from bot.scanner import scan
 from bot.writing.memory_edit import MemoryEdit
 from bot.writing.naming import file_named, gets_own_file, new_file, own_file
 from bot.writing.status_updates import mark_superseded, refuse_future, refuse_non_text
+
+_MOST_PATHS = 10
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Plan:
     items: list[Item]
     # For echoing a title, which may share a secret with an entry that is left alone.
     redactor: Redactor
+    options: Options
 
 
 def plan_import(edit: MemoryEdit, sources: list[Source], options: Options) -> Plan:
@@ -37,20 +46,46 @@ def plan_import(edit: MemoryEdit, sources: list[Source], options: Options) -> Pl
     refuse_non_text(options.author or "", options.scope)
     items = _items(edit, sources, options)
     redactor = _refuse_secrets(sources, items)
+    hold_back_unclear(items, options, redactor)
     new = sorted((item for item in _oldest_first(items) if item.is_new), key=lambda i: str(i.day))
     _give_ids(edit, items, new)
+    files = _files_of(edit.checkout)
     untouchable = {source.path for source in sources if source.entries}
     for item, path in _targets(edit.checkout, sources, new, options.file).items():
         if path in untouchable:
             raise Refusal(
                 f"{code(path)} is being imported, and stays as it is. Give another --file."
             )
-        item.named_paths = paths_named(edit.checkout.root, item.entry)
-        edit.append(path, draft_of(item, options, path))
-        for old in (old.match.record for old in item.predecessors if old.match):
-            if old.written_status != "withdrawn" and old.path not in untouchable:
-                mark_superseded(edit, old, item.id)
-    return Plan(sources, items, redactor)
+        lines = item.entry.statement.split("\n")
+        item.named_paths = paths_named(lines, item.entry.path, files)[:_MOST_PATHS]
+        edit.append(path, draft_of(item, options, path, edit.fingerprint_of))
+    for old, successor in _new_links(edit, items):
+        if successor.match and successor.match.record.path not in untouchable:
+            edit.extend(successor.match.record, "supersedes", old.id)
+            successor.gained.append(old.id)
+        record = old.match and old.match.record
+        if record and record.written_status != "withdrawn" and record.path not in untouchable:
+            mark_superseded(edit, record, successor.id)
+    return Plan(sources, items, redactor, options)
+
+
+def _new_links(edit: MemoryEdit, items: list[Item]) -> Iterator[tuple[Item, Item]]:
+    """Yield each old item and its successor, where no record holds that link yet."""
+    pairs = [(old, item) for item in items for old in item.predecessors]
+    pairs += [(item, new) for item in items for new in item.successors]
+    for old, new in dict.fromkeys(pairs):
+        if old.id and new.id:
+            held = new.match.record.supersedes if new.match else ()
+            # People have had their say on a record that is superseded already.
+            is_settled = old.match and new.match and edit.memory.successors(old.match.record)
+            if id_key(old.id) not in map(id_key, held) and not is_settled:
+                yield old, new
+
+
+def _files_of(checkout: Checkout) -> Files:
+    if checkout.is_git:
+        return checkout.reader(may_fetch=False).listing(WORK_TREE)
+    return Files({checkout.name_of(Path(path)): path for path in walk(str(checkout.root))})
 
 
 def _items(edit: MemoryEdit, sources: list[Source], options: Options) -> list[Item]:
@@ -65,7 +100,6 @@ def _items(edit: MemoryEdit, sources: list[Source], options: Options) -> list[It
         for entry in (*entries, *earlier)
     ]
     link_items(items, options)
-    hold_back_unclear(items[: len(entries)], options)
     return items[: len(entries)]
 
 

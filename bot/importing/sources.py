@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from bot.contract.documents import is_index_or_template
 from bot.contract.file_tags import is_generated
 from bot.contract.limits import MAX_MEMORY_FILE_BYTES, MAX_MEMORY_FILES
 from bot.contract.memory import Memory
@@ -18,13 +19,6 @@ from bot.freeform.matching import Match, match_records
 from bot.freeform.shapes import Shape, Source, read_source
 from bot.repository.checkout import Checkout
 
-_NOT_A_DECISION = re.compile(
-    # A numbered file is a decision, unless its number is zero or its whole title is `template`.
-    r"(?!(?:m?adr[-_]?)?0*[1-9]\d*[-_](?!(?:adr[-_])?template$))"
-    r"(?:readme(?:\..*)?|_?index|toc|(?:.*[-_])?adr[-_](?:\w+[-_])?template.*"
-    r"|(?:[0xn]+[-_]|[_.]|decision[-_]|m?adr[-_])?(?:template|vorlage|mod[eè]le|plantilla|modelo)"
-    r"(?:[-_]adr)?)"
-)
 _OTHER_FORMATS = {
     **dict.fromkeys((".jsonl", ".ndjson"), "JSON Lines"),
     **dict.fromkeys((".yaml", ".yml"), "YAML"),
@@ -72,7 +66,7 @@ def _reason_to_skip(file: Path) -> str | None:
         return _OTHER_FORMATS.get(file.suffix.lower())
     if file.is_symlink():
         return "a symbolic link"
-    return "an index or a template" if _NOT_A_DECISION.fullmatch(file.stem.lower()) else None
+    return "an index or a template" if is_index_or_template(file.stem) else None
 
 
 def _markdown_files(path: Path) -> list[Path]:
@@ -122,5 +116,6 @@ def imported_beside(checkout: Checkout, memory: Memory, sources: Sequence[Source
 def find_matches(
     checkout: Checkout, memory: Memory, sources: Sequence[Source]
 ) -> dict[Entry, Match]:
-    named = {record.source_file for record in memory.records if record.source_file}
-    return match_records(memory, sources, named - set(imported_files(checkout, memory)))
+    return match_records(
+        memory, sources, memory.source_files - set(imported_files(checkout, memory))
+    )

@@ -61,7 +61,7 @@ def test_flags_fill_only_absent_fields(folder, onrecord, records):
     assert "D1" in onrecord("list", "--path=src/web").out
 
 
-def test_nine_clean_adrs_leave_two_lines_of_findings(folder, onrecord):
+def test_nine_clean_adrs_leave_one_finding(folder, onrecord):
     commit_as(folder, {f"adr/000{n}-c.md": adr(n) for n in range(1, 10)}, "Ana", "2024-01-02")
     hints = onrecord("import", "adr", "--date=2024-01-02").out.partition("fewer gaps:\n")[2]
     assert [line.split()[0] for line in hints.splitlines()] == [
@@ -70,10 +70,8 @@ def test_nine_clean_adrs_leave_two_lines_of_findings(folder, onrecord):
         "--scope",
     ]
     onrecord("import", "adr", "--from-git", "--author-kind=human", "--scope=project x", "--apply")
-    *lines, summary = onrecord("check").out.splitlines()
-    assert len(lines) == 2 and "18 warnings" in summary
-    assert all(f"`ADR-{number}`" in line for number in range(1, 10) for line in lines)
-    assert len(onrecord("check", "--format=json").json["findings"]) == 18
+    line, summary = onrecord("check").out.splitlines()
+    assert "9 imported records lack" in line and "1 warning" in summary
     ids = [f"ADR-{number}" for number in range(1, 10)]
     assert onrecord("fill", *ids, "--uncertainty=none", "--evidence-date=2024-01-02").code == 0
     assert "warning" not in onrecord("check").out

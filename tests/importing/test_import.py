@@ -150,7 +150,7 @@ def test_a_status_is_mapped_only_where_it_is_plain(folder, onrecord, said, expec
 )
 def test_an_entry_that_gives_two_statuses_waits(folder, onrecord, text):
     folder.write({"log.md": text})
-    assert "its status is not clear" in onrecord("import", "log.md").out
+    assert "waits, as its status `Accepted; " in onrecord("import", "log.md").out
 
 
 @pytest.mark.parametrize("title", ["주간 단위로 청구", "週ごとに請求する", "Счёт раз в неделю"])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bot.contract.ids import ID, id_order
 from bot.freeform.document import Document, Section
 from bot.freeform.entries import Entry, Reason
 from bot.freeform.shapes import log
@@ -11,7 +12,7 @@ from bot.freeform.titles import as_id, read_title
 from bot.freeform.vocabulary import label_of
 
 _NUMBERED_NAME = re.compile(
-    r"(?:(?:[a-z]+[-_])*adr[-_ ]?(?=\d)|(?:[a-z]{2,8}[-_]){0,2}(?=0\d\d)"
+    r"(?:(?:[a-z]+[-_])*[a-z]{1,3}dr[-_ ]?(?=\d)|(?:[a-z]{2,8}[-_]){0,2}(?=0\d\d)"
     r"|(?!(?:19|20)\d\d\D)(?=\d\d))"
     r"(\d{1,5})(?:[-_ .](?!\d\d-\d\d)|$)",
     re.IGNORECASE,
@@ -30,7 +31,9 @@ def fits(document: Document) -> bool:
     has_details |= title is not None and title.has_own_details
     has_details |= not parts.isdisjoint(("status", "date"))
     has_parts = len(parts) > 1
-    labelled = [section for section in rest if section.is_labelled]
+    labelled = [
+        it for it in rest if it.is_labelled and not (title and log.only_mentions(it, title))
+    ]
     if _NUMBERED_NAME.match(document.stem):
         is_dated_log = sum(section.title.starts_with_date for section in rest) > 2
         return has_details or has_parts or not is_dated_log
@@ -47,12 +50,20 @@ def fits(document: Document) -> bool:
 def read(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
     entry = whole_file(document)
     number, title = _NUMBERED_NAME.match(document.stem), entry.title
-    own_id = f"ADR-{int(number[1])}" if number else title.id
+    own_id = _numbered_id(entry, number) if number else title.id
     leading = _LEADING_NUMBER.match(title.text)
     if leading and number and (leading[2] or int(leading[1]) == int(number[1])):
         title = replace(title, text=title.text[leading.end() :])
     entry.title = replace(title, id=own_id or next(map(as_id, entry.said("id")), ""))
     return [entry]
+
+
+def _numbered_id(entry: Entry, number: re.Match[str]) -> str:
+    """Give the id that a file writes for its number, such as `AgDR-0026`, and else `ADR-26`."""
+    in_name = re.findall(r"[A-Z][A-Za-z]{0,7}-?\d+", number[0])
+    written = map(as_id, (*entry.said("id"), entry.title.id, *in_name))
+    own = (it for it in written if ID.fullmatch(it) and id_order(it)[1] == int(number[1]))
+    return next(own, f"ADR-{int(number[1])}")
 
 
 def whole_file(document: Document) -> Entry:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
-from bot.contract.ids import series
+from bot.contract.ids import id_order, series
 from bot.freeform.dates import DATE_PLACEHOLDER
 from bot.freeform.details import Detail
 from bot.freeform.document import LIST_ITEM, Document, Section
@@ -19,6 +19,7 @@ _MODEL_ID = re.compile(
 )
 # A line that is no list item starts an entry only if it sets its date or id apart.
 _SET_APART = re.compile(r"\[\d{4}-|\*\*|[\d:T -]{10,20} [-–—|] |\d{4}-\d\d-\d\d: ")
+_GOES_ON_AFTER_AN_ID = re.compile(r"[A-Za-z]+[ -]?\d+ +[a-z]")
 # Roo Code's template has this line under the title.
 _BANK_CREATED = re.compile(r"log of updates made", re.IGNORECASE)
 
@@ -148,6 +149,8 @@ def _belongs(
         return is_deeper or not any(it.name == "date" for it in section.details)
     if section.level == ITEM_LEVEL or _is_template(section):
         return False
+    if only_mentions(section, start):
+        return True
     if title.id and (series(title.id) in numberings or not is_deeper):
         return False
     # In a log whose entries start with a date, people are careless about the level.
@@ -156,6 +159,19 @@ def _belongs(
     if section.is_labelled and not (is_deeper and start.is_labelled):
         return False
     return is_pasted or is_deeper or (section.level == 1 < start.level and start.is_labelled)
+
+
+def only_mentions(section: Section, start: Section) -> bool:
+    """Tell whether a heading in a numbered entry just speaks of another, as `ADR-2 stays` does."""
+    title, own = section.title, start.title
+    if not (title.id and own.id) or title.date or section.has_own_details:
+        return False
+    if _GOES_ON_AFTER_AN_ID.match(section.heading) and not _GOES_ON_AFTER_AN_ID.match(
+        start.heading
+    ):
+        return True
+    is_earlier = series(title.id) == series(own.id) and id_order(title.id) <= id_order(own.id)
+    return section.level > start.level and (is_earlier or start.level > 1)
 
 
 def _is_template(section: Section) -> bool:
