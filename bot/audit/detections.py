@@ -43,6 +43,8 @@ class Place:
     url: str = ""
     # An edit has replaced it, and the edit history still shows it.
     is_earlier: bool = False
+    # What the issue is if the bot wrote it, such as `dashboard` or `digest`.
+    own: str = ""
 
     @property
     def holder(self) -> tuple[object, ...]:

@@ -1,5 +1,6 @@
 """Audit what people wrote on the forge, and the files that they attached."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -16,6 +17,7 @@ from bot.contract.handoff import EXEMPTING_LABEL
 from bot.forge.errors import Refused
 from bot.forge.exposure import Attachment, ForgeText, Unread
 from bot.forge.values import Focus
+from bot.views.posts import marker_of
 
 _PLACES = {"pull": "pull request", "commit_comment": "commit comment"}
 _WITHOUT_EDIT_HISTORY = ("release", "milestone", "label", "description")
@@ -122,13 +124,15 @@ class TextAudit:
 
     def _written(self, text: ForgeText, before: TextEntry | None) -> TextEntry:
         entry = TextEntry(kind=text.kind, number=text.number, updated_at=text.updated_at)
-        now = Place(_PLACES.get(text.kind, text.kind), issue=text.number, url=text.url)
+        is_own = text.kind == "issue" and self._context.is_own_post(text.author, text.body)
+        own = re.split("[:-]", marker_of(text.body) or "")[0] if is_own else ""
+        now = Place(_PLACES.get(text.kind, text.kind), issue=text.number, url=text.url, own=own)
         earlier = replace(now, is_earlier=True)
         bodies = [*(revision.body for revision in text.earlier_bodies), text.body]
         titles = [*text.earlier_titles, text.title]
         detections = Detections()
         reading = None
-        if text.kind == "issue" and not self._context.is_own_post(text.author, text.body):
+        if text.kind == "issue" and not is_own:
             issue = IssueHistory(text.number, titles, bodies, text.labels)
             was_handoff = before is not None and before.is_handoff
             reading = HandoffReading(issue, self._label, was_handoff=was_handoff)

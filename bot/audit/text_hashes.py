@@ -39,6 +39,9 @@ def is_contained_in(part_hashes: Iterable[str], parts: list[str]) -> bool:
 def record_parts(record: Record) -> list[str]:
     parts = [f"{record.text_of('recorded_at')} {record.kind}"]
     for name in _FIELDS:
+        # The next look replaces these, and they say nothing that could be private.
+        if name in ("fingerprint", "verified_by") and name not in record.invalid:
+            continue
         if value := getattr(record, name) or name in record.invalid:
             # A list may gain members anywhere.
             text = record.text_of(name)

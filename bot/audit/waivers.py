@@ -92,6 +92,11 @@ def waived_hashes(context: RepoContext) -> frozenset[str]:
     return rebuild(context) if known is None else frozenset(known)
 
 
+def in_public_view(context: RepoContext) -> frozenset[str]:
+    """Give the hashes of the released items, if the repository is public."""
+    return waived_hashes(context) if context.is_public else frozenset()
+
+
 def rebuild(context: RepoContext) -> frozenset[str]:
     with context.store.lock("guard-released"):
         granted = (each for each in requests(context) if each.hashes and each.is_an_admins)

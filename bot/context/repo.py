@@ -92,6 +92,10 @@ class RepoContext:
             self._known = known
         return repository
 
+    @property
+    def is_known(self) -> bool:
+        return self._known is not None
+
     def schedule(self, jobs: Iterable[Job]) -> None:
         for job in jobs:
             self.bot.schedule(job)

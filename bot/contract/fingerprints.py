@@ -19,7 +19,7 @@ _ENTRY = re.compile(
     r"(?P<pin>.{1,700}?) \((?P<file>[g-z]{8})(?:-(?P<code>[g-z]{8}))?-(?P<check>[g-z]{2})"
     r"(?: (?P<path>[^\s#+()]*)(?:#(?P<symbol>[^\s+()]+))?(?:\+(?P<length>[0-9]{1,7}))?)?\)(?:, ?|$)"
 )
-_REMEDY = "Restore it from git, or check the record again and run `onrecord verify`"
+_REMEDY = "Restore it from git, or check the record again and run `onrecord verify ID`"
 
 
 @dataclass(frozen=True, slots=True)

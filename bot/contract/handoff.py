@@ -11,6 +11,8 @@ from bot.contract.pins import Pin, as_local_pin, read_pins
 from bot.contract.secrets import Scan, Secret, no_scan
 from bot.contract.text import content_hash, is_placeholder, keyword, normalise, unwrap
 
+# An issue form writes `_No response_` where nothing was typed.
+_TYPED = re.compile(r"^(?!_No response_).*[^\W_]{2}")
 STATE = "State"
 EVIDENCE = "Evidence"
 NEXT_STEPS = "Next steps"
@@ -74,6 +76,8 @@ class HandoffSection:
     text: str = field(repr=False)
     # The text without its code blocks.
     prose: str = field(repr=False)
+    # Whether someone typed a word such as TBD in place of an answer.
+    has_placeholder: bool = False
 
     @property
     def answer(self) -> str:
@@ -147,7 +151,8 @@ def read_handoff(body: str | None, scan: Scan = no_scan) -> Handoff:
             end = _end_of_bold_section(page, heading_lines, line, end)
         lines = page.lines[last_line:end]
         prose = (each for n, each in enumerate(lines, last_line + 1) if n not in page.code_lines)
-        part = HandoffSection(line, _content(lines), _content(list(prose)))
+        is_typed = any(_TYPED.search(each) for each in lines)
+        part = HandoffSection(line, _content(lines), _content(list(prose)), is_typed)
         parts.setdefault(name, []).append(part)
     sections = {name: _joined(found) for name, found in parts.items()}
     answers = {_visibility(part.text) for part in parts.get(VISIBILITY, ()) if part.text}
@@ -178,7 +183,8 @@ def is_handoff(
 
 def _joined(parts: list[HandoffSection]) -> HandoffSection:
     text = "\n\n".join(part.text for part in parts if part.text)
-    return HandoffSection(parts[0].line, text, "\n\n".join(part.prose for part in parts))
+    prose = "\n\n".join(part.prose for part in parts)
+    return HandoffSection(parts[0].line, text, prose, any(part.has_placeholder for part in parts))
 
 
 def _visibility(text: str) -> str | None:

@@ -24,6 +24,10 @@ def unmarked(record: Record) -> Record:
     return replace(record, **cleared)
 
 
+def is_released(record: Record, waived: frozenset[str]) -> bool:
+    return bool(waived and waived & {record.hash, unmarked(record).hash, prose_hash(record)})
+
+
 def prose_hash(record: Record) -> str:
     """Hash a record without its marks, its paths, the length of its hashes and its markup."""
     bare, sources = unmarked(record), record.sources

@@ -32,10 +32,23 @@ class Memory:
                 self._successors[old.key].append(record)
         self._questions: dict[str, list[Record]] = defaultdict(list)
         for question in self.records:
-            is_open = question.written_status in ACTIVE and question.key not in self._successors
-            if is_open:
+            if self._stands(question):
                 for side in self.sides(question):
                     self._questions[side.key].append(question)
+        # Superseding only the question has not said which of its sides holds.
+        self._unsettled = {
+            side.key
+            for question in self.records
+            if question.disputes and not self._is_asked_again(question)
+            if len(standing := list(filter(self._stands, self.sides(question)))) > 1
+            for side in standing
+        }
+
+    def _is_asked_again(self, question: Record) -> bool:
+        return all(new.disputes for new in self.successors(question))
+
+    def _stands(self, record: Record) -> bool:
+        return record.written_status in ACTIVE and record.key not in self._successors
 
     def sharing(self, names: Collection[str]) -> "Memory":
         """Give the same records, read with these as the names of shared memories."""
@@ -70,7 +83,8 @@ class Memory:
             return record.written_status
         if record.key in self._successors:
             return "superseded"
-        return "disputed" if record.key in self._questions else record.written_status
+        is_disputed = record.key in self._questions or record.key in self._unsettled
+        return "disputed" if is_disputed else record.written_status
 
     def is_active(self, record: Record) -> bool:
         return self.status(record) in ACTIVE

@@ -5,7 +5,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -142,7 +142,7 @@ class GitFolder:
                         waiting.popleft()
                         yield (row[0].decode(), int(row[2])) if row[-2] == b"blob" else ("", 0)
             except GitFailed:
-                if self.may_fetch:
+                if self.may_fetch or not waiting:
                     raise
                 # An older git stops at each object that a partial clone lacks.
                 waiting.popleft()
@@ -186,7 +186,8 @@ class GitFolder:
         options = ("--first-parent", "-m", "--root", "--raw", "-z", "--no-renames", "--no-abbrev")
         given = [head, "--", *(f":(literal){path}" for path in paths)]
         quietly = ("--format=%H", "--no-show-signature", "--no-follow", "--stdin")
-        with self.stream("log", *options, *quietly, given=given) as output:
+        # A clone without the older trees shows as much of its history as it has.
+        with suppress(GitFailed), self.stream("log", *options, *quietly, given=given) as output:
             fields, commit = _fields(output), ""
             for entry in map(str.strip, fields):
                 if entry.startswith(":"):

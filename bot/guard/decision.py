@@ -29,6 +29,10 @@ REDELIVERED_WITHIN = timedelta(days=3)
 _DOUBTS = (1, 2, 4)
 # Storing every sighting would be a write for each repository every few seconds.
 _STORED_EVERY = timedelta(minutes=1)
+_REASONS = {
+    "blocked": "It holds private records, handoffs or other private text.",
+    **dict.fromkeys(("unknown", "unread"), "Not all of it could be read, so some may be private."),
+}
 _LEFT_ALONE: dict[str, tuple[Outcome, str]] = {
     "clear": ("clear", "The audit is clear."),
     "off": ("unguarded", "`guard.mode` is `off`."),
@@ -117,7 +121,7 @@ def _without_a_flip(state: State, run: Run, now: datetime) -> Decision:
 def _without_a_look(state: State, flip: Flip, run: Run, why: Failure, now: datetime) -> Decision:
     if _is_revert_due(flip, run, now):
         # Private is the one visibility that cannot be more than it has now.
-        reason = "The forge could not be asked, and the latest audit was not clear."
+        reason = "The forge could not be asked, and it held private items when it was last read."
         return _revert(state, "private", reason)
     return _wait(state, why, now, "The forge could not be asked.")
 
@@ -127,9 +131,9 @@ def _judge(state: State, flip: Flip, run: Run, look: Look, now: datetime) -> Dec
     if not is_public and (flip.reverts_sent or state.phase == "exposed"):
         return _seen_closed(state, look.visibility, now)
     if isinstance(run.audit, Assessment):
-        found, reason = run.audit, f"An audit after the change was `{run.audit.result}`."
+        found, reason = run.audit, _REASONS.get(run.audit.result, "Nothing private was found.")
     elif look.is_still_blocked and run.blocked_mode:
-        found, reason = Assessment("blocked", run.blocked_mode), "The last audit was `blocked`."
+        found, reason = Assessment("blocked", run.blocked_mode), _REASONS["blocked"]
     else:
         return Decision(state, "audit", "No cached verdict is known to hold.")
     objects = _objects(flip, found)

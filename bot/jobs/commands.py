@@ -89,6 +89,8 @@ def _run_command(
         return None
     elif command.name == "audit":
         _answer_audit(context, issue, comment)
+    elif command.name in ("verify", "supersede", "withdraw", "dispute", "reinforce", "add", "fill"):
+        return "changes-a-record"
     elif command.name not in ("accept", "release"):
         return "unknown"
     elif permission != "admin" or comment.author.is_bot:

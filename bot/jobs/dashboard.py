@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 
+from bot.audit.waivers import in_public_view
 from bot.context.job import Job
 from bot.context.posts import OwnIssue
 from bot.context.repo import JobType, RepoContext
 from bot.contract.evidence import has_drifted, needs_baseline
+from bot.contract.handoff import Handoff
 from bot.contract.pickups import Pickup
 from bot.contract.secrets import Redactor
 from bot.contract.text import content_hash
@@ -122,6 +124,7 @@ def _stamp(context: RepoContext, *, is_open: bool) -> str:
     memory, tip = context.memory, context.default_tip
     return content_hash(
         context.config_stamp,
+        *sorted(in_public_view(context)),
         str(tip) if citing(memory) else memory_version(context.memory_entries(tip)),
         *(record.key for record in memory.records if memory.is_due(record, context.today)),
         *(f"{_version(issue)} {issue.title} {issue.body}" for issue in _handoffs(context)),
@@ -141,8 +144,12 @@ def _gather(context: RepoContext) -> Dashboard:
             holders.put(key, [holder_among(context.api.comments(issue.number), strangers)])
         return (holders.get(key) or [None])[0]
 
+    def is_readable(handoff: Handoff) -> bool:
+        return handoff.is_public or handoff.hash in released
+
+    released = in_public_view(context)
     handoffs = [
-        OpenHandoff(issue.number, issue.url, issue.title, handoff.is_public, holder(issue))
+        OpenHandoff(issue.number, issue.url, issue.title, is_readable(handoff), holder(issue))
         for issue in context.open_issues
         if (handoff := context.handoff_in(issue)) and issue.author not in strangers
     ]
@@ -157,13 +164,14 @@ def _gather(context: RepoContext) -> Dashboard:
         link=lambda record: context.api.file_url(branch, record.path, record.line),
         repository_url=context.info.url,
         hide=Redactor([*context.memory.secrets, *scan(quoted)]),
+        released=released,
     )
 
 
 def _evidence(context: RepoContext) -> Evidence:
     """Compare the cited code through the forge, or in a clone if that takes the history."""
     tip, patterns = context.default_tip, context.config.memory
-    records = [r for r in citing(context.memory) if r.is_public or not context.is_public]
+    records = citing(context.memory)
     if not (tip and records):
         return Evidence()
     files, texts = context.files.listing(tip, patterns), context.files.texts

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 from bot.audit.freshness import fresh_verdict
 from bot.audit.issue import AuditIssue
+from bot.audit.waivers import in_public_view
 from bot.context.job import Job
 from bot.context.posts import OwnIssue, own_comments, upsert_comment
 from bot.context.repo import CLOCK_MARGIN, JobType, RepoContext
@@ -109,7 +110,7 @@ def _continue(context: RepoContext, issue: Issue, pages: list[str]) -> None:
 
 
 def gather(context: RepoContext, month: Month, issues: list[Issue] | None = None) -> Digest:
-    zone, filed = _zone(context), []
+    zone, filed, released = _zone(context), [], in_public_view(context)
     for issue in _issues_since(context, month) if issues is None else issues:
         day = issue.created_at.astimezone(zone).date()
         if Month.of(day) == month and (handoff := context.handoff_in(issue)):
@@ -121,7 +122,7 @@ def gather(context: RepoContext, month: Month, issues: list[Issue] | None = None
                     is_by_bot=issue.author.is_bot,
                     day=day,
                     is_open=issue.is_open,
-                    is_public=handoff.is_public,
+                    is_public=handoff.is_public or handoff.hash in released,
                     is_complete=is_complete(context, issue, handoff),
                 )
             )
@@ -139,6 +140,7 @@ def gather(context: RepoContext, month: Month, issues: list[Issue] | None = None
         hide=Redactor([*context.memory.secrets, *scan(titles)]),
         identities=context.config.identities,
         dashboard_url=dashboard.url(context),
+        released=released,
     )
 
 

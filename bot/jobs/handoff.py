@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.audit.waivers import waived_hashes
+from bot.audit.waivers import in_public_view, waived_hashes
 from bot.context.job import Job
 from bot.context.posts import own_comments, upsert_comment
 from bot.context.repo import JobType, RepoContext
@@ -62,11 +62,10 @@ def _secrets_in(issue: Issue) -> list[Secret]:
 
 
 def _report(context: RepoContext, issue: Issue, handoff: Handoff, pins: ForgePins) -> Report:
-    waived = waived_hashes(context) if context.is_public else frozenset()
     # A comment on what a flip has exposed would show strangers where to look.
     exposed_at = exposed_since(context.store) if context.is_public else None
     was_exposed = exposed_at is not None and issue.created_at <= exposed_at
-    facts = Facts(context.today, context.is_public and not was_exposed, waived)
+    facts = Facts(context.today, context.is_public and not was_exposed, in_public_view(context))
     return check_handoff(handoff, _memory_for(context, handoff, pins), context.config, facts, pins)
 
 
@@ -122,12 +121,18 @@ def _is_incomplete(issue: Issue) -> bool:
 
 
 def is_complete(context: RepoContext, issue: Issue, handoff: Handoff) -> bool:
-    """Tell whether a handoff is complete, from its label and the rules that need no lookup.
+    """Tell whether a handoff is complete.
 
-    The label alone is not enough, since a handoff that was closed before its check has none.
+    An open one's label says what its sources came to. One that was closed in time has no label.
     """
+    if _is_incomplete(issue):
+        return False
+    if not issue.is_open:
+        return not _report(
+            context, issue, handoff, ForgePins(context, [context.default_tip])
+        ).problems
     report = check_handoff(handoff, context.memory, context.config, Facts(context.today))
-    return not _is_incomplete(issue) and all(f.rule in _RULES_ON_LOOKUPS for f in report.problems)
+    return all(finding.rule in _RULES_ON_LOOKUPS for finding in report.problems)
 
 
 def _set_labels(

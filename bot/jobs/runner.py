@@ -55,12 +55,16 @@ def run(bot: Bot, job: Job, *, is_last_try: bool = True) -> None:
     with lock(bot, job), at_priority(priority):
         try:
             context = RepoContext(bot, job.repository, is_last_try=is_last_try)
+            is_new = not context.is_known
             if not job_type.prepare(context, job):
                 return
             if job_type.waits_for_flips:
                 postpone_if_flipping(context)
             if job_type.runs_if_archived or not context.info.archived:
                 job_type.run(context, job)
+            # Gitea sends no event when the bot is given a repository, so its first job tells.
+            if is_new and bot.settings.forge == "gitea" and bot.mode is RunMode.SERVER:
+                context.schedule([] if job.kind == "sweep" else [Job("sweep", job.repository)])
         except RepositoryGone:
             sweep.forget(bot, job.repository)
         except BaseException as error:

@@ -24,13 +24,6 @@ def pathspecs(checkout: Checkout) -> list[str]:
     return [f":(glob){pattern}" for pattern in checkout.config.memory]
 
 
-def head_of(checkout: Checkout) -> str | None:
-    """Give the commit of HEAD, or None outside git and before the first commit."""
-    if not checkout.is_git:
-        return None
-    return git_line(checkout.root, "rev-list", "-1", "--ignore-missing", "HEAD") or None
-
-
 def has_uncommitted_memory(checkout: Checkout) -> bool:
     status = ("--no-optional-locks", "status", "--porcelain", "--untracked-files=all", "--ignored")
     return bool(git(checkout.root, *status, "--", *pathspecs(checkout)))
@@ -38,7 +31,7 @@ def has_uncommitted_memory(checkout: Checkout) -> bool:
 
 def history_of(checkout: Checkout, record: Record) -> RecordHistory:
     """List the changes to a record, oldest first."""
-    head = head_of(checkout)
+    head = checkout.head
     if head is None:
         return RecordHistory(
             [HistoryEntry(None, "added")] if checkout.is_git else [], is_partial=False

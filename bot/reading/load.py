@@ -20,7 +20,7 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.text import code
 from bot.errors import CannotRun, Refusal
 from bot.git.run import git
-from bot.reading.history import has_uncommitted_memory, head_of
+from bot.reading.history import has_uncommitted_memory
 from bot.repository.checkout import Checkout
 from bot.repository.drift import Drift, citing
 from bot.views.public import public_snapshots
@@ -40,7 +40,7 @@ _ONLY_DAMAGE = Config(rules={name: "error" if name in _DAMAGE else "off" for nam
 
 
 def snapshot_of(checkout: Checkout, today: date) -> Snapshot:
-    commit = head_of(checkout)
+    commit = checkout.head
     is_modified = bool(commit and checkout.has_work_tree) and has_uncommitted_memory(checkout)
     memory = checkout.memory()
 

@@ -25,6 +25,7 @@ from bot.drift.files import Files
 from bot.drift.outline import Incomparable
 from bot.drift.pin_states import Step, look_at, pin_state, seen_again
 from bot.git.objects import Addition
+from bot.git.run import GitFailed
 from bot.repository.clone import WORK_TREE, CloneReader
 from bot.repository.json_cache import read_cached, write_cached
 
@@ -156,7 +157,13 @@ class Baselines:
 
     @cached_property
     def _first(self) -> dict[str, Baseline] | None:
-        additions, kept = self._additions(), self._kept.versions
+        try:
+            additions, kept = self._additions(), self._kept.versions
+        except GitFailed:
+            # Only a user's clone can be partial. In the bot's own, this is a failure to try again.
+            if not self._has_work_tree:
+                raise
+            return None
         unread = list({_key(it): it for it in additions if _key(it) not in kept}.values())
         self._has_news |= bool(unread)
         for start in range(0, len(unread), _READ_AT_ONCE):

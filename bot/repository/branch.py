@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from bot.contract.change import Change
 from bot.git.run import GitFailed, git_line
-from bot.reading.history import head_of
 from bot.repository.checkout import Checkout
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
@@ -28,7 +27,7 @@ def branch_name(checkout: Checkout) -> str | None:
 
 def branch_work(checkout: Checkout, default_branch: str | None) -> BranchWork:
     """Compare the work tree with the point at which it left the default branch."""
-    head, root = head_of(checkout), checkout.root
+    head, root = checkout.head, checkout.root
     if head is None:
         added = checkout.memory().records if checkout.is_git else []
         return BranchWork(branch_name(checkout), [], 0, [record.id for record in added], [])

@@ -52,6 +52,11 @@ class Checkout:
     def is_git(self) -> bool:
         return (self.root / ".git").exists()
 
+    @property
+    def head(self) -> str | None:
+        """Give the commit of HEAD, or None outside git and before the first commit."""
+        return self.git.commit_of("HEAD") if self.is_git else None
+
     @cached_property
     def git(self) -> GitFolder:
         return GitFolder(git_folder(self.root) or self.root / ".git", may_fetch=True)

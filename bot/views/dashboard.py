@@ -49,8 +49,9 @@ class Dashboard(Listing):
         link: Callable[[Record], str],
         repository_url: str,
         hide: Redactor,
+        released: frozenset[str],
     ) -> None:
-        super().__init__(memory, public=public, link=link, hide=hide)
+        super().__init__(memory, public=public, link=link, hide=hide, released=released)
         self.repository_url = repository_url
         self.handoffs = [each for each in reversed(handoffs) if each.is_public or not public]
         self.disputes = [record for record in self.questions if memory.sides(record)]
@@ -84,13 +85,13 @@ class Dashboard(Listing):
         if has_drifted(pins):
             if all(pin.state != "gone" for pin in pins):
                 steps.append(verifying(record, self._evidence.fingerprints.get(record), self._now))
-            steps.append(replacing(record, self._free_ids[record]))
+            steps.append(self._superseding[record])
         return list(map(self._hide.spans, steps))
 
     @cached_property
-    def _free_ids(self) -> dict[Record, str]:
+    def _superseding(self) -> dict[Record, str]:
         free_id = ids_after([record.key for record in self.memory.records])
-        return {record: free_id(record) for record in self.drifted[:MOST_IN_A_SECTION]}
+        return {record: replacing(record, free_id) for record in self.drifted[:MOST_IN_A_SECTION]}
 
 
 def dashboard_text(dashboard: Dashboard, most_bytes: int) -> str:

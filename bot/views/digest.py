@@ -89,8 +89,9 @@ class Digest(Listing):
         hide: Redactor,
         identities: Mapping[str, IdentityConfig],
         dashboard_url: str | None,
+        released: frozenset[str],
     ) -> None:
-        super().__init__(memory, public=public, link=link, hide=hide)
+        super().__init__(memory, public=public, link=link, hide=hide, released=released)
         self.month, self.zone, self.today, self.dashboard_url = month, zone, today, dashboard_url
         self.handoffs = [handoff for handoff in handoffs if handoff.is_public or not public]
         self._listed, active = identities, self.active

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from bot.contract.evidence import seen_by
+from bot.contract.fingerprints import Fingerprint
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_text
@@ -140,6 +142,9 @@ def _draft(memory: Memory, record: Record, hidden: PrivateNames) -> Draft:
             values[line.name] = hidden.items(line.text)
         elif line.name not in (*IN_HEADING, "statement") and hidden.prose(line.name) == line.name:
             values[line.name] = hidden.prose(line.text)
+    if record.fingerprint:
+        kept, seen = read_pins(values["sources"]), seen_by(record).items()
+        values["fingerprint"] = str(Fingerprint.of({p: it for p, it in seen if p in kept}) or "")
     for name in LINKS:
         linked = memory.named(getattr(record, name))
         linked += memory.successors(record) if name == "superseded_by" else []

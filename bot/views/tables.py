@@ -12,8 +12,10 @@ from bot.views.query import Page
 from bot.views.results import SUMMARY_LENGTH
 from bot.views.snapshot import Row, Snapshot, origins, tag_for
 
+# A reader may count the columns, so the fields that came later have none.
+_CSV_FIELDS = [name for name in READERS if name not in ("verified_by", "fingerprint")]
 _CSV_COLUMNS = (
-    *("id", "kind", "status", "recorded_at", "statement", *READERS),
+    *("id", "kind", "status", "recorded_at", "statement", *_CSV_FIELDS),
     *("complete", "unexamined", "due", "path", "line"),
 )
 _ORIGIN_COLUMNS = ("commit", "uncommitted")

@@ -27,7 +27,7 @@ def test_text_reads_like_a_compilers(folder, check):
     assert outcome.out == snapshot("""\
 .oss-oo/memory/billing.md:7: error[unknown-reference]: `D-31` names `D-9` in `supersedes`, and no record has that id. Correct or remove the id.
 .oss-oo/memory/billing.md:1: warning[missing-uncertainty]: `D-31` does not say what is unverified. Among its fields, add the line `- uncertainty: …` with what you did not check.
-.oss-oo/memory/billing.md:11: warning[legacy-entry]: This section is free-form text, so a reader cannot tell whether to trust it. Write it as a record, or let `onrecord import` draft one.
+.oss-oo/memory/billing.md:11: warning[legacy-entry]: This section is free-form text, so a reader cannot tell whether to trust it. Write it as a record, or let `onrecord import FILE` draft one.
 1 record and 1 legacy entry in 1 file: 1 error, 2 warnings.
 """)
 
@@ -199,7 +199,7 @@ def test_check_handoff(folder, onrecord):
         0,
         snapshot("""\
 h.md:17: warning[unknown-reference]: Decisions recorded or superseded names `D-9`, which the memory on the default branch does not have. Correct the id, or cite the open pull request that adds it.
-h.md:21: warning[missing-uncertainty]: Open uncertainty is empty. Fill it in with what you did not check.
+h.md:21: warning[missing-uncertainty]: Open uncertainty holds only a placeholder. Replace that with what you did not check.
 Handoff: 2 warnings.
 """),
     )

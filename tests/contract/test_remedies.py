@@ -256,7 +256,8 @@ def test_the_command_that_a_message_names(tmp_path, monkeypatch, onrecord, rule,
     named = (span for span in spans(finding.message) if span.startswith(told[1:]))
     _, verb, *ids = shlex.split("onrecord supersede" if told == IF_MERGED else next(named))
     today = bad.facts.get("today", "2026-11-04")
-    done = onrecord(verb, *ids or [finding.record], *FLAGS.get(verb, NEW_RECORD), "--today", today)
+    ids = [finding.record] if ids in ([], ["ID"]) else ids
+    done = onrecord(verb, *ids, *FLAGS.get(verb, NEW_RECORD), "--today", today)
     assert done.code == 0, done.err
 
     after = replace(bad, text=file.read_text("utf-8"))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from inline_snapshot import snapshot
@@ -327,6 +328,41 @@ def test_a_cited_line_is_followed_when_it_is_edited_and_verified(folder, add, on
     assert "-grant z;" not in onrecord("show", "F-1").out
     folder.write({"src/a.sql": "\n".join(lines).replace("z;", "w;")})
     assert "-grant z;\n  +grant w;" in onrecord("show", "F-1").out
+
+
+@pytest.mark.parametrize("left_out", ["blob:none", "tree:0"])
+def test_a_partial_clone_compares_a_fingerprint_and_fetches_nothing(
+    project, onrecord, states, monkeypatch, left_out
+):
+    project.commit({".oss-oo/memory/by-hand.md": citing("src/client.py#other")})
+    project.commit({".oss-oo/memory/by-hand.md": "# Title\n" + citing("src/client.py#other")})
+    project.commit({CLIENT: RAISED})
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "--quiet", f"--filter={left_out}", project.root.as_uri(), "../partial")
+    monkeypatch.chdir("../partial")
+    packs = sorted(Path(".git/objects/pack").iterdir())
+    assert states() == ["changed", "unknown"]
+    assert sorted(Path(".git/objects/pack").iterdir()) == packs
+
+
+def test_an_export_has_no_hash_of_a_source_that_it_drops(folder, onrecord):
+    private = record("D-1", source_file="docs/quokka.md")
+    folder.commit({CLIENT: CODE, "docs/quokka.md": "# Plan\n", MEMORY: private})
+    cited = ("--sources", f"docs/quokka.md#plan, {CLIENT}#retry", "--scope=path src/")
+    claim = ("--kind=fact", "--statement=It is so.", "--uncertainty=none", "--visibility=public")
+    assert onrecord("add", *AGENT, *cited, *claim).code == 0
+    assert onrecord("export", "../public").code == 0
+    [text] = map(Path.read_text, Path("../public/.oss-oo").rglob("*.md"))
+    assert "quokka" not in text and f"- fingerprint: v1 {CLIENT}#retry (" in text
+
+
+def test_a_record_that_was_verified_in_private_can_be_published(project, onrecord):
+    project.write({CLIENT: RAISED})
+    onrecord("verify", "F-1", *AGENT)
+    project.commit({})
+    edit(project, "visibility: private", "visibility: public")
+    project.commit({})
+    assert onrecord("audit").code == 0
 
 
 def test_a_cited_folder_may_hold_the_memory(folder, add, states):

@@ -231,7 +231,7 @@ def test_the_report_does_not_wait_for_git(world, bot, repo, failing_fetch):
     assert "Not read" not in report
 
     audit_issue(repo).comment(f"/onrecord release {fingerprint_in(report)} I read them")
-    assert "**safe to publish**" in posts(repo)[-1]
+    assert "**no other private record or handoff was found**" in posts(repo)[-1]
 
 
 def test_a_revert_on_unknown_says_what_could_not_be_read(world, bot, failing_fetch):
@@ -242,7 +242,7 @@ def test_a_revert_on_unknown_says_what_could_not_be_read(world, bot, failing_fet
     bot.sweep()
     assert repo.visibility == "private"
     [report] = posts(repo)
-    assert "was `unknown`. It could not read `the git history`." in report
+    assert "so some may be private. It could not read `the git history`." in report
     assert "The repository can be made public again" in report
 
 

@@ -36,7 +36,7 @@ def test_one_look_comes_before_the_revert_and_the_report_follows(world, repo):
     assert steady(report) == snapshot("""\
 This repository was made public, and onrecord made it **private again** at TIME.
 
-- Why: The last audit was `blocked`.
+- Why: It holds private records, handoffs or other private text. The first: private record `D-1`.
 - Made public by: `olga`
 - Public for: at most N seconds; closed within N seconds of onrecord hearing of it
 - Forks made meanwhile: none listed yet; GitHub can take hours to list one

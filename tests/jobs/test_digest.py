@@ -74,7 +74,7 @@ def test_a_months_digest(world, bot):
 - [`D-2`](…) “Numbers are serial.” · **disputed**, recorded 2024-10-07
 - [`D-3`](…) “Numbers restart each year.” · **disputed**, recorded 2024-03-04
 
-To answer a question or settle a dispute, run `onrecord supersede` with the question's id.
+To answer a question or settle a dispute, run `onrecord supersede ID` with the question's id.
 
 ### Handoffs
 
@@ -112,7 +112,7 @@ The names are in alphabetical order. An account counts as an agent if `identitie
 3 records are current or disputed.
 
 - **Incomplete** (1): [`D-3`](…). `onrecord check` says what each one lacks.
-- **Free-form entries** (1): `onrecord import` turns them into records.\
+- **Free-form entries** (1): `onrecord import FILE` turns them into records.\
 """)
     assert set(tagged_private(digest.body)) == {"D-1", "D-2", "D-3", "Q-1", "F-1", "#1", "#2"}
 

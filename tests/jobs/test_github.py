@@ -45,7 +45,7 @@ def test_the_summary_gives_something_back(world):
     repo = world.create_repo(files={MEMORY: before})
     pull = repo.open_pull({MEMORY: after + record(supersedes="D-17"), "services/invoices/a.py": ""})
     assert visible(pull.check.summary) == snapshot("""\
-- **Note:** `D-31` was last checked on 2024-03-04. Check it again, and if it still holds, run `onrecord verify` with its id.\\
+- **Note:** `D-31` was last checked on 2024-03-04. Check it again, and if it still holds, run `onrecord verify ID` with its id.\\
   [`.oss-oo/memory/billing.md`, line 80](…) · _unexamined_
 
 Not listed: 2 findings from before this change.

@@ -139,7 +139,7 @@ def test_evidence_is_looked_up(repo):
     assert visible(issue.bot_comment) == snapshot("""\
 A later reader could not rely on this handoff yet:
 
-- **Evidence** cites `issue 999`, `commit 9c41d7a`, `src/nothing.py` and `D-77`, which this repository does not have. Correct or remove it.
+- **Evidence** cites `issue 999`, `commit 9c41d7a`, `src/nothing.py` and `D-77`, which this repository does not have. Correct or remove them.
 - **Evidence** cites `PR 1`, but that number is an issue, not a pull request. Correct the source.
 
 Edit the issue, and this comment clears itself.\

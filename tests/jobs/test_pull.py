@@ -28,7 +28,7 @@ def test_a_rewrite_cannot_be_merged_and_a_supersession_can(world, repo):
     assert visible(pull.bot_comment) == snapshot("""\
 This change has **1 error**, so the check fails.
 
-- **Error:** `D-17` has had its `statement` changed. Undo that edit. To say something else, supersede it by hand or with `onrecord supersede`.\\
+- **Error:** `D-17` has had its `statement` changed. Undo that edit. To say something else, supersede it by hand or with `onrecord supersede D-17`.\\
   [`.oss-oo/memory/billing.md`, line 9](…) · _record-rewritten_
   - Change the heading of `D-17` to `## 2024-03-04 · decision · D-17 · superseded`
   - Under it, write `- superseded_by: D-18`

@@ -8,7 +8,7 @@ from bot.contract.rules.rule import Example, Rule, record
 from bot.contract.rules.subjects import MemorySubject
 
 _NEXT_SUMMER = {"today": date(2027, 6, 1)}
-_REMEDY = "Check it again, and if it still holds, run `onrecord verify` with its id."
+_REMEDY = "Check it again, and if it still holds, run `onrecord verify ID` with its id."
 
 unexamined = Rule(
     "unexamined",

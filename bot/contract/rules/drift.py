@@ -81,7 +81,7 @@ class _Doubts:
             remedy = first + drift_remedy(self._hide.word(r.id), states[r.key])
             finding = self.finding(r, says, "sources", remedy)
             if has_steps and finding.line and count < _MOST_WITH_STEPS:
-                finding.steps = (replacing(r, free_id(r)),)
+                finding.steps = (replacing(r, free_id),)
                 if all(state.state != "gone" for state in states[r.key]):
                     now = datetime.combine(facts.today, facts.time_of_day)
                     finding.steps = (verifying(r, facts.code.fingerprint(r), now), *finding.steps)
@@ -177,7 +177,7 @@ def _scope_removed(change: Change, facts: Facts) -> Iterator[Finding]:
         if all(state.state != "gone" for state in effects.pins.get(r.key, ())):
             paths = listed(list(map(code, effects.removed_scopes[r.key])))
             finding = doubts.finding(r, f"governs {paths}, which this change removes", "scope")
-            finding.steps = (replacing(r, free_id(r)),) if finding.line else ()
+            finding.steps = (replacing(r, free_id),) if finding.line else ()
             yield finding
 
 
@@ -271,7 +271,8 @@ def _left_behind(change: Change, facts: Facts) -> Iterator[Finding]:
 scope_not_found = Rule(
     "scope-not-found",
     "warning",
-    when="A change adds a record with a path in its scope that matches no file.",
+    when="A change adds a record with a path in its scope that matches no file, unless it is a "
+    "proposal or a question.",
     why="Nobody who edits the code that it was meant for would be shown the record.",
     bad=Example(
         record(scope="path service/invoices/"),
@@ -286,7 +287,8 @@ scope_not_found = Rule(
 def _matches_nothing(change: Change, facts: Facts) -> Iterator[Finding]:
     for r in change.added if facts.code.unmatched_scopes else ():
         paths = [code(path) for path in scope_paths(r) if path in facts.code.unmatched_scopes]
-        if paths and change.after.is_active(r):
+        # What is only proposed may well be about a folder that is yet to be made.
+        if paths and change.after.is_active(r) and r.kind not in ("proposal", "open-question"):
             says = f"has {listed(paths)} in its scope, which matches no file. Correct the path."
             yield finding_on(r, says, "scope")
 

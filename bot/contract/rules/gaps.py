@@ -31,7 +31,11 @@ def _lacks(subject: HandoffSubject, name: str) -> str | None:
         if name in subject.handoff.run_in:
             return "shares a line with its text. Make it a heading, and put under it"
         return "is missing. Add a section of that name with"
-    return None if subject.handoff.text(name) else "is empty. Fill it in with"
+    if subject.handoff.text(name):
+        return None
+    if subject.handoff.sections[name].has_placeholder:
+        return "holds only a placeholder. Replace that with"
+    return "is empty. Fill it in with"
 
 
 missing_sources = Rule(
@@ -189,7 +193,7 @@ def _free_form_text(subject: MemorySubject) -> Iterator[Finding]:
     for entry in subject.memory.legacy_entries:
         yield Finding(
             "This section is free-form text, so a reader cannot tell whether to trust it. "
-            "Write it as a record, or let `onrecord import` draft one.",
+            "Write it as a record, or let `onrecord import FILE` draft one.",
             entry.path,
             entry.line,
             about=content_hash(unwrap(entry.body)),

@@ -35,13 +35,14 @@ def _altered(change: Change, facts: Facts) -> Iterator[Finding]:
                 is_current = False
                 says += (
                     f" To say that it still holds, write {field_line('verified')} with today's "
-                    "date, or run `onrecord verify`."
+                    f"date, or run {code(f'onrecord verify {old.id}')}."
                 )
             if is_current:
-                says += " To say something else, supersede it by hand or with `onrecord supersede`."
+                command = code(f"onrecord supersede {old.id}")
+                says += f" To say something else, supersede it by hand or with {command}."
             finding = finding_on(new, says, names[0], new.written_status)
             finding.records = (old, new)
-            finding.steps = superseding(old, free_id(old)) if is_current else ()
+            finding.steps = superseding(old, free_id) if is_current else ()
             if names[0] == "statement" and new.statement_line:
                 finding.line = new.statement_line + _first_changed_line(old, new)
             yield finding

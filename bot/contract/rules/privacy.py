@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from bot.contract.change import Change
 from bot.contract.findings import Finding, ShortenHash, finding_on, ids
 from bot.contract.handoff import VISIBILITY
-from bot.contract.marks import prose_hash, unmarked
+from bot.contract.marks import is_released
 from bot.contract.paths import SETTINGS_PATH
-from bot.contract.records import Record
 from bot.contract.rules.rule import OLD, Example, Rule, in_section, record, records
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
 from bot.contract.secrets import Secret
@@ -55,7 +54,7 @@ def _private_text(subject: MemorySubject) -> Iterator[Finding]:
     remedy = "Keep it in a private repository, or publish it with `- visibility: public`."
     for file in subject.memory.files:
         for r in (*file.records, *file.commented_out):
-            if not r.is_public and not (waived and _is_released(r, waived)):
+            if not (r.is_public or is_released(r, waived)):
                 yield finding_on(
                     r, f"is private, and cannot be in a public repository. {remedy}", "visibility"
                 )
@@ -66,10 +65,6 @@ def _private_text(subject: MemorySubject) -> Iterator[Finding]:
                     "Keep it in a private one, or write it as a public record."
                 )
                 yield Finding(message, entry.path, entry.line, about=entry.hash)
-
-
-def _is_released(record: Record, waived: frozenset[str]) -> bool:
-    return not waived.isdisjoint((record.hash, unmarked(record).hash, prose_hash(record)))
 
 
 @private_in_public.on_handoff

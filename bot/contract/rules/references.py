@@ -77,7 +77,7 @@ id_taken = Rule(
 def _id_in_another_pull(change: Change, facts: Facts) -> Iterator[Finding]:
     free_id = free_ids(change, facts)
     for r in (r for r in change.added if r.key in facts.taken):
-        free = free_id(r)
+        free = free_id(r.id)
         pulls = listed([f"#{number}" for number in facts.taken[r.key]])
         yield finding_on(
             r, f"is also added by {pulls}. Give one of them another id: {code(free)} is free.", "id"

@@ -1,5 +1,6 @@
 """These rules find sources that do not exist, or that could not be looked up."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.contract.findings import Finding, finding_on
@@ -11,6 +12,8 @@ from bot.contract.rules.rule import Example, Rule, in_section, record
 from bot.contract.rules.steps import IF_MERGED
 from bot.contract.rules.subjects import HandoffSubject, MemorySubject
 from bot.contract.text import code, listed
+
+_CORRECT = "Correct the [source|sources]."
 
 
 def _reports(rule: Rule, sayings: Mapping[PinStatus, str], *, for_records: str = "") -> None:
@@ -27,7 +30,7 @@ def _reports(rule: Rule, sayings: Mapping[PinStatus, str], *, for_records: str =
                 pins = subject.memory.pins_in(r.sources)
                 faults = _faults(r.sources.text, pins, subject.statuses, subject.memory)
                 for status in filter(faults.__contains__, sayings):
-                    says = f"cites {listed(faults[status])}, {sayings[status]} {for_records}"
+                    says = f"{_citing(faults[status], sayings[status])} {for_records}"
                     yield finding_on(r, says.rstrip(), "sources", status)
 
     @rule.on_handoff
@@ -38,8 +41,13 @@ def _reports(rule: Rule, sayings: Mapping[PinStatus, str], *, for_records: str =
             (DECISIONS, _faults("", subject.shared_decisions, statuses, None)),
         ):
             for status in filter(faults.__contains__, sayings):
-                says = f"cites {listed(faults[status])}, {sayings[status]}"
-                yield in_section(subject, section, says)
+                yield in_section(subject, section, _citing(faults[status], sayings[status]))
+
+
+def _citing(pins: list[str], saying: str) -> str:
+    """Complete a saying, in which `[one|several]` gives the words that depend on the number."""
+    words = re.sub(r"\[(.*?)\|(.*?)\]", r"\2" if pins[1:] else r"\1", saying)
+    return f"cites {listed(pins)}, {words}"
 
 
 def _faults(
@@ -76,10 +84,10 @@ _reports(
         bad=Example(record(), given="There is no pull request 88.", status="missing"),
     ),
     {
-        "missing": "which this repository does not have. Correct or remove it.",
-        "not-shared": "which that shared memory does not have. Correct the id.",
-        "not-shared-in-public": "which is not a public record of that shared memory. Correct the "
-        "id, or cite what a public reader can see.",
+        "missing": "which this repository does not have. Correct or remove [it|them].",
+        "not-shared": "which that shared memory does not have. Correct the [id|ids].",
+        "not-shared-in-public": "which [is not a public record|are not public records] of that "
+        "shared memory. Correct the [id|ids], or cite what a public reader can see.",
     },
     for_records=IF_MERGED,
 )
@@ -93,10 +101,10 @@ _reports(
         bad=Example(record(), given="Number 88 is an issue.", status="not-a-pull"),
     ),
     {
-        "not-a-pull": "but that number is an issue, not a pull request. Correct the source.",
-        "not-an-issue": "but that number is a pull request, not an issue. Correct the source.",
-        "not-merged": "but that pull request has not been merged. Correct the source.",
-        "other-merge": "but that pull request was merged as another commit. Correct the source.",
+        "not-a-pull": f"but [that|each] number is an issue, not a pull request. {_CORRECT}",
+        "not-an-issue": f"but [that|each] number is a pull request, not an issue. {_CORRECT}",
+        "not-merged": f"but [that pull request has|they have] not been merged. {_CORRECT}",
+        "other-merge": f"but [that|each] pull request was merged as another commit. {_CORRECT}",
     },
     for_records=IF_MERGED,
 )
@@ -114,8 +122,8 @@ _reports(
         ),
     ),
     {
-        "on-branch": "which only this branch has, so a squash or a rebase would lose it. Cite the "
-        "pull request instead."
+        "on-branch": "which only this branch has, so a squash or a rebase would lose [it|them]. "
+        "Cite the pull request instead."
     },
 )
 
@@ -129,6 +137,6 @@ _reports(
     ),
     {
         "unchecked": "which could not be looked up.",
-        "over-cap": f"which was not looked up: a check makes at most {MAX_LOOKUPS} lookups.",
+        "over-cap": f"which [was|were] not looked up: a check makes at most {MAX_LOOKUPS} lookups.",
     },
 )

@@ -10,15 +10,16 @@ from datetime import datetime
 from bot.contract.change import Change
 from bot.contract.evidence import Moves, PinDrift
 from bot.contract.fingerprints import Fingerprint
-from bot.contract.ids import next_free_id
+from bot.contract.ids import id_key, next_free_id
 from bot.contract.records import Record
 from bot.contract.rewrites import FOLLOWING, with_moves
 from bot.contract.rules.subjects import Facts
 from bot.contract.text import code, listed
-from bot.contract.values import REQUIRED, Status
+from bot.contract.values import REQUIRED
 
 # This follows a remedy that would be a rewrite once the record is on the default branch.
 IF_MERGED = "If the record is already merged, supersede it instead."
+FreeId = Callable[[str], str]
 _MOST_IDS = 20
 _LONGEST_LINE = 10_000
 
@@ -63,53 +64,62 @@ def _writing(record: Record, lines: list[str]) -> str:
     return f"write {listed(lines)} under {code(record.id)}, in place of any line of the same name."
 
 
-def replacing(old: Record, new_id: str) -> str:
+def replacing(old: Record, free_id: FreeId) -> str:
     """Give the steps of `superseding` as one, for a record that may well still hold."""
-    marked = _heading(old.recorded_at or "YYYY-MM-DD", old, old.id, "superseded")
+    marked, (new_id, new) = _marked(old), _successor(old, free_id)
     fields = [field_line("supersedes", [old.id]), *map(field_line, REQUIRED)]
     return (
         f"To supersede it, change its heading to {marked} and write "
         f"{field_line('superseded_by', [new_id])} under it. Then add "
-        f"{_heading('YYYY-MM-DD', old, new_id, 'current')} with today's date, the lines "
+        f"{new} with today's date, the lines "
         f"{listed(fields, len(fields))}, and the new statement."
     )
 
 
-def _heading(day: object, record: Record, record_id: str, status: Status) -> str:
-    return code(f"## {day} · {record.kind} · {record_id} · {status}", _LONGEST_LINE)
+def _marked(old: Record) -> str:
+    return code(f"## {old.recorded_at or 'YYYY-MM-DD'} · {old.kind} · {old.id} · superseded")
+
+
+def _successor(old: Record, free_id: FreeId) -> tuple[str, str]:
+    """Give the id and the heading of a record to replace this one. A question gets an answer."""
+    is_answer = old.kind == "open-question"
+    new_id, kind = (free_id("D-1"), "decision") if is_answer else (free_id(old.id), old.kind)
+    heading = code(f"## YYYY-MM-DD · {kind} · {new_id} · current")
+    return new_id, heading + " (or as a fact)" * (is_answer and not old.disputes)
 
 
 def marking(old: Record, successors: Iterable[str]) -> tuple[str, ...]:
     """List the steps that mark a record as superseded."""
-    heading = _heading(old.recorded_at or "YYYY-MM-DD", old, old.id, "superseded")
+    heading = _marked(old)
     link = field_line("superseded_by", [*old.superseded_by, *successors])
     return f"Change the heading of {code(old.id)} to {heading}", f"Under it, write {link}"
 
 
-def superseding(old: Record, new_id: str) -> tuple[str, ...]:
+def superseding(old: Record, free_id: FreeId) -> tuple[str, ...]:
     """List the steps that replace a record with a new one."""
+    new_id, heading = _successor(old, free_id)
     fields = listed([field_line(name) for name in REQUIRED], len(REQUIRED))
     return (
         *marking(old, [new_id]),
-        f"Start the new record with today's date: {_heading('YYYY-MM-DD', old, new_id, 'current')}",
+        f"Start the new record with today's date: {heading}",
         f"Under it, write {field_line('supersedes', [old.id])}, and fill in {fields}",
         "After a blank line, write the new statement.",
     )
 
 
-def free_ids(change: Change, facts: Facts) -> Callable[[Record], str]:
+def free_ids(change: Change, facts: Facts) -> FreeId:
     memories = filter(None, (change.after, change.tip, facts.code.memory))
     return ids_after([*facts.taken, *(r.key for memory in memories for r in memory.records)])
 
 
-def ids_after(used: Sequence[str]) -> Callable[[Record], str]:
-    """Give a function that returns another unused id in a record's series at each call."""
+def ids_after(used: Sequence[str]) -> FreeId:
+    """Give a function that returns another unused id in an id's series at each call."""
     # After the first, a series' highest id is all that the next suggestion needs.
     latest: dict[str, list[str]] = {}
 
-    def free_id(like: Record) -> str:
-        stem = like.key.rstrip("0123456789")
-        latest[stem] = [next_free_id(like.id, latest.get(stem, used))]
+    def free_id(like: str) -> str:
+        stem = id_key(like).rstrip("0123456789")
+        latest[stem] = [next_free_id(like, latest.get(stem, used))]
         return latest[stem][0]
 
     return free_id

@@ -167,7 +167,7 @@ incomplete_dispute = Rule(
 def _dispute_left_hanging(subject: MemorySubject) -> Iterator[Finding]:
     memory = subject.memory
     for r in memory.records:
-        if memory.status(r) == "disputed" and not memory.questions_about(r):
+        if memory.status(r) == r.written_status == "disputed" and not memory.questions_about(r):
             says = (
                 "is marked as disputed, but no open question names it. Add a record of the kind "
                 f"`open-question` that names both sides in {field_line('disputes')}, and end each "

@@ -4,7 +4,11 @@ import re
 import threading
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING
+
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+from githubkit.auth.app import AppAuth
 
 from bot.errors import CannotRun
 from bot.forge import http
@@ -12,9 +16,6 @@ from bot.forge.errors import Refused, RepositoryGone
 from bot.forge.github.client import Client, error_mentions
 from bot.forge.shapes import Shape, Time
 from bot.settings import Settings
-
-if TYPE_CHECKING:
-    from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 
 # A token is handed to git too, which cannot come back for another half-way through a clone.
 RENEW_BEFORE = timedelta(minutes=10)
@@ -31,20 +32,16 @@ class _Minted(Shape):
 
 
 class App:
-    def __init__(self, client: Client, app_id: str, private_key: "RSAPrivateKey") -> None:
+    def __init__(self, client: Client, app_id: str, private_key: str) -> None:
         self.id = app_id
         self._client = client
-        self._key = private_key
+        # githubkit signs the JWT. Its own minting has no lock, and loads all of its models.
+        self._signer = AppAuth(client.kit, app_id, private_key)
         self._minted: dict[int, _Minted] = {}
         self._locks: dict[int, threading.Lock] = {}
 
     def jwt(self) -> str:
-        import jwt
-
-        # GitHub allows ten minutes, and its clock may be behind this one.
-        issued = datetime.now(UTC) - timedelta(minutes=1)
-        claims = {"iss": self.id, "iat": issued, "exp": issued + timedelta(minutes=10)}
-        return jwt.encode(claims, self._key, "RS256")
+        return self._signer.get_jwt()
 
     def token(self, installation: int) -> str:
         with self._lock(installation):
@@ -103,12 +100,7 @@ def credentials_from(settings: Settings, client: Client) -> App | Token:
     return Token(token)
 
 
-def _private_key(settings: Settings) -> "RSAPrivateKey":
-    # These are slow to load, and a token needs none of them.
-    from cryptography.exceptions import UnsupportedAlgorithm
-    from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
-    from cryptography.hazmat.primitives.serialization import load_pem_private_key
-
+def _private_key(settings: Settings) -> str:
     if settings.private_key:
         variable = "ONRECORD_PRIVATE_KEY"
         # Where a variable must be one line, people write the line ends as \n.
@@ -130,4 +122,4 @@ def _private_key(settings: Settings) -> "RSAPrivateKey":
             f"{variable} is not an unencrypted RSA private key in PEM form. "
             "Use the .pem file from the App's settings page."
         )
-    return key
+    return pem
