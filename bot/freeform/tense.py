@@ -20,16 +20,19 @@ _ENDED = re.compile(rf"(?i)~~|\b(?:{_HAS_ENDED})\b")
 # In an instruction, "never delete this" is about a file that is there.
 _ENDS = re.compile(
     rf"{_ENDED.pattern}|\b(?:(?:remov|delet|retir|replac|renam|mov|migrat|consolidat)(?:es?|ing)"
-    r"|removal|drops?|splits?|instead of)\b"
+    r"|removal|drops?|splits?|becomes?|instead of)\b"
 )
 _WAS_DONE = re.compile(
     r"(?i)\[[ x]\]|✅|\b(?:was|were|had|added|created|updated|edited|changed|modified|fixed)\b"
 )
+_TO_DO = re.compile(r"(?i)(?:[|:(—–]| -) *(?:add|new|create|implement|update|extend|modify|wire)\b")
+_WORK = re.compile(r"(?i)\b(?:changes?|actions?|modifications?|tasks?|impact)\b")
 # These sections tell how things stood before a decision, or what was done to carry it out.
 _OF_THEN = re.compile(
     r"(?i)\b(?:context|problems?|background|motivation|current (?:state|situation)|today|before"
     r"|options?|alternatives?|rejected|evidence|findings|histor\w+|changelog|changes?|changed"
     r"|modified|created|affected|touched|artifacts|migration|plan|phases?|steps?|rollout|completed"
+    r"|implemented|impact|deliverables|tasks|new files?|add$|modify|modifications|inventory"
     r"|done|recent|sessions?|20\d\d-\d\d)\b"
 )
 _SENTENCE_END = re.compile(r"[.!?;][*_)]*\s")
@@ -63,8 +66,17 @@ def about_the_present(mentions: Sequence[Mention], document: Document, sort: Sor
         it
         for it, sentence in sentences.items()
         if it.written.strip("./") not in ended
-        and (it.is_link or not (it.line in of_then or _WAS_DONE.search(sentence)))
+        and (it.is_link or not (it.line in of_then or _is_about_work(it, sentence, document)))
     ]
+
+
+def _is_about_work(mention: Mention, sentence: str, document: Document) -> bool:
+    """Tell whether a mention is in a report of work, or in a list of what to do to each file."""
+    after = document.visible[mention.line][mention.column + len(mention.written) :]
+    header = document.header_above(mention.line)
+    return bool(
+        _WAS_DONE.search(sentence) or _TO_DO.search(after[:_WITHIN]) or _WORK.search(header)
+    )
 
 
 def _block(number: int, document: Document) -> Iterator[int]:

@@ -131,6 +131,8 @@ def test_a_path_in_any_spelling(folder, gone, outdated, text):
         adr(f"We delete\n`{MODELS}`.\n\n`{MODELS}` is too long."),
         adr("Use an ORM.", context=f"`{MODELS}` has every query."),
         adr(f"Use an ORM.\n\n## Files changed\n\n- `{MODELS}`"),
+        adr(f"| File | Action |\n| --- | --- |\n| `{MODELS}` | A field for the age |"),
+        adr(f"- `{MODELS}`: add a field for the age."),
         adr("Each package has a `models.py`."),
     ],
 )
