@@ -10,6 +10,8 @@ from bot.contract.values import KINDS, STATUSES, Kind, Status, as_kind, as_statu
 
 _SEPARATOR = re.compile(r"[·•|]|(?<=\s)[-–—]{1,3}(?=\s)")
 _LONGEST = 1_000
+_AN_ID = "a letter, then letters, digits, `-`, `_` or `.`"
+FORM = "A record starts with `## YYYY-MM-DD · kind · id · status`, where ` - ` can stand for `·`."
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,7 @@ def read_heading(text: str, level: int = 2) -> RecordHeading | None:
 
     Raises `Unreadable` for a heading that was meant as a record's.
     """
-    parts = [plain(" ".join(part.split())) for part in _SEPARATOR.split(text[:_LONGEST])]
+    parts = _parts(text)
     if len(parts) < 2:
         return None
     if len(parts) == 4 and DATE.fullmatch(parts[0]):
@@ -44,15 +46,23 @@ def is_meant_as_record(text: str) -> bool:
         return True
 
 
+def wrong_parts(text: str) -> str:
+    """Say what is wrong with a heading that has four parts, but is not read as a record's."""
+    return _what_is_wrong(parts) if len(parts := _parts(text)) == 4 else ""
+
+
+def _parts(text: str) -> list[str]:
+    return [plain(" ".join(part.split())) for part in _SEPARATOR.split(text[:_LONGEST])]
+
+
 def _what_is_wrong(parts: list[str]) -> str:
     if len(parts) != 4:
         return f"it has {len(parts)} parts, not four"
-    if not DATE.fullmatch(parts[0]):
-        return "its first part is not a date"
-    if not as_kind(parts[1]):
-        return f"its second part is not a kind ({', '.join(KINDS)})"
-    if not ID.fullmatch(parts[2]):
-        return "its third part is not an id (a letter, then letters, digits, `-`, `_` or `.`)"
-    if not as_status(parts[3]):
-        return f"its last part is not a status ({', '.join(STATUSES)})"
-    return "it is not of level 2 to 4"
+    checks = {
+        "its first part is not a date": DATE.fullmatch(parts[0]),
+        f"its second part is not a kind ({', '.join(KINDS)})": as_kind(parts[1]),
+        f"its third part is not an id ({_AN_ID})": ID.fullmatch(parts[2]),
+        f"its last part is not a status ({', '.join(STATUSES)})": as_status(parts[3]),
+    }
+    wrong = [problem for problem, is_right in checks.items() if not is_right]
+    return ", and ".join(wrong) or "it is not of level 2 to 4"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.contract.fields import FIELD_LINE, field_name, read_body
 from bot.contract.file_tags import is_generated
-from bot.contract.headings import RecordHeading, is_meant_as_record, read_heading
+from bot.contract.headings import RecordHeading, is_meant_as_record, read_heading, wrong_parts
 from bot.contract.limits import MAX_BLOCK_MARKUP, MAX_MEMORY_FILE_BYTES, MAX_MEMORY_FILE_LINES, size
 from bot.contract.markdown import RULE, Heading, LiteralBlock, Outline, outline
 from bot.contract.records import Record, read_record
@@ -19,6 +19,7 @@ LONG_HASH = re.compile(r"(?<![0-9A-Za-z])[0-9a-fA-F]{40}(?![0-9A-Za-z])")
 _HEADING_LINE = re.compile(r"^ {0,3}#{1,6} (.*)", re.MULTILINE)
 _CONFLICT = re.compile(r"\n(<{7}|>{7})(?: |$)", re.MULTILINE)
 TOO_LARGE = f"is larger than {size(MAX_MEMORY_FILE_BYTES)}. Split it"
+_NO_HEADING = "it has a record's fields, and no record's heading above them"
 SYMLINK = "is a symbolic link, which is never followed. Put the file itself here"
 
 
@@ -37,6 +38,10 @@ class Passage:
     @property
     def hash(self) -> str:
         return content_hash(unwrap(self.title), unwrap(self.body))
+
+    @property
+    def has_fenced_record(self) -> bool:
+        return "#" in self.body and any(map(_holds_a_record, outline(self.body).fences))
 
 
 @dataclass(slots=True, eq=False)
@@ -103,7 +108,7 @@ def _read_sections(file: MemoryFile, page: Outline) -> None:
             file.records.append(read_record(reading, body, file.path, heading.line, end))
             continue
         if not reading and _has_record_fields(lines, first, page):
-            reading = "it has a record's fields, and no record's heading above them"
+            reading = wrong_parts(heading.text) or _NO_HEADING
         text = "\n".join(lines).strip("\n")
         passage = Passage(file.path, max(heading.line, 1), end, heading.text, text, reading or "")
         if reading:

@@ -17,7 +17,9 @@ def connect(
     """Build the adapter that the settings name. This makes no call."""
     if not settings.has_credentials:
         raise CannotRun(
-            "No credentials. Set ONRECORD_TOKEN, or ONRECORD_APP_ID and ONRECORD_PRIVATE_KEY_PATH."
+            f"No credentials, and no {settings.credentials_file}. If set-up stored them elsewhere, "
+            "set ONRECORD_DATA_DIR. Or set ONRECORD_FORGE_URL with ONRECORD_TOKEN, or with "
+            "ONRECORD_APP_ID and ONRECORD_PRIVATE_KEY_PATH."
         )
     forge: Forge = import_module(f"bot.forge.{settings.forge}").connect(settings, observe, clock)
     return forge

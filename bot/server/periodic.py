@@ -18,11 +18,12 @@ MAX_RETRY_SECONDS = 60
 _LAST_DONE = Stored[float]("chore/", float)
 
 
-@dataclass(frozen=True)
+@dataclass
 class PeriodicTask:
     name: str
     interval: float
     run: Callable[[], object]
+    has_failed: bool = False
 
 
 def last_done(store: Store) -> dict[str, float]:
@@ -38,9 +39,11 @@ def run_periodically(
     while not stop.wait(wait):
         try:
             wait, failures = _round(task, store, started), 0
+            task.has_failed = False
         except Exception as error:
             if stop.is_set():
                 return
+            task.has_failed = True
             wait = min(2**failures, task.interval, MAX_RETRY_SECONDS)
             if isinstance(error, RateLimited):
                 wait = min(error.retry_after, task.interval)

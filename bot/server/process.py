@@ -25,6 +25,8 @@ log = structlog.get_logger()
 
 
 def build_app(state: AppState, setup: Setup | None = None) -> Starlette:
+    setup = setup or Setup(state)
+
     async def alive(request: Request) -> Response:
         return PlainTextResponse("ok\n")
 
@@ -41,8 +43,8 @@ def build_app(state: AppState, setup: Setup | None = None) -> Starlette:
             Route("/healthz", alive),
             Route("/readyz", ready),
             Route("/metrics", metrics),
-            Route("/", Home(state).answer, methods=["GET", "POST"]),
-            *(setup or Setup(state)).routes(),
+            Route("/", Home(state, setup.session).answer, methods=["GET", "POST"]),
+            *setup.routes(),
         ]
     )
 

@@ -52,8 +52,9 @@ class Runtime:
             self._undo = undo.pop_all()
         bot = self.worker.bot
         self._spawn("watch", partial(monitor.run, self._stop))
+        self.poll = PeriodicTask("poll", settings.poll_interval, partial(poll, bot))
         for task in (
-            PeriodicTask("poll", settings.poll_interval, partial(poll, bot)),
+            self.poll,
             PeriodicTask("sweep", settings.sweep_minutes * 60, partial(sweep.sweep_all, bot)),
             PeriodicTask("prune", PRUNE_SECONDS, self._prune),
         ):
@@ -136,7 +137,8 @@ class AppState:
             self.stop()
             self.runtime = Runtime(settings, forge, self.metrics)
             self.settings = settings
-        if settings.webhook_secret is None:
+        # Whoever chose to have no webhook has set how often to poll instead.
+        if settings.webhook_secret is None and settings.poll_seconds is None:
             log.warning("ONRECORD_WEBHOOK_SECRET is not set, so every webhook is refused")
 
     def stop(self) -> None:

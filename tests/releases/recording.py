@@ -48,7 +48,8 @@ def write_memory(run):
 def set_up(server, world):
     """Goes through the set-up page, which writes `credentials.json`."""
     link = eventually(lambda: re.search(r"/setup\?token=\S+", server.log), "the set-up link")[0]
-    page = server.http.get(link, follow_redirects=True).text
+    server.http.get(link)
+    page = server.http.get("/setup?forge=github").text
     form = dict.fromkeys(re.findall(r'type="checkbox" name="(\w+)"', page), "on") | {
         "key": re.search(r'name="key" value="([^"]+)"', page)[1],
         "forge": "github",

@@ -10,8 +10,8 @@ def unconnected(tmp_path):
     """Starts a real server with no credentials, for the forge at this URL."""
     started = []
 
-    def start(forge_url):
-        started.append(Server(tmp_path / "cwd", {"ONRECORD_FORGE_URL": forge_url}))
+    def start(forge_url, **settings):
+        started.append(Server(tmp_path / "cwd", {"ONRECORD_FORGE_URL": forge_url}, **settings))
         return started[-1].start()
 
     yield start

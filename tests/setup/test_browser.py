@@ -1,17 +1,26 @@
 """The pages in Chromium, served by a real process. Each test leaves screenshots in its folder."""
 
 import json
+import os
 import re
 import shutil
 import socket
 import stat
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.driver_git import git
+from tests.support.fake_github.server import Listener
+from tests.support.fake_github.web import Response
+from tests.support.gateway import gateway
 from tests.support.gitea_world import BOT_SCOPES
 from tests.support.samples import handoff, record
-from tests.support.waiting import eventually
+from tests.support.waiting import equals, eventually
 
 
 @pytest.fixture
@@ -21,6 +30,8 @@ def shoot(page, tmp_path):
             page.emulate_media(color_scheme=scheme)
             page.screenshot(path=tmp_path / f"{name}-{scheme}.png", full_page=True)
         page.set_viewport_size({"width": 360, "height": 700})
+        page.emulate_media(color_scheme="light")
+        page.screenshot(path=tmp_path / f"{name}-phone.png", full_page=True)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.set_viewport_size({"width": 900, "height": 700})
 
@@ -37,7 +48,7 @@ def press(page, name):
 
 
 def test_from_the_link_to_a_comment_with_no_restart_and_after_one(github, unconnected, page, shoot):
-    repo, server = github.create_repo(), unconnected(github.forge_url)
+    repo, server = github.create_repo(), unconnected(github.forge_url, forge="github")
     # As another site than GitHub's, so that the cookie has to survive the way back.
     page.goto(link_of(server).replace("127.0.0.1", "localhost"))
     assert "token" not in page.url
@@ -82,7 +93,6 @@ def test_gitea_takes_a_token_after_a_wrong_one(gitea, unconnected, page, shoot):
     issue = repo.open_issue("Handoff: invoices", handoff(uncertainty=None))
     server = unconnected(gitea.forge_url)
     page.goto(link_of(server))
-    page.get_by_role("link", name="Gitea").click()
     page.get_by_label("Access token").fill("0" * 40)
     press(page, "Connect")
     assert "does not know this token" in page.get_by_role("alert").inner_text()
@@ -155,7 +165,7 @@ def stop_at_github(route):
 def test_the_way_to_github_and_back_survives_back_a_restart_and_a_bad_folder(
     github, unconnected, page, shoot
 ):
-    server = unconnected(github.forge_url)
+    server = unconnected(github.forge_url, forge="github")
     page.route("**/settings/apps/new?*", stop_at_github)
     page.goto(link_of(server))
 
@@ -238,3 +248,153 @@ def test_the_box_judges_only_what_it_can_and_loses_no_text(dead_url, unconnected
     page.get_by_role("button", name="Check").click()
     assert "more than 64" in box.evaluate("(it) => it.validationMessage")
     assert box.input_value() == too_long
+
+
+PHONE = {"width": 360, "height": 640}
+
+
+def tab_to(page, target):
+    """With the keyboard alone."""
+    for _ in range(20):
+        page.keyboard.press("Tab")
+        if target.evaluate("(it) => it === document.activeElement"):
+            return
+    pytest.fail(f"The keyboard does not reach {target}.")
+
+
+def enter(page, role, name):
+    tab_to(page, page.get_by_role(role, name=name))
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def run_commands(page, repo, server, **variables):
+    """Runs each command on the page in a new shell, where the page says. Gives what they printed."""
+    clone, printed = server.folder.with_name("clone"), []
+    git(clone.parent, "init", "--quiet", clone.name)
+    shell = {name: value for name, value in os.environ.items() if "ONRECORD" not in name}
+    shell["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{shell['PATH']}"
+    for command in page.locator("pre", has_text="onrecord ").all_inner_texts():
+        done = subprocess.run(
+            ["sh", "-c", command.replace("OWNER/NAME", repo.full_name)],
+            cwd=clone if command.endswith("init") else server.folder,
+            env=shell | variables,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+        printed.append(done.stdout + done.stderr)
+    return printed
+
+
+def test_the_printed_commands_run_with_a_data_folder_of_ones_own(gitea, unconnected, page, shoot):
+    repo, data = gitea.create_repo(), "the bot's data"
+    server = unconnected(gitea.forge_url, data_dir=data)
+    page.set_viewport_size(PHONE)
+    page.goto(link_of(server))
+    tab_to(page, page.get_by_label("Access token"))
+    page.keyboard.insert_text(gitea.bot.token)
+    enter(page, "button", "Connect")
+    shoot("steps")
+    hook, init, doctor = run_commands(page, repo, server)
+    assert ("Created the webhook" in hook, "Created" in init, "guard" in doctor) == (True,) * 3
+
+    page.context.clear_cookies()
+    for path, name in (("/", "running"), ("/setup", "closed")):
+        page.goto(server.url + path)
+        shoot(name)
+        [doctor] = run_commands(page, repo, server, ONRECORD_DATA_DIR=data)
+        assert "guard" in doctor
+
+
+def test_a_proxys_refusal_and_a_closed_browser_lose_nothing(github, unconnected, browser, page):
+    answers, convert = [Response(403, b"Blocked")], github.fake.answer
+
+    def behind_a_proxy(method, target, *rest):
+        return (
+            answers.pop()
+            if "/conversions" in target and answers
+            else convert(method, target, *rest)
+        )
+
+    with closing(Listener(behind_a_proxy)) as proxy:
+        server = unconnected(proxy.url, forge="github")
+        page.set_viewport_size(PHONE)
+        page.goto(link_of(server))
+        enter(page, "button", "Continue")
+        enter(page, "button", "Create it on GitHub")
+        assert "proxy" in page.get_by_role("alert").inner_text()
+        assert "delete" not in page.locator("main").inner_text()
+        enter(page, "link", "Try again")
+        assert page.locator("h1").inner_text() == "The bot is connected"
+
+        # A browser that closes keeps only the cookies that have an end.
+        with closing(browser.new_context(viewport=PHONE)) as reopened:
+            reopened.add_cookies([it for it in page.context.cookies() if it["expires"] > 0])
+            page = reopened.new_page()
+            page.goto(server.url)
+            said = page.locator("main").inner_text()
+            assert "without a webhook" in said and "every 30 seconds" in said
+            assert "refused" not in said + server.log
+            enter(page, "link", "what is left")
+            tab_to(page, page.get_by_role("link", name="Install onrecord"))
+
+
+@pytest.mark.parametrize("world", ["github", "gitea"], indirect=True)
+def test_the_advice_for_dotenv_connects_and_a_failing_poll_shows(world, unconnected, page, shoot):
+    if world.forge == "github":
+        world.use_token()
+    server, is_down = unconnected(world.forge_url, poll_seconds=1), True
+    page.goto(server.url)
+    advice = page.locator(f"#{world.forge}").inner_text()
+    server.stop()
+    with gateway(world.forge_url, rewrite=lambda _, it: Response(404) if is_down else it) as url:
+        filled = re.sub(r"https://\S+", url, advice).replace("=TOKEN", f"={world.bot.token}")
+        (server.folder / ".env").write_text(filled)
+        server.configure(forge_url=url)
+        server.start()
+
+        def title():
+            page.reload()
+            return page.locator("h1").inner_text()
+
+        eventually(title, until=equals("The bot cannot read its forge"))
+        shoot("failing")
+        is_down = False
+        server.await_round("poll")
+        eventually(title, until=equals("The bot is running"))
+
+
+def test_the_box_on_a_phone_numbers_its_lines_and_explains_what_is_no_record(
+    dead_url, unconnected, page, tmp_path
+):
+    page.set_viewport_size(PHONE)
+    page.goto(unconnected(dead_url).url)
+    enter(page, "link", "memory file")
+    expect(page.locator("article > h2")).to_be_in_viewport()
+    box = page.get_by_label("Markdown")
+
+    def check(text):
+        box.fill(text)
+        enter(page, "button", "Check")
+        return page.locator("#result").inner_text()
+
+    fields = record().partition("\n")[2]
+    said = check(
+        f"{'Long enough to wrap. ' * 9}\n\n## 2025-03-04 · note · N-1 · active\n{fields * 2}"
+    )
+    assert "second part is not a kind" in said and "last part is not a status" in said
+    assert "line 3" in said
+    lines = page.locator("#lines div")
+    assert "N-1" in lines.nth(2).inner_text()
+    assert "counter(line)" in lines.first.evaluate(
+        "(it) => getComputedStyle(it, ':before').content"
+    )
+    # The numbers are level with the text only if both wrap alike.
+    heights = "[text.scrollHeight, text.clientHeight, lines.lastChild.offsetTop + lines.lastChild.offsetHeight]"
+    assert max(found := page.evaluate(heights)) - min(found) <= 1
+    page.screenshot(path=tmp_path / "box-phone.png", full_page=True)
+
+    assert "code fence" in check(f"```markdown\n{record()}```")
+    assert "What a record looks like" in check("We went with the database sequence.")
+    assert "would say nothing" in check(page.locator("#record").inner_text())

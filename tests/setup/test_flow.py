@@ -152,6 +152,11 @@ def test_git_ignores_the_stored_credentials(owner, tmp_path):
         ("github", {"webhook": "ftp://bot.example.com"}, "should look like"),
         ("github", {"webhook": "https://[::"}, "should look like"),
         ("github", {"webhook": "https://me:pw@bot.example.com"}, "no user or password"),
+        ("github", {"webhook": "https:/bot.example.com"}, "should look like"),
+        ("github", {"webhook": "https//bot.example.com"}, "should look like"),
+        ("github", {"webhook": "https://bot..example.com"}, "should look like"),
+        ("github", {"webhook": "https://-bot.example.com,"}, "should look like"),
+        ("github", {"webhook": "https://bot.example.com/hooks"}, "only at /webhook"),
         ("github", {"organisation": '"><b>'}, "organisation"),
         ("gitea", {"token": "two words"}, "no space"),
         ("gitea", {"token": "a-token"}, "does not know this token"),
@@ -237,10 +242,47 @@ def test_a_servers_address_becomes_its_api_root(typed, root):
     assert addresses.github_api_root(typed) == root
 
 
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("bot.example.com/", "https://bot.example.com/webhook"),
+        ("https://example.com/bot/webhook/", "https://example.com/bot/webhook"),
+        ("http://[fd00::5]:8000", "http://[fd00::5]:8000/webhook"),
+        ("http://onrecord_bot:8000/webhook?a=1", "http://onrecord_bot:8000/webhook?a=1"),
+        ("bücher.example", "https://xn--bcher-kva.example/webhook"),
+    ],
+)
+def test_a_webhooks_address_is_completed(typed, url):
+    assert str(addresses.webhook_url(typed)) == url
+
+
+@pytest.mark.parametrize(
+    ("variables", "tab"),
+    [
+        ({"FORGE_URL": "http://127.0.0.1:1/git"}, "Gitea"),
+        ({"FORGE_URL": "http://127.0.0.1:1/api/v3/"}, "GitHub"),
+        ({"FORGE_URL": "http://api.localhost:1"}, "GitHub"),
+        ({"FORGE": "github"}, "GitHub"),
+    ],
+)
+def test_the_page_opens_on_the_tab_of_the_forge_that_is_set(monkeypatch, variables, tab):
+    for name, value in variables.items():
+        monkeypatch.setenv(f"ONRECORD_{name}", value)
+    owner = Owner()
+    assert f'aria-current="page">{tab}<' in owner.http.get(owner.link).text
+
+
+def test_behind_a_proxy_on_another_address_the_webhook_keeps_its_scheme(owner):
+    owner.http.base_url = "http://bot.example.com"
+    owner.http.get(owner.link)
+    text = owner.http.get("/setup?forge=github", headers={"X-Forwarded-Proto": "https"}).text
+    assert 'value="https://bot.example.com/webhook"' in text
+
+
 def tried(owner, text, kind):
     # A browser sends every line end as CRLF.
     page = owner.http.post("/", data={"text": text.replace("\n", "\r\n"), "kind": kind}).text
-    return html.unescape(re.search(r"<pre>(.*)</pre>", page, re.DOTALL)[1])
+    return html.unescape(re.search(r"<pre>(.*?)</pre>", page, re.DOTALL)[1])
 
 
 @pytest.mark.parametrize("world", ["github"], indirect=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.contract.fields import nearest_field
 from bot.contract.findings import Finding, finding_on
+from bot.contract.headings import FORM
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.rules.rule import Example, Rule, record
 from bot.contract.rules.subjects import Facts, HandoffSubject, MemorySubject
@@ -25,11 +26,7 @@ malformed_record = Rule(
 def _unreadable_heading(subject: MemorySubject) -> Iterator[Finding]:
     for file in subject.memory.files:
         for passage in file.malformed:
-            remedy = (
-                "Close it."
-                if "not closed" in passage.problem
-                else "A record starts with `## YYYY-MM-DD · kind · id · status`."
-            )
+            remedy = "Close it." if "not closed" in passage.problem else FORM
             message = f"This cannot be read as a record: {passage.problem}. {remedy}"
             yield Finding(message, passage.path, passage.line, about=passage.hash)
 

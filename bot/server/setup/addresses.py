@@ -1,18 +1,25 @@
 """Check and normalise the forge and webhook addresses that an owner types."""
 
+import re
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import httpx
 
 from bot.errors import CannotRun
+from bot.forge.diagnosis import is_the_bots
 from bot.forge.github.client import SERVER_ROOT
 from bot.settings import GITHUB_API
+
+# A host named `https` comes of a slash or a colon that is missing.
+_HOST = re.compile(r"(?!https?$)(?:\w(?:[\w-]*\w)?(?:\.|$))+|[0-9a-f:.]*:[0-9a-f:.]*")
 
 
 def web_address(typed: str, what: str) -> httpx.URL:
     try:
         url = httpx.URL(typed if "://" in typed else f"https://{typed}")
-        is_valid = url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16
+        is_web = url.scheme in ("http", "https") and (url.port or 0) < 2**16
+        is_valid = is_web and _HOST.fullmatch(url.host)
     except (httpx.InvalidURL, ValueError):
         is_valid = False
     if not is_valid or " " in typed or url.userinfo:
@@ -36,14 +43,29 @@ def github_api_root(typed: str) -> str:
     return f"{url.scheme}://{url.netloc.decode()}{SERVER_ROOT}"
 
 
-def webhook_url(typed: str, api_url: str) -> str:
-    """Check a webhook's address, and add `/webhook` to a bare host. Any other path stays."""
+def forge_at(url: str) -> str:
+    """Tell the forge by its address, since GitHub's API is always at one of two places."""
+    parts = urlsplit(url)
+    is_github = parts.netloc.startswith("api.") or parts.path.rstrip("/").endswith(SERVER_ROOT)
+    return "github" if is_github else "gitea"
+
+
+def webhook_url(typed: str) -> httpx.URL:
+    """Check a webhook's address, and add `/webhook` to a bare host. A proxy may add a prefix."""
     url = web_address(typed, "The webhook's address")
+    url = url.copy_with(path=url.path.rstrip("/") or "/webhook", fragment=None)
+    if not is_the_bots(str(url)):
+        raise CannotRun("The bot takes webhooks only at /webhook. End the address with that.")
+    return url
+
+
+def webhook_for_github(typed: str, api_url: str) -> str:
+    url = webhook_url(typed)
     if not is_reachable(url.host, from_internet=not api_url.endswith(SERVER_ROOT)):
         raise CannotRun(
             f"GitHub cannot reach {url.host}. Give a public address, or leave the field empty."
         )
-    return str(url.copy_with(path="/webhook") if url.path == "/" else url)
+    return str(url)
 
 
 def for_allowed_host_list(host: str) -> str:

@@ -18,12 +18,12 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from bot.errors import CannotRun
-from bot.forge.errors import ForgeError, Unavailable
+from bot.forge.errors import ForgeError, NotFound, Unavailable
 from bot.forge.gitea.doctor import SCOPES
 from bot.forge.github import manifest
 from bot.server.runtime import AppState
 from bot.server.setup import addresses, gitea
-from bot.server.setup.session import SetupSession
+from bot.server.setup.session import COOKIE_DAYS, SetupSession
 from bot.server.setup.web import Form, page, read_form
 from bot.settings import Stored, store_credentials, with_stored
 
@@ -115,7 +115,11 @@ class Setup:
     def _choose(self, request: Request, form: Form) -> Response:
         if "token" in request.query_params:
             return _redirect("/setup")
-        return self._form(request, request.query_params.get("forge", self._state.settings.forge))
+        settings = self._state.settings
+        forge: str = settings.forge
+        if settings.forge_url and "forge" not in settings.model_fields_set:
+            forge = addresses.forge_at(settings.forge_url)
+        return self._form(request, request.query_params.get("forge", forge))
 
     def _form(self, request: Request, forge: str, status: int = 200) -> Response:
         origin = _origin(request)
@@ -142,7 +146,9 @@ class Setup:
         organisation = form.get("organisation", "").removeprefix("@")
         if not re.fullmatch(r"[\w-]{0,100}", organisation, re.ASCII):
             raise CannotRun("Give the organisation's name as it is spelled in its URL.")
-        hook = addresses.webhook_url(form["webhook"], api_url) if form.get("webhook") else None
+        hook = (
+            addresses.webhook_for_github(typed, api_url) if (typed := form.get("webhook")) else None
+        )
         chosen: Stored = {"forge": "github", "forge_url": api_url}
         chosen |= {} if hook else WITHOUT_WEBHOOK
         # A clash with the environment must show before GitHub has created anything.
@@ -182,8 +188,11 @@ class Setup:
             return self._store_app(request, chosen, code)
         except Unavailable:
             return failed(problem="GitHub did not answer.", can_retry=True)
+        except NotFound:
+            return failed(problem="GitHub refused the code, which lasts an hour.", can_retry=True)
         except ForgeError:
-            return failed(problem="GitHub refused the code, which lasts an hour.", can_retry=False)
+            problem = "The request for the key was refused. Is a proxy or a firewall in the way?"
+            return failed(problem=problem, can_retry=True)
         except CannotRun as error:
             return failed(problem=str(error), can_retry=True)
 
@@ -214,7 +223,13 @@ class Setup:
         login, count = gitea.try_token(with_stored(settings, stored))
         allowed = addresses.for_allowed_host_list(urlsplit(home).hostname or "")
         return self._finish(
-            request, stored, login=login, count=count, home=home, allowed_host=allowed
+            request,
+            stored,
+            login=login,
+            count=count,
+            home=home,
+            allowed_host=allowed,
+            has_own_secret="webhook_secret" not in stored,
         )
 
     def _finish(self, request: Request, stored: Stored, **shown: str | int | bool) -> Response:
@@ -233,13 +248,19 @@ class Setup:
         return _redirect("/setup") if _is_browser(request) else self._done()
 
     def _done(self) -> Response:
-        problem = "" if self._state.settings.has_credentials else self._problem
+        settings = self._state.settings
+        problem = "" if settings.has_credentials else self._problem
+        doctor = f"{_program()} doctor"
+        if "data_dir" in settings.model_fields_set:
+            doctor = f"ONRECORD_DATA_DIR={shlex.quote(str(settings.data_dir.absolute()))} {doctor}"
         return page(
             "done",
             500 if problem else 200,
             problem=problem,
-            settings=self._state.settings,
+            settings=settings,
             program=_program(),
+            doctor=doctor,
+            days=COOKIE_DAYS,
             **self.session.progress.done or {},
         )
 
@@ -272,4 +293,9 @@ def _program() -> str:
 def _origin(request: Request) -> str:
     """Give the bot's address as the browser sees it, which a proxy may have changed."""
     origin = request.headers.get("origin", "")
-    return origin if origin.startswith("http") else str(request.base_url).rstrip("/")
+    if origin.startswith("http"):
+        return origin
+    # uvicorn believes this only from 127.0.0.1. It just fills in a field, so any proxy may say it.
+    is_secure = request.headers.get("x-forwarded-proto", "").startswith("https")
+    url = request.base_url.replace(scheme="https") if is_secure else request.base_url
+    return str(url).rstrip("/")

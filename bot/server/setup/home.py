@@ -26,6 +26,7 @@ from bot.contract.text import normalise
 from bot.forge.values import MAX_BODY_BYTES
 from bot.scanner import scan
 from bot.server.runtime import AppState
+from bot.server.setup.session import SetupSession
 from bot.server.setup.web import Form, page, read_form
 from bot.views.findings import Links, handoff_comment, pull_comment
 from bot.views.templates import render
@@ -36,17 +37,24 @@ MEMORY_PATH = ".oss-oo/memory/notes.md"
 _MAX_FORM_BYTES = 6 * MAX_TEXT_BYTES + 100
 _TOO_LONG = f"That is more than {size(MAX_TEXT_BYTES)}. Run onrecord check on the file instead."
 _KINDS = ("handoff", "memory")
+_NO_RECORD = ("legacy-entry", "malformed-record")
 
 
 class Home:
-    def __init__(self, state: AppState) -> None:
-        self._state = state
+    def __init__(self, state: AppState, session: SetupSession) -> None:
+        self._state, self._session = state, session
 
     async def answer(self, request: Request) -> Response:
         is_post, settings = request.method == "POST", self._state.settings
         if settings.has_credentials:
-            has_secret = settings.webhook_secret is not None
-            return page("running", 410 if is_post else 200, has_secret=has_secret)
+            runtime = self._state.runtime
+            return page(
+                "running",
+                410 if is_post else 200,
+                settings=settings,
+                is_failing=runtime and runtime.poll.has_failed,
+                has_steps=self._session.progress.done is not None,
+            )
         if is_post:
             form = await read_form(request, _MAX_FORM_BYTES)
         elif (kind := request.query_params.get("example")) in _KINDS:
@@ -84,7 +92,14 @@ def _judge(form: Form) -> Response:
         report = check_handoff(handoff, None, Config(), facts)
         comment = handoff_comment(report)
     comment = comment if report.problems else ""
-    return _try_page(200, form, comment=comment, comment_html=_as_html(comment))
+    return _try_page(
+        200,
+        form,
+        comment=comment,
+        comment_html=_as_html(comment),
+        is_fenced=text.lstrip().startswith(("```", "~~~")),
+        shows_a_record=any(it.rule in _NO_RECORD for it in report.problems),
+    )
 
 
 def _check_alone(memory: Memory, facts: Facts) -> Report:

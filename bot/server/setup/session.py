@@ -12,6 +12,8 @@ from starlette.responses import RedirectResponse, Response
 from bot.settings import SETUP_FILE, Settings, Stored, store_privately
 
 _COOKIE = "onrecord_setup"
+# The last page's steps take days where somebody else must install the App.
+COOKIE_DAYS = 30
 
 
 class Progress(BaseModel):
@@ -46,7 +48,9 @@ class SetupSession:
             self.save()
         response = RedirectResponse("/setup", 303)
         # Lax, because the browser must bring it along when it comes back from GitHub.
-        response.set_cookie(_COOKIE, cookie, path="/setup", httponly=True, samesite="lax")
+        response.set_cookie(
+            _COOKIE, cookie, COOKIE_DAYS * 86_400, path="/setup", httponly=True, samesite="lax"
+        )
         return response
 
     def knows(self, request: Request) -> bool:
