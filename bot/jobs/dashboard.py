@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 from bot.audit.waivers import in_public_view
 from bot.context.job import Job
 from bot.context.posts import OwnIssue
 from bot.context.repo import JobType, RepoContext
+from bot.contract.documents import GonePaths
 from bot.contract.evidence import has_drifted, needs_baseline
 from bot.contract.handoff import Handoff
 from bot.contract.pickups import Pickup
@@ -20,6 +22,7 @@ from bot.forge.errors import NotFound
 from bot.forge.values import MAX_BODY_BYTES, Branch, Event, Issue
 from bot.jobs.history import history_of
 from bot.jobs.strangers import Strangers, holder_among
+from bot.repository.documents import Documents
 from bot.repository.drift import Drift, citing
 from bot.scanner import scan
 from bot.store.values import StoredModel
@@ -122,10 +125,11 @@ def _stamp(context: RepoContext, *, is_open: bool) -> str:
     if not is_open:
         return "closed"
     memory, tip = context.memory, context.default_tip
+    follows_code = citing(memory) or (tip and _documents(context, tip).sorts)
     return content_hash(
         context.config_stamp,
         *sorted(in_public_view(context)),
-        str(tip) if citing(memory) else memory_version(context.memory_entries(tip)),
+        str(tip) if follows_code else memory_version(context.memory_entries(tip)),
         *(record.key for record in memory.records if memory.is_due(record, context.today)),
         *(f"{_version(issue)} {issue.title} {issue.body}" for issue in _handoffs(context)),
     )
@@ -160,12 +164,25 @@ def _gather(context: RepoContext) -> Dashboard:
         datetime.combine(context.today, context.bot.now().time()),
         handoffs,
         _evidence(context),
+        _gone_paths(context),
         public=context.is_public,
         link=lambda record: context.api.file_url(branch, record.path, record.line),
+        line_link=partial(context.api.file_url, branch),
         repository_url=context.info.url,
         hide=Redactor([*context.memory.secrets, *scan(quoted)]),
         released=released,
     )
+
+
+def _documents(context: RepoContext, tip: str) -> Documents:
+    kept = context.bot.file_caches.documents
+    return Documents(context.files, tip, context.config, context.memory, kept)
+
+
+def _gone_paths(context: RepoContext) -> GonePaths:
+    with history_of(context) as clone_with:
+        tip = context.default_tip
+        return _documents(context, tip).gone(clone_with) if tip else GonePaths()
 
 
 def _evidence(context: RepoContext) -> Evidence:

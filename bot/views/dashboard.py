@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from bot.contract.documents import GonePaths
 from bot.contract.evidence import Moves, PinDrift, has_drifted, not_compared
 from bot.contract.fingerprints import Fingerprint
 from bot.contract.memory import Memory
@@ -13,6 +14,7 @@ from bot.contract.records import Record
 from bot.contract.rules.steps import drift_remedy, following, ids_after, replacing, verifying
 from bot.contract.secrets import Redactor
 from bot.drift.pin_states import moved_sources
+from bot.views.drift import not_looked_at
 from bot.views.listing import Listing
 from bot.views.posts import fitted
 from bot.views.templates import render
@@ -44,15 +46,18 @@ class Dashboard(Listing):
         now: datetime,
         handoffs: Sequence[OpenHandoff],
         evidence: Evidence,
+        gone: GonePaths,
         *,
         public: bool,
         link: Callable[[Record], str],
+        line_link: Callable[[str, int], str],
         repository_url: str,
         hide: Redactor,
         released: frozenset[str],
     ) -> None:
         super().__init__(memory, public=public, link=link, hide=hide, released=released)
-        self.repository_url = repository_url
+        self.repository_url, self.line_link = repository_url, line_link
+        self.gone, self.not_looked_at = gone.found, not_looked_at(gone)
         self.handoffs = [each for each in reversed(handoffs) if each.is_public or not public]
         self.disputes = [record for record in self.questions if memory.sides(record)]
         self.questions = [record for record in self.questions if not memory.sides(record)]
@@ -72,7 +77,9 @@ class Dashboard(Listing):
         for record in self.active:
             unsourced = [] if memory.has_sources(record) else ["sources"]
             for name in dict.fromkeys([*record.absent, *record.invalid, *unsourced]):
-                self.gaps.setdefault(name, []).append(record)
+                if name not in record.unimportable:
+                    self.gaps.setdefault(name, []).append(record)
+        self.imported_with_gaps = sum(bool(record.unimportable) for record in self.active)
 
     def remedy(self, record: Record) -> str:
         return drift_remedy(self._hide.word(record.id), self.pins[record])
