@@ -102,7 +102,10 @@ def write(folder, changes):
             stream = [b"commit refs/heads/main\ncommitter A <a@example.com> %d +0000\n" % when]
             stream.append(_data(f"Change {number}"))
             for path, content in files.items():
-                stream += b"M 100644 inline %s\n" % path.encode(), _data(content)
+                if content is None:
+                    stream.append(b"D %s\n" % path.encode())
+                else:
+                    stream += b"M 100644 inline %s\n" % path.encode(), _data(content)
             importer.stdin.writelines(stream)
     assert importer.returncode == 0
     is_one_file = len(files) == 1 and "log.md" in path

@@ -31,7 +31,7 @@ _NUMBERED = r"(?i)(?:[a-z]+[-_ ]){0,2}(?:[a-z]+\d\d|\d)\d*(?:[-_ .]|$)"
 _NOT_THE_TEAMS = (
     r"(?i)(?:^|/)[._]*(?:(?:[a-z]+[-_])?(?:fixtures?|templates?|examples?|archive[ds]?)|samples?"
     r"|test-?data|snapshots|vendor(?:ed)?|third[-_]?party|node_modules|site-packages"
-    r"|tests?/(?:.*/)?(?:data|docs?|cases|resources))_*/"
+    r"|skills/[^/]+|tests?/(?:.*/)?(?:data|docs?|cases|resources))_*/"
 )
 _INDEX_OR_TEMPLATE = (
     # A numbered file is a decision, unless its number is zero or its whole title is `template`.
