@@ -113,7 +113,7 @@ def test_addresses_follow_from_the_api_root(api, root, site, graphql):
         (httpx.RemoteProtocolError("private text"), Unavailable),
         (
             httpx.Response(429, headers={"retry-after": "Fri, 25 Dec 2026 16:00:00 GMT"}),
-            Unavailable,
+            RateLimited,
         ),
         (httpx.Response(403, json={"message": "private text"}), Refused),
         (httpx.Response(422, json={"message": "private text"}), Refused),
@@ -225,12 +225,12 @@ def test_a_graphql_failure_is_never_a_missing_object(api, opened, answer):
     assert list(opened.look_up([Lookup("number", "1")]).values()) == ["unchecked"]
 
 
-def test_githubkits_models_are_never_loaded(github):
+def test_githubkit_which_only_the_tests_have_is_never_loaded(github):
     repo = github.create_repo(files={})
     script = (
         "import sys; from bot.forge.connect import connect; from bot.settings import Settings\n"
         f"connect(Settings(_env_file=None)).find({repo.full_name!r})\n"
-        "print([name for name in sys.modules if 'githubkit_schemas' in name and '.models' in name])"
+        "print([name for name in sys.modules if 'githubkit' in name])"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], env=github.environment, capture_output=True, text=True

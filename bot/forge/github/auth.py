@@ -4,11 +4,7 @@ import re
 import threading
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
-from cryptography.hazmat.primitives.serialization import load_pem_private_key
-from githubkit.auth.app import AppAuth
+from typing import TYPE_CHECKING
 
 from bot.errors import CannotRun
 from bot.forge import http
@@ -16,6 +12,9 @@ from bot.forge.errors import Refused, RepositoryGone
 from bot.forge.github.client import Client, error_mentions
 from bot.forge.shapes import Shape, Time
 from bot.settings import Settings
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 
 # A token is handed to git too, which cannot come back for another half-way through a clone.
 RENEW_BEFORE = timedelta(minutes=10)
@@ -32,16 +31,20 @@ class _Minted(Shape):
 
 
 class App:
-    def __init__(self, client: Client, app_id: str, private_key: str) -> None:
+    def __init__(self, client: Client, app_id: str, private_key: "RSAPrivateKey") -> None:
         self.id = app_id
         self._client = client
-        # githubkit signs the JWT. Its own minting has no lock, and loads all of its models.
-        self._signer = AppAuth(client.kit, app_id, private_key)
+        self._key = private_key
         self._minted: dict[int, _Minted] = {}
         self._locks: dict[int, threading.Lock] = {}
 
     def jwt(self) -> str:
-        return self._signer.get_jwt()
+        import jwt
+
+        # GitHub allows ten minutes, and its clock may be behind this one.
+        issued = datetime.now(UTC) - timedelta(minutes=1)
+        claims = {"iss": self.id, "iat": issued, "exp": issued + timedelta(minutes=10)}
+        return jwt.encode(claims, self._key, "RS256")
 
     def token(self, installation: int) -> str:
         with self._lock(installation):
@@ -100,7 +103,12 @@ def credentials_from(settings: Settings, client: Client) -> App | Token:
     return Token(token)
 
 
-def _private_key(settings: Settings) -> str:
+def _private_key(settings: Settings) -> "RSAPrivateKey":
+    # These are slow to load, and a token needs none of them.
+    from cryptography.exceptions import UnsupportedAlgorithm
+    from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+    from cryptography.hazmat.primitives.serialization import load_pem_private_key
+
     if settings.private_key:
         variable = "ONRECORD_PRIVATE_KEY"
         # Where a variable must be one line, people write the line ends as \n.
@@ -122,4 +130,4 @@ def _private_key(settings: Settings) -> str:
             f"{variable} is not an unencrypted RSA private key in PEM form. "
             "Use the .pem file from the App's settings page."
         )
-    return pem
+    return key

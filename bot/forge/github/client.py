@@ -1,16 +1,12 @@
-"""Send one request to GitHub through githubkit, and derive addresses from the API root."""
+"""Send one request to GitHub, and derive addresses from the API root."""
 
 import re
 import time
-from collections.abc import Callable, Generator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import httpx
-from githubkit import GitHubCore, UnauthAuthStrategy
-from githubkit.cache import MemCacheStrategy
-from githubkit.exception import RequestError, RequestFailed
 
 from bot.cache import Cache
 from bot.errors import CannotRun
@@ -20,6 +16,11 @@ from bot.forge.protocol import Call, Observer
 from bot.forge.rate_limits import Clock, RateLimits
 from bot.tls import trusted_context
 
+_HEADERS = {
+    "User-Agent": "onrecord",
+    "Accept": "application/vnd.github+json",
+    "Cache-Control": "no-cache",
+}
 _ETAG_BYTES = 24 * 2**20
 _ENTRY_BYTES = 1_000
 # These never change, and the jobs keep what they need of them by hash.
@@ -40,8 +41,7 @@ class _Answer:
 class ETagCache:
     """This keeps answers with their ETags, since GitHub does not count a 304.
 
-    githubkit's own cache has no bound on its size. GitHub ties an ETag to a token, so an App's
-    entries save calls for an hour at most.
+    GitHub ties an ETag to a token, so an App's entries save calls for an hour at most.
     """
 
     def __init__(self, max_bytes: int = _ETAG_BYTES) -> None:
@@ -73,33 +73,6 @@ def _kept_headers(response: httpx.Response) -> dict[str, str]:
     return {name: response.headers[name] for name in ("etag", "link") if name in response.headers}
 
 
-class _Kit(GitHubCore[UnauthAuthStrategy]):
-    """Keep one HTTP client for all threads, where githubkit would build one for each call.
-
-    That saves connections and TLS contexts. Passing a shared transport would do as much, but httpx
-    then ignores the operator's `HTTPS_PROXY`.
-    """
-
-    def __init__(self, api_url: str) -> None:
-        super().__init__(
-            base_url=api_url,
-            user_agent="onrecord",
-            timeout=http.TIMEOUT,
-            ssl_verify=trusted_context(),
-            # httpx would follow a 301 by turning a write into a GET.
-            follow_redirects=False,
-            http_cache=False,
-            auto_retry=False,
-            cache_strategy=MemCacheStrategy(),
-        )
-        self.resources = ExitStack()
-        self.client = self.resources.enter_context(super().get_sync_client())
-
-    @contextmanager
-    def get_sync_client(self) -> Generator[httpx.Client, None, None]:
-        yield self.client
-
-
 class Client:
     def __init__(self, api_url: str, observe: Observer, clock: Clock = time.monotonic) -> None:
         self.api_url = api_url.rstrip("/")
@@ -111,7 +84,8 @@ class Client:
         self.graphql_url = f"{self.web_url}/api/graphql" if is_server else f"{self.api_url}/graphql"
         self._version = SERVER_API_VERSION if is_server else API_VERSION
         self.observe = observe
-        self.kit = _Kit(self.api_url)
+        # It follows no redirect, since httpx would turn a write into a GET at a 301.
+        self.http = httpx.Client(headers=_HEADERS, timeout=http.TIMEOUT, verify=trusted_context())
         self.limits, self.etags = RateLimits(clock), ETagCache()
 
     def send(
@@ -149,7 +123,7 @@ class Client:
         return http.same_origin(url, self.api_url) or http.same_origin(url, self.web_url)
 
     def close(self) -> None:
-        self.kit.resources.close()
+        self.http.close()
 
     def _send_once(
         self, method: str, url: httpx.URL, headers: dict[str, str], json: Any, installation: int
@@ -157,14 +131,10 @@ class Client:
         resource = "graphql" if url == self.graphql_url else "core"
         self.limits.admit(installation, resource, is_write=resource == "core" and method != "GET")
         try:
-            response = self.kit.request(method, url, headers=headers, json=json).raw_response
-        except RequestFailed as failure:
-            response = failure.response.raw_response
-        except (RequestError, ValueError) as error:
-            # githubkit raises ValueError for a `retry-after` that is no number, as proxies send.
+            response = self.http.request(method, url, headers=headers, json=json)
+        except (httpx.RequestError, ValueError) as error:
             self.observe(Call(method, 0, installation))
-            cause = error.exc if isinstance(error, RequestError) else error
-            raise http.transport_error(cause, f"{method} {url.path}") from None
+            raise http.transport_error(error, f"{method} {url.path}") from None
         self.limits.note(response, installation, resource)
         left = http.rate_limit_left(response.headers)
         self.observe(Call(method, response.status_code, installation, left, resource))

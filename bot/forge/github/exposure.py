@@ -123,7 +123,7 @@ class GitHubExposure:
             on_site = http.same_origin(attachment.url, api.client.web_url)
             return stack.enter_context(
                 http.download(
-                    api.client.kit.client,
+                    api.client.http,
                     attachment.url,
                     origin=api.client.web_url if on_site else api.client.api_url,
                     authorization=f"Bearer {token}",
