@@ -2,14 +2,14 @@
 
 import json
 import os
-import re
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import IO, Any
 
+from bot.agents import CONTEXT_BYTES, COPILOT_HOOKS
+from bot.agents.touched_files import memory_root, touched_files
 from bot.contract.limits import size
 from bot.contract.text import content_hash
 from bot.errors import CannotRun
@@ -20,9 +20,8 @@ from bot.views.results import EVIDENCE_NOTICE, LINE_KEY, Results, record_line
 
 _MAX_EVENT_BYTES = 64 * 2**20
 _FOR_A_PROMPT, _FOR_A_FILE = 3, 5
-_EDITING_TOOL = re.compile(r"edit|write|create|replace|insert|patch", re.IGNORECASE)
-_PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
-_PATH_IN_PATCH = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
+# The rest of an answer is its heading and its notes.
+_LINES_BYTES = CONTEXT_BYTES - 2_000
 
 Event = dict[str, Any]
 
@@ -31,11 +30,17 @@ def answer(stream: IO[bytes], agent: str = "") -> str:
     """Give the JSON that answers an event, or nothing if there is nothing to say."""
     event = _read_event(stream)
     name, here = event.get("hook_event_name"), Path(_text(event, "cwd")).absolute()
+    # Copilot also runs the hooks that are meant for Claude Code.
+    if agent != "copilot" and (project := os.environ.get("COPILOT_PROJECT_DIR")):
+        if Path(project, COPILOT_HOOKS).exists():
+            return ""
+        agent = "copilot"
+    # The second names are Gemini's. It drops what a hook adds at its `BeforeTool`.
     if name == "SessionStart":
         context = _at_start(event, here)
-    elif name == "PreToolUse":
-        context = _at_edit(event, here)
-    elif name == "UserPromptSubmit":
+    elif name in ("PreToolUse", "AfterTool"):
+        context = _at_tool(event, here)
+    elif name in ("UserPromptSubmit", "BeforeAgent"):
         context = _at_prompt(event, here)
     else:
         kind = ascii(name[:60]) if isinstance(name, str) else "without a `hook_event_name`"
@@ -70,51 +75,50 @@ def _at_start(event: Event, here: Path) -> str:
     # After these the agent no longer has what it was told.
     if event.get("source") in ("clear", "compact") and (told := _told_file(event, here)):
         told.unlink(missing_ok=True)
-    return session_start(here, _today(), started)
+    return session_start(memory_root(here), _today(), started)
 
 
-def _at_edit(event: Event, here: Path) -> str:
-    if not _EDITING_TOOL.search(_text(event, "tool_name")):
-        return ""
-    places = [(here / path).resolve() for path in _edited_paths(event.get("tool_input"))]
-    if not places:
-        return ""
-    root = project_root(here)
-    if not places[0].is_relative_to(root):
-        root = project_root(places[0].parent)
-    paths = [place.relative_to(root).as_posix() for place in places if place.is_relative_to(root)]
-    if not paths:
-        return ""
-    found = search(root, _today(), Task(paths=paths), _FOR_A_FILE)
-    heading = "These records govern what you are about to edit."
-    more = f"Left out: {found.more:,} more. `onrecord search --path PATH --limit N` gives them."
-    return _news(event, root, found, found.remark or heading, more if found.more else "")
+def _at_tool(event: Event, here: Path) -> str:
+    """Give a file's records. They come with the tool's result, so only a read is in time."""
+    answers = []
+    touched = touched_files(_text(event, "tool_name"), event.get("tool_input"), here)
+    for root, paths in touched.items():
+        found = search(root, _today(), Task(paths=paths), _FOR_A_FILE)
+        heading = found.remark or "These records govern the files in this step."
+        answers.append(_news(event, here, found, heading, "--path PATH"))
+    return "\n\n".join(filter(None, answers))
 
 
 def _at_prompt(event: Event, here: Path) -> str:
-    root = project_root(here)
-    task = Task(_text(event, "prompt"), is_prompt=True)
-    found = search(root, _today(), task, _FOR_A_PROMPT, only_close=True)
-    return _news(event, root, found, "These records may bear on this task.")
+    # Gemini puts the answer to the session's start before the first prompt.
+    task = Task(_text(event, "prompt").rpartition("</hook_context>")[2], is_prompt=True)
+    found = search(memory_root(here), _today(), task, _FOR_A_PROMPT, only_close=True)
+    return _news(
+        event, here, found._replace(more=0), "These records may bear on this task.", "TASK"
+    )
 
 
-def _news(event: Event, root: Path, found: Results, heading: str, more: str = "") -> str:
+def _news(event: Event, here: Path, found: Results, heading: str, query: str) -> str:
     """Say what the session has not been told. A record whose status or marks change is news."""
     lines = [f"- {record_line(result, result['marks'])}" for result in found.results]
-    if not (new := _untold(event, root, [*found.problems, *lines])):
+    while len("\n".join(lines).encode(errors="replace")) > _LINES_BYTES:
+        lines.pop()
+    if not (new := _untold(event, here, [*found.problems, *lines])):
         return ""
+    left_out = found.more + len(found.results) - len(lines)
+    more = f"Left out: {left_out:,} more. `onrecord search {query} --limit N` gives them."
     problems = [problem for problem in found.problems if problem in new]
-    shown = {line: each for line, each in zip(lines, found.results, strict=True) if line in new}
+    shown = {line: each for line, each in zip(lines, found.results, strict=False) if line in new}
     found = found._replace(results=list(shown.values()))
     opening = f"{heading} {EVIDENCE_NOTICE}\n{LINE_KEY}"
-    blocks = [opening, "\n".join(shown), "\n".join(found.notes), more, found.tag] if shown else []
-    return "\n\n".join(filter(None, [*problems, *blocks]))
+    blocks = [opening, "\n".join(shown), "\n".join(found.notes), more * bool(left_out), found.tag]
+    return "\n\n".join(filter(None, [*problems, *(blocks if shown else [])]))
 
 
-def _untold(event: Event, root: Path, lines: list[str]) -> set[str]:
+def _untold(event: Event, here: Path, lines: list[str]) -> set[str]:
     """Select the lines that this session has not had, and note that it now has."""
     hashes = {content_hash(line): line for line in lines}
-    if lines and (told_file := _told_file(event, root)):
+    if lines and (told_file := _told_file(event, here)):
         with suppress(OSError), open(told_file, "a+", errors="replace", opener=_own_file) as file:
             file.seek(0)
             for told in file.read().split():
@@ -125,14 +129,6 @@ def _untold(event: Event, root: Path, lines: list[str]) -> set[str]:
 
 def _today() -> date:
     return datetime.now().astimezone().date()
-
-
-def _edited_paths(given: object) -> Iterator[str]:
-    """Yield the paths in a tool's input, which is a patch or has a key for the path."""
-    values: Event = given if isinstance(given, dict) else {"command": given}
-    yield from filter(None, (_text(values, key) for key in _PATH_KEYS))
-    for key in ("command", "input", "patch"):
-        yield from map(str.strip, _PATH_IN_PATCH.findall(_text(values, key)))
 
 
 def _told_file(event: Event, folder: Path) -> Path | None:

@@ -9,11 +9,12 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from bot.agents import CONTEXT_CHARACTERS
+from bot.agents import CONTEXT_BYTES
+from bot.agents.open_handoffs import ForgeReading, cause_of
 from bot.contract.config import Config
 from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH
-from bot.contract.text import Unreadable, code, printable
+from bot.contract.text import Unreadable, code
 from bot.errors import CannotRun
 from bot.reading.load import changed_paths, damage, damage_line, snapshot_of
 from bot.reading.paths import code_paths
@@ -23,7 +24,6 @@ from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
 from bot.search.ranking import Task, rank
 from bot.search.records import index_of
-from bot.views.handoffs import HandoffList
 from bot.views.index import (
     Index,
     ListedRecord,
@@ -32,13 +32,14 @@ from bot.views.index import (
     could_fit,
     fit_to_budget,
     searchable,
+    size_of,
 )
 from bot.views.index_formats import as_markdown
 from bot.views.results import for_agents
 from bot.views.snapshot import Snapshot, no_drift
 
-# From the command's start. The rest of its five seconds is for drawing, on a busy machine too.
-FORGE_SECONDS = 3.3
+# The rest of the command's five seconds is for loading and drawing.
+FORGE_SECONDS = 3.0
 _SHARED_READING_SECONDS = 0.5
 # This is enough with a warm cache, even if the forge has used up the time.
 _LEAST_DRIFT_SECONDS = 0.5
@@ -48,37 +49,6 @@ _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master",
 _NOT_COMPARED = (
     "Cited code was not compared in time, so any record may have drifted. Run `onrecord drift`."
 )
-
-
-class _ForgeReading(threading.Thread):
-    """This thread reads the handoffs while the memory is read. It is abandoned at a deadline."""
-
-    def __init__(self, checkout: Checkout, repo: str | None, started: float) -> None:
-        super().__init__(daemon=True)
-        self._checkout, self._repo = checkout, repo
-        self._deadline = started + FORGE_SECONDS
-        self._latest: HandoffList | None = None
-        self._failure: str | None = "The forge did not answer in time."
-
-    def run(self) -> None:
-        try:
-            # The forges' libraries are slow to load, so that counts as waiting for the forge.
-            from bot.handoffs.reading import handoffs_of
-            from bot.scanner import scan_without_compiling
-
-            with handoffs_of(self._checkout, self._repo, scan_without_compiling) as handoffs:
-                for self._latest in handoffs.readings():
-                    if time.monotonic() > self._deadline:
-                        return
-            self._failure = None
-        except Exception as error:
-            self._failure = _cause(error)
-
-    def result(self) -> tuple[HandoffList | None, list[str]]:
-        self.join(max(self._deadline - time.monotonic(), 0))
-        failure, latest = self._failure, self._latest
-        how = "were read only in part" if latest else "were not read"
-        return latest, [f"Open handoffs {how}. {failure}"] if failure else []
 
 
 def _compared_in_time(
@@ -104,13 +74,13 @@ def session_start(
     today: date,
     started: float,
     paths: Sequence[str] = (),
-    budget: int = CONTEXT_CHARACTERS,
+    budget: int = CONTEXT_BYTES,
     repo: str | None = None,
     task: str = "",
 ) -> str:
     """Render what `prime` prints. `started` is when the command began, by the monotonic clock."""
     checkout = Checkout(project_root(here), is_lenient=True)
-    forge = _ForgeReading(checkout, repo, started)
+    forge = ForgeReading(checkout, repo, FORGE_SECONDS)
     forge.start()
     snapshot, branch, problems = _read_checkout(checkout, today)
     names = snapshot.config.shared
@@ -131,8 +101,8 @@ def session_start(
     if not _compared_in_time(snapshots, could_fit(index, budget), started + FORGE_SECONDS):
         index = cold_start([replace(each, drift=no_drift) for each in snapshots], _NOT_COMPARED)
     draw = partial(as_markdown, quote=for_agents)
-    text = fit_to_budget(index, budget, draw, size=lambda text: len(text) + 1)
-    if len(text) < budget:
+    text = fit_to_budget(index, budget, draw)
+    if size_of(text) <= budget:
         return text
     return "All was left out: the headings alone are over the budget."[: budget - 1]
 
@@ -167,11 +137,5 @@ def _read_checkout(checkout: Checkout, today: date) -> tuple[Snapshot, str | Non
         )
         return snapshot, branch_name(checkout), problems
     except (CannotRun, OSError) as error:
-        problems.append(f"The memory was not read. {_cause(error)}")
+        problems.append(f"The memory was not read. {cause_of(error)}")
         return Snapshot(Memory(), Config(), today), None, problems
-
-
-def _cause(error: Exception) -> str:
-    # Only our own messages are known to hold no secret.
-    is_ours = isinstance(error, CannotRun | OSError)
-    return printable(str(error))[:400] if is_ours else f"onrecord failed ({type(error).__name__})."

@@ -6,25 +6,30 @@ import tomllib
 from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+from bot.agents import COPILOT_HOOKS
 from bot.contract.text import Unreadable
 
 # Takes a file's text, which is empty if there is no file, and gives its new text.
 Edit = Callable[[str], str]
 Settings = dict[str, Any]
 
-# An agent may take a failed hook for a veto, and a teammate may lack this command.
-_HOOK = "onrecord hook || true"
-_COPILOT_HOOK = "onrecord hook --agent copilot; exit 0"
+# It may be quoted, pinned to a version, or named as on Windows.
+_RUNS_HOOK = re.compile(r"""\bonrecord(?:\.exe|[@=\[][^\s"']*)?(?:[\s\\"',\[]|args":)+hook\b""")
+_NOT_INSTALLED = (
+    "This project keeps its memory with onrecord, which is not on PATH, so no records or handoffs "
+    "were loaded. To install it, run pipx install . in a clone of onrecord."
+)
 _TIMEOUT_SECONDS = 30
-_SERVER = {"type": "stdio", "command": "onrecord", "args": ["mcp"]}
-# Codex passes a server only the variables that are named.
-_CODEX_SERVER = """\
+_SERVER = {"command": "onrecord", "args": ["mcp"]}
+# Codex and Gemini pass a server only the secrets that are named.
+_VARIABLES = ["ONRECORD_FORGE", "ONRECORD_FORGE_URL", "ONRECORD_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"]
+_CODEX_SERVER = f"""\
 [mcp_servers.onrecord]
 command = "onrecord"
 args = ["mcp"]
-env_vars = ["ONRECORD_FORGE", "ONRECORD_FORGE_URL", "ONRECORD_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"]
+env_vars = {json.dumps(_VARIABLES)}
 """
 
 
@@ -32,28 +37,49 @@ class Agent(StrEnum):
     CLAUDE = "claude"
     CODEX = "codex"
     COPILOT = "copilot"
+    GEMINI = "gemini"
+
+
+class Hooks(NamedTuple):
+    path: str
+    # The tools that edit, which were all that version 0.1 matched, and those that read.
+    editing: str
+    reading: str
+    prompt_event: str = "UserPromptSubmit"
+    tool_event: str = "PreToolUse"
+
+
+HOOKS = {
+    Agent.CLAUDE: Hooks(".claude/settings.json", "Edit|Write|MultiEdit|NotebookEdit", "Read|Bash"),
+    Agent.CODEX: Hooks(".codex/hooks.json", "apply_patch|Edit|Write", "Bash"),
+    # With these event names, Copilot sends the same keys as the other agents do.
+    Agent.COPILOT: Hooks(COPILOT_HOOKS, "create|edit|apply_patch|Edit|Write", "view|Read|Bash"),
+    Agent.GEMINI: Hooks(
+        ".gemini/settings.json",
+        "replace|write_file",
+        "read_file|run_shell_command",
+        "BeforeAgent",
+        "AfterTool",
+    ),
+}
 
 
 def edits_for(agent: Agent) -> dict[str, Edit]:
     """Map each file that an agent reads to a function that edits it or raises `Unreadable`."""
     server = partial(_edited_json, _add_server)
-    if agent == Agent.CLAUDE:
-        hooks = partial(_add_hooks, "Edit|Write|MultiEdit|NotebookEdit")
-        return {
-            ".claude/settings.json": partial(_edited_json, hooks),
-            ".mcp.json": server,
-            "CLAUDE.md": _with_import,
-        }
-    if agent == Agent.CODEX:
-        hooks = partial(_add_hooks, "apply_patch|Edit|Write")
-        return {
-            ".codex/hooks.json": partial(_edited_json, hooks),
-            ".codex/config.toml": _with_table,
-        }
-    return {
-        ".github/hooks/onrecord.json": partial(_edited_json, _add_copilot_hooks),
-        ".mcp.json": server,
+    others: dict[Agent, dict[str, Edit]] = {
+        # Copilot would follow an import in CLAUDE.md, and so load AGENTS.md twice.
+        Agent.CLAUDE: {".mcp.json": server, ".claude/rules/onrecord.md": _with_import},
+        Agent.CODEX: {".codex/config.toml": _with_table},
+        Agent.COPILOT: {".mcp.json": server},
+        Agent.GEMINI: {},
     }
+    return {HOOKS[agent].path: partial(_edited_json, partial(_set_up, agent)), **others[agent]}
+
+
+def own_entries(entries: list[Any]) -> list[Settings]:
+    """Select the entries of an event that run our hook."""
+    return [it for it in entries if isinstance(it, dict) and _RUNS_HOOK.search(json.dumps(it))]
 
 
 def appended(text: str, addition: str) -> str:
@@ -64,9 +90,7 @@ def appended(text: str, addition: str) -> str:
 
 
 def _with_import(text: str) -> str:
-    # Claude Code reads CLAUDE.md, and takes in another file that is named so.
-    is_there = re.search(r"(?<![^\s\ufeff])@(?:\./)?AGENTS\.md\b", text)
-    return text if is_there else appended(text, "@AGENTS.md\n")
+    return text if "AGENTS.md" in text else appended(text, "@../../AGENTS.md\n")
 
 
 def _with_table(text: str) -> str:
@@ -114,25 +138,71 @@ def _part(settings: Settings, key: str, kind: type) -> Any:
     return settings[key]
 
 
-def _register(settings: Settings, matcher: str, entry: Settings) -> None:
-    events = {"SessionStart": {}, "UserPromptSubmit": {}, "PreToolUse": {"matcher": matcher}}
-    for event, only in events.items():
-        entries = _part(_part(settings, "hooks", dict), event, list)
-        if "onrecord hook" not in json.dumps(entries):
-            entries.append(only | entry)
+def _set_up(agent: Agent, settings: Settings) -> None:
+    if agent == Agent.COPILOT:
+        settings.setdefault("version", 1)
+    _add_hooks(agent, _part(settings, "hooks", dict))
+    if agent == Agent.GEMINI:
+        passed = {name: f"${{{name}:-}}" for name in _VARIABLES}
+        _part(settings, "mcpServers", dict).setdefault("onrecord", _SERVER | {"env": passed})
+        context = _part(settings, "context", dict)
+        names = context.get("fileName", "GEMINI.md")
+        if "AGENTS.md" not in (names := names if isinstance(names, list) else [names]):
+            context["fileName"] = [*names, "AGENTS.md"]
 
 
-def _add_hooks(matcher: str, settings: Settings) -> None:
-    handler = {"type": "command", "command": _HOOK, "timeout": _TIMEOUT_SECONDS}
-    _register(settings, matcher, {"hooks": [handler]})
+def _add_hooks(agent: Agent, events: Settings) -> None:
+    """Add the hook to each event that lacks it, and upgrade what an earlier release wrote."""
+    hooks, usual = HOOKS[agent], _handler(agent, at_start=False)
+    names = ("SessionStart", hooks.prompt_event, hooks.tool_event)
+    found = {
+        name: [
+            (entry, handler)
+            for entry in own_entries(_part(events, name, list))
+            for handler in own_entries(_handlers(entry))
+        ]
+        for name in names
+    }
+    # Whoever runs the hook in their own way needs that at every event.
+    starting = _handler(agent, at_start=True)
+    own = next((it for name in names for _, it in found[name] if it != starting), usual)
+    for name in names:
+        if not found[name]:
+            handler = {key: value for key, value in own.items() if key != "matcher"}
+            entry: Settings = handler if agent == Agent.COPILOT else {"hooks": [handler]}
+            entry = ({"matcher": hooks.editing} if name == hooks.tool_event else {}) | entry
+            events[name].append(entry)
+            found[name].append((entry, _handlers(entry)[0]))
+    for _, handler in found["SessionStart"]:
+        handler.update({key: starting[key] for key in usual if handler.get(key) == usual[key]})
+    for entry, handler in found[hooks.tool_event]:
+        if entry.get("matcher") != hooks.editing:
+            continue
+        # The user's other commands in this entry must not start to run at reads.
+        if len(_handlers(entry)) > 1:
+            entry["hooks"].remove(handler)
+            events[hooks.tool_event].append(entry := {"matcher": "", "hooks": [handler]})
+        entry["matcher"] = f"{hooks.reading}|{hooks.editing}"
 
 
-def _add_copilot_hooks(settings: Settings) -> None:
-    settings.setdefault("version", 1)
-    # With these event names, Copilot sends the same keys as the other agents do.
-    commands = {"bash": _COPILOT_HOOK, "powershell": _COPILOT_HOOK}
-    entry = {"type": "command", **commands, "timeoutSec": _TIMEOUT_SECONDS}
-    _register(settings, "create|edit|apply_patch|Edit|Write", entry)
+def _handlers(entry: Settings) -> list[Any]:
+    return _part(entry, "hooks", list) if "hooks" in entry else [entry]
+
+
+def _handler(agent: Agent, *, at_start: bool) -> Settings:
+    """Build the command. It exits with 0, since an agent may take a failed hook for a veto."""
+    context = {"additionalContext": _NOT_INSTALLED}
+    if agent == Agent.COPILOT:
+        run, say = "onrecord hook --agent copilot", f"echo '{json.dumps(context)}'"
+        bash, powershell = f"{run} || {say}", f"try {{ {run} }} catch {{ {say} }}"
+        commands = {"bash": bash, "powershell": powershell}
+        commands = {key: f"{it if at_start else run}; exit 0" for key, it in commands.items()}
+        return {"type": "command", **commands, "timeoutSec": _TIMEOUT_SECONDS}
+    output = {"hookEventName": "SessionStart", **context}
+    reply = json.dumps({"systemMessage": _NOT_INSTALLED, "hookSpecificOutput": output})
+    command = "onrecord hook || " + (f"echo '{reply}'" if at_start else "true")
+    timeout = _TIMEOUT_SECONDS * (1_000 if agent == Agent.GEMINI else 1)
+    return {"type": "command", "command": command, "timeout": timeout}
 
 
 def _add_server(settings: Settings) -> None:
@@ -141,4 +211,4 @@ def _add_server(settings: Settings) -> None:
         isinstance(value, dict) and value.keys() & {"command", "url"} for value in settings.values()
     )
     servers = settings if is_bare else _part(settings, "mcpServers", dict)
-    servers.setdefault("onrecord", _SERVER)
+    servers.setdefault("onrecord", {"type": "stdio", **_SERVER})

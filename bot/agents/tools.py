@@ -37,8 +37,10 @@ from bot.writing.memory_edit import writing
 from bot.writing.remote_visibility import visibility_of
 
 _INSTRUCTIONS = (
-    "This project's memory. Start with memory_search for your task, and handoff_list. "
-    "memory_index lists what is current, and memory_read gives a whole record. "
+    "This project's memory. If you have not been shown a `Project memory`, no hook is running: "
+    "call handoff_list and memory_index now, and memory_search with `paths` before you edit files. "
+    "memory_search also finds the records for a task, and memory_read gives a whole record. "
+    "Take a handoff with handoff_pickup, which works where a shell has no network. "
     f"{EVIDENCE_NOTICE} Never make up a source or an uncertainty: leave the field out."
 )
 _BRIEF = (

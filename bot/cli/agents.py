@@ -1,19 +1,17 @@
 """Define `onrecord prime` and `onrecord mcp`, which serve a coding agent."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot import cli
-from bot.agents import CONTEXT_CHARACTERS
+from bot.agents import CONTEXT_BYTES
 from bot.agents.prime import session_start
 from bot.cli.options import TodayOption, gc_paused, today_or
 from bot.cli.problems import refusing
 from bot.cli.read import Paths
 from bot.cli.saved_output import file_of_stdout, refuse_publishing
-from bot.errors import CannotRun
 from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
@@ -25,8 +23,8 @@ def prime(
     ] = "",
     path: Paths = None,
     budget: Annotated[
-        int, typer.Option(min=1, metavar="CHARACTERS", help="Stay under this size.")
-    ] = CONTEXT_CHARACTERS,
+        int, typer.Option(min=1, metavar="BYTES", help="Stay under this size.")
+    ] = CONTEXT_BYTES,
     repo: Annotated[
         str | None, typer.Option(metavar="OWNER/NAME", help="Instead of `origin`.")
     ] = None,
@@ -53,8 +51,7 @@ def mcp(
     today: TodayOption = None,
 ) -> None:
     """Serve the memory to a coding agent, over standard input and output."""
-    if find_spec("mcp") is None:
-        raise CannotRun("This needs the MCP SDK. Install onrecord with its extra: onrecord[mcp].")
+    from bot.agents.stdio import serve
     from bot.agents.tools import build_server
 
-    build_server(Checkout.around(folder).root, lambda: today_or(today), public=public).run()
+    serve(build_server(Checkout.around(folder).root, lambda: today_or(today), public=public))

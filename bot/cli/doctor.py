@@ -5,10 +5,13 @@ import re
 import sys
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from bot.agents.doctor import examine
+from bot.agents.registration import Agent
 from bot.cli.options import Format, FormatOption, print_json
 from bot.contract.inheritance import Setting
 from bot.doctor.examination import Examination, Overview, is_owner
@@ -31,9 +34,21 @@ def doctor(
         str | None,
         typer.Option(metavar="URL", help="On Gitea, first give it a webhook to this address."),
     ] = None,
+    agent: Annotated[
+        Agent | None, typer.Option(help="Instead, examine this checkout's set-up for an agent.")
+    ] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Tell what works, what does not, and how to fix it."""
+    if agent:
+        if name or create_webhook:
+            raise CannotRun("--agent examines this checkout, and takes no repository or webhook.")
+        checks = dict(examine(agent, Path.cwd()))
+        if format == Format.JSON:
+            print_json(agent=agent, checks=_as_json(checks))
+        else:
+            _print_checks(checks)
+        raise typer.Exit(int(any(it.state == "error" for it in checks.values())))
     settings = load_settings()
     hook = None if create_webhook is None else _checked_webhook(create_webhook, name, settings)
     found = Examination(settings, hook, partial(print, file=sys.stderr))
@@ -43,7 +58,7 @@ def doctor(
         print_json(
             repository=None if owner else name,
             owner=owner,
-            checks=[{"check": check, **asdict(it)} for check, it in found.checks.items()],
+            checks=_as_json(found.checks),
             config=list(map(asdict, found.config)),
             repositories=list(map(asdict, found.repositories)),
         )
@@ -57,6 +72,10 @@ def doctor(
             print("onrecord doctor OWNER gives a row for each of an owner's repositories.")
     states = {it.state for it in found.checks.values()} | {it.state for it in found.repositories}
     raise typer.Exit(1 if "error" in states else 2 if "unknown" in states else 0)
+
+
+def _as_json(checks: dict[str, Diagnosis]) -> list[dict[str, object]]:
+    return [{"check": check, **asdict(it)} for check, it in checks.items()]
 
 
 def _print_checks(checks: dict[str, Diagnosis]) -> None:

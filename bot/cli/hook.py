@@ -1,4 +1,4 @@
-"""Define `onrecord hook`. It runs at every edit, so it starts without typer."""
+"""Define `onrecord hook`. It runs at every read and edit, so it starts without typer."""
 
 import sys
 
@@ -10,8 +10,9 @@ def hook(agent: str = "") -> None:
     """Answer a coding agent's hook event, given as JSON on standard input.
 
     At `SessionStart` it gives `prime`. At `UserPromptSubmit` it gives up to three records that are
-    close to the prompt, and at `PreToolUse` for an edit the first five for that file, each once in
-    a session. It always exits with 0. `--agent copilot` also answers in Copilot's own form.
+    close to the prompt, and at `PreToolUse` the first five for the files that the tool reads or
+    edits, each once in a session. It always exits with 0. `--agent copilot` also answers in
+    Copilot's own form.
     """
     try:
         if reply := answer(sys.stdin.buffer, agent):

@@ -7,7 +7,6 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -109,8 +108,6 @@ def init(
     if agent and CONFIG_PATH not in created and not is_parallel:
         print(f"\nSo that parallel sessions do not conflict, set these in {CONFIG_PATH}:")
         print(_PARALLEL_LINES)
-    if agent and find_spec("mcp") is None:
-        print("\nThe MCP server needs the MCP SDK. Install onrecord with its extra: onrecord[mcp].")
     if WORKFLOW_PATH in created and not action:
         print(f"\nIn the workflow, replace {_PLACEHOLDER} with a public copy and a commit.")
     if action and (doubt := _why_maybe_private(root, "/".join(re.split("[/@]", action)[:2]))):
@@ -186,13 +183,9 @@ def _with_public(is_public: bool, text: str) -> str:
 
 def _edited(places: dict[str, Path], edits: dict[str, Edit]) -> dict[str, str]:
     """Give the new text of each file that its edit changes."""
-    edited, seen = {}, set()
+    edited = {}
     for name, edit in edits.items():
         place = places[name]
-        # CLAUDE.md is often a link to AGENTS.md, and must then not import itself.
-        if place in seen:
-            continue
-        seen.add(place)
         try:
             text = decode(place.read_bytes()) if place.exists() else ""
             if (new := edit(text)) != text:

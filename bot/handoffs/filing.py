@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.check.work_tree import check_handoff_in
 from bot.contract.file_tags import tagged_private
 from bot.contract.findings import Finding
-from bot.contract.handoff import read_handoff
+from bot.contract.handoff import STATE, read_handoff
 from bot.contract.rules.subjects import Facts
 from bot.contract.secrets import without_secrets
 from bot.contract.text import code, content_hash, listed, normalise, unwrap
@@ -111,6 +111,8 @@ def _refuse_unfit(new: NewHandoff, body: str) -> None:
                 f"Line {secret.line} of the {part} looks like a credential ({secret.kind}). "
                 "Nothing was sent. Remove it."
             )
+    if not read_handoff(new.body).text(STATE):
+        raise Refusal(f"It has no state. Say where the work stands, under `### {STATE}`.")
 
 
 def _refuse_private(checkout: Checkout, new: NewHandoff, today: date) -> None:

@@ -1,7 +1,7 @@
 """Read handoffs from the forge: their comments, their holders and what has changed since."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -147,13 +147,19 @@ def _lines_without(secrets: Redactor, text: str) -> str:
 
 
 @contextmanager
-def handoffs_of(checkout: Checkout, full_name: str | None, scan: Scan = scan) -> Iterator[Handoffs]:
+def handoffs_of(
+    checkout: Checkout,
+    full_name: str | None,
+    scan: Scan = scan,
+    before_asking: Callable[[], None] = lambda: None,
+) -> Iterator[Handoffs]:
     """Open the named repository, or else the checkout's `origin`, with the user's own token."""
     origin = None if full_name else origin_of(checkout.root)
     name = origin.full_name if origin else full_name or ""
     if not FULL_NAME.fullmatch(name):
         raise CannotRun(f"{name!r} is not a repository's name. Write it as OWNER/NAME.")
     with closing(connect(user_settings(checkout.root, origin))) as forge:
+        before_asking()
         try:
             yield Handoffs(checkout, forge, forge.find(name), scan)
         except ForgeError as error:

@@ -180,3 +180,12 @@ def test_the_login_of_gh_is_enough(github, work_on, onrecord, gh_login, monkeypa
     monkeypatch.delenv("ONRECORD_TOKEN")
     gh_login(github.forge_url.split("/")[2], github.writer.token)
     assert onrecord("handoff", "list").out == "No handoff is open.\n"
+
+
+def test_a_handoff_with_no_state_is_refused(github, work_on, onrecord, pipe):
+    repo = work_on(github.create_repo(files={}))
+    for body in (onrecord("handoff", "draft").out, handoff(state=None), handoff(state="TODO")):
+        pipe(body)
+        done = onrecord("handoff", "new", "--title=Invoices", "--body=-")
+        assert done.code == 1 and "It has no state" in done.err
+    assert github.listing(f"{repo.path}/issues") == []

@@ -47,7 +47,7 @@ def test_an_edit_is_told_of_each_governing_record_once_in_a_session(hook, folder
     assert hook(edit_of("tax/other.py")) == ""
     assert tagged_private(hook(edit_of("pay/card.py", tool="Write"))) == ["D-3"]
     assert hook(edit_of("tax/vat.py", "s-2")) == first
-    assert hook(edit_of("tax/vat.py", "s-3", tool="Read")) == ""
+    assert hook(edit_of("tax/vat.py", "s-3", tool="WebFetch")) == ""
     assert hook(edit_of(folder.root.parent / "elsewhere.py", "s-3")) == ""
 
     assert (
@@ -65,6 +65,55 @@ def test_a_patch_names_its_files_and_copilot_gets_its_own_form(hook, onrecord, p
     assert tagged_private(onrecord("hook", "--agent", "copilot").json["additionalContext"]) == [
         "D-2"
     ]
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("Read", {"file_path": "tax/vat.py"}),
+        ("view", {"path": "tax/vat.py"}),
+        ("Bash", {"command": "sed -n 1,9p tax/vat.py|head"}),
+        ("Bash", {"command": "cd tax && cat <vat.py"}),
+        ("Bash", {"command": "echo it's && cat 'tax/(old) rates.py'"}),
+        ("Bash", {"command": r"cat tax/new\ rates.py"}),
+        ("Bash", {"command": """python -c "open('tax/vat.py', 'w')" """ + "x" * 5_000 + " \0"}),
+        ("run_shell_command", {"command": "cat vat.py", "dir_path": "tax"}),
+    ],
+)
+def test_a_read_or_a_shell_command_is_told_of_its_files(hook, folder, tool, given):
+    folder.write(dict.fromkeys(("tax/vat.py", "tax/(old) rates.py", "tax/new rates.py"), ""))
+    event = edit_of("", tool=tool) | {"tool_input": given}
+    assert tagged_private(hook(event)) == ["D-2", "D-1"]
+    assert hook(edit_of("tax/vat.py")) == ""
+
+
+def test_a_command_that_names_no_file_of_the_project_is_told_nothing(hook, folder):
+    folder.write({"tax/vat.py": ""})
+    for command in ("git status", "ls tax", "cat tax/none.py", "/bin/sh -c true"):
+        assert hook(edit_of("", tool="Bash") | {"tool_input": {"command": command}}) == ""
+
+
+def test_a_files_memory_is_its_worktrees_or_its_parents(hook, folder):
+    folder.commit({})
+    folder.git("worktree", "add", "--quiet", ".claude/worktrees/w")
+    folder.write({f".claude/worktrees/w/{MEMORY}": record("D-7", scope="path tax/")})
+    assert tagged_private(hook(edit_of(".claude/worktrees/w/tax/vat.py"))) == ["D-7"]
+
+    folder.git("init", "--quiet", "tax")
+    assert hook(edit_of("tax/vat.py")) == ""
+    folder.write({".gitmodules": ""})
+    inside = {"cwd": str(folder.root / "tax")}
+    assert tagged_private(hook(edit_of("vat.py") | inside)) == ["D-2", "D-1"]
+    assert "· D-3 ·" in hook({"hook_event_name": "SessionStart"} | inside)
+
+
+def test_an_answer_fits_in_bytes_and_counts_the_rest(hook, folder):
+    sides = [f"F-{n}" for n in range(9)]
+    many = (record(each, "𠮷" * 200, scope="tax/vat.py") for each in sides)
+    question = record("Q-1", "𠮷" * 200, kind="open-question", disputes=", ".join(sides))
+    folder.write({MEMORY: "".join(many) + question})
+    told = hook(edit_of("tax/vat.py"))
+    assert len(told.encode()) < 9_000 and f"Left out: {10 - len(tagged_private(told))} more" in told
 
 
 def test_a_record_is_told_again_when_the_code_that_it_cites_has_changed(hook, folder, onrecord):

@@ -1,12 +1,15 @@
 import re
 import socket
 import threading
+import time
 
 import pytest
 
 from benchmarks.corpus import memory_files
+from bot import scanner
 from bot.contract.file_tags import tagged_private
-from tests.support.samples import CONFIG, MEMORY, handoff, record
+from bot.handoffs import reading
+from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record
 
 
 def test_handoffs_come_first_and_in_detail(bare_repo, work_on, folder, onrecord):
@@ -33,7 +36,7 @@ def test_the_budget_holds_even_against_questions(folder, onrecord):
     questions = "".join(record(f"X-{n}", "为什么" * 20, kind="open-question") for n in range(200))
     folder.write({**memory_files(50), MEMORY: questions})
     out = onrecord("prime").out
-    assert 8_500 < len(out) <= 9_000
+    assert 8_500 < len(out.encode()) <= 9_000
     assert "open questions to fit the budget" in out and "records to fit the budget" in out
     for budget in (1, 100, 1_000):
         assert len(onrecord("prime", "--budget", budget).out) <= budget
@@ -66,13 +69,55 @@ def test_a_forge_that_is_down_or_silent_is_a_line(folder, onrecord, monkeypatch)
         assert primed.code == 0 and "· D-1 ·" in primed.out and "## Open handoffs" not in primed.out
 
 
+def test_with_no_forge_nothing_is_wrong(folder, onrecord):
+    folder.write({MEMORY: record("D-1")})
+    assert "**" not in onrecord("prime").out
+    folder.git("remote", "add", "origin", "../elsewhere")
+    assert "**" not in onrecord("prime").out
+
+
+def test_without_an_answer_the_last_one_is_given_with_its_age(github, work_on, folder, onrecord):
+    github.use_token()
+    repo = work_on(github.create_repo(files={}), github.bot.token)
+    repo.open_issue("Handoff", handoff(state="Half done.", uncertainty=fake_token()))
+    assert onrecord("prime").out == onrecord("prime").out
+    [kept] = folder.root.glob(".git/onrecord-handoffs-*")
+    assert kept.stat().st_mode & 0o077 == 0 and fake_token() not in kept.read_text()
+
+    github.faults.fail("error", times=None)
+    out = onrecord("prime").out
+    assert "Open handoffs are as last read, just now. The forge" in out and "Half done" in out
+    assert "Half done" not in onrecord("prime", "--repo=acme/other").out
+    kept.write_text("null")
+    assert "Open handoffs were not read" in onrecord("prime").out
+
+
+def test_slow_loading_is_not_blamed_on_the_forge(github, work_on, onrecord, monkeypatch):
+    work_on(github.create_repo(files={})).open_issue("Handoff", handoff())
+    clock, lost = time.monotonic, []
+
+    def slowly(function):
+        def run(*arguments):
+            lost.append(100)
+            time.sleep(0.15)
+            return function(*arguments)
+
+        return run
+
+    monkeypatch.setattr("time.monotonic", lambda: clock() + sum(lost))
+    monkeypatch.setattr(reading, "connect", slowly(reading.connect))
+    monkeypatch.setattr(scanner, "scan", slowly(scanner.scan))
+    out = onrecord("prime").out
+    assert len(lost) > 1 and "not picked up" in out and "Open handoffs were" not in out
+
+
 def test_a_slow_comparison_of_cited_code_is_a_line(folder, onrecord, monkeypatch):
     folder.commit({MEMORY: record("D-1", sources="app.py#run"), "app.py": "def run(): return 1\n"})
     folder.commit({"app.py": "def run(): return 2\n"})
     assert "DRIFTED" in onrecord("prime").out
 
     may_finish = threading.Event()
-    monkeypatch.setattr("bot.repository.drift.Drift.states", lambda _: may_finish.wait() and {})
+    monkeypatch.setattr("bot.repository.drift.Drift.states", lambda *_: may_finish.wait() and {})
     monkeypatch.setattr("bot.agents.prime.FORGE_SECONDS", 0)
     primed = onrecord("prime")
     may_finish.set()

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -10,7 +11,7 @@ import pytest
 from bot.contract.config import Config, read_config
 from tests.support.samples import CONFIG, MEMORY, record
 
-ALL = ("init", "--agent=claude", "--agent=codex", "--agent=copilot")
+ALL = ("init", "--agent=claude", "--agent=codex", "--agent=copilot", "--agent=gemini")
 CLAUDE, CODEX, COPILOT = ".claude/settings.json", ".codex/hooks.json", ".github/hooks/onrecord.json"
 
 
@@ -25,7 +26,7 @@ def test_each_agent_gets_a_hook_that_runs_a_server_and_instructions(folder, onre
     assert read_config(written[CONFIG].encode()) == Config(
         layout="file-per-record", ids="random", dashboard={"enabled": True}
     )
-    assert written["CLAUDE.md"] == "@AGENTS.md\n"
+    assert written[".claude/rules/onrecord.md"] == "@../../AGENTS.md\n"
     assert all(
         f"`onrecord {name}" in written["AGENTS.md"] for name in ("prime", "handoff", "check --base")
     )
@@ -34,7 +35,8 @@ def test_each_agent_gets_a_hook_that_runs_a_server_and_instructions(folder, onre
         tomllib.loads(written[".codex/config.toml"])["mcp_servers"]["onrecord"],
     ):
         assert (server["command"], server["args"]) == ("onrecord", ["mcp"])
-    assert set(onrecord(*ALL).out.split()[::2]) == {"Kept"} and contents(folder) == written
+    listing = onrecord(*ALL).out.partition("\n\n")[0]
+    assert set(listing.split()[::2]) == {"Kept"} and contents(folder) == written
 
     folder.write({MEMORY: record(scope="project x")})
     event = json.dumps(
@@ -100,11 +102,92 @@ def test_a_file_that_does_not_parse_stops_every_write(folder, onrecord, name, te
     assert contents(folder) == {name: text}
 
 
-def test_settings_without_the_prompt_event_gain_it(folder, onrecord):
-    onrecord("init", "--agent", "claude")
-    path = folder.root / ".claude/settings.json"
-    whole, earlier = json.loads(path.read_text()), json.loads(path.read_text())
-    del earlier["hooks"]["UserPromptSubmit"]
-    path.write_text(json.dumps(earlier))
-    assert onrecord("init", "--agent", "claude").code == 0
-    assert json.loads(path.read_text()) == whole
+def released_hooks(name):
+    """What version 0.1 wrote."""
+    if name == COPILOT:
+        command, matcher = (
+            "onrecord hook --agent copilot; exit 0",
+            "create|edit|apply_patch|Edit|Write",
+        )
+        entry = {"type": "command", "bash": command, "powershell": command, "timeoutSec": 30}
+    else:
+        matcher = (
+            "Edit|Write|MultiEdit|NotebookEdit" if name == CLAUDE else "apply_patch|Edit|Write"
+        )
+        entry = {"hooks": [{"type": "command", "command": "onrecord hook || true", "timeout": 30}]}
+    return {"hooks": {"SessionStart": [entry], "PreToolUse": [{"matcher": matcher} | entry]}}
+
+
+def settings_in(folder, name):
+    return json.loads((folder.root / name).read_text())
+
+
+@pytest.mark.parametrize("name", [CLAUDE, CODEX, COPILOT])
+def test_the_hooks_of_an_earlier_release_are_upgraded(folder, onrecord, name):
+    onrecord(*ALL)
+    fresh = settings_in(folder, name)
+    folder.write({name: json.dumps(released_hooks(name))})
+    assert f"Updated {name}" in onrecord(*ALL).out
+    assert settings_in(folder, name) == fresh
+
+
+def test_an_upgrade_does_not_run_the_users_commands_at_reads(folder, onrecord):
+    settings, lint = released_hooks(CLAUDE), {"type": "command", "command": "lint"}
+    [entry] = settings["hooks"]["PreToolUse"]
+    entry["hooks"] = [*entry["hooks"], lint]
+    folder.write({CLAUDE: json.dumps(settings)})
+    onrecord(*ALL)
+    theirs, ours = settings_in(folder, CLAUDE)["hooks"]["PreToolUse"]
+    assert theirs == entry | {"hooks": [lint]}
+    assert ours["hooks"] == entry["hooks"][:1] and "Read" in ours["matcher"]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"command": '"$HOME/my tools/onrecord" hook'},
+        {"command": "'onrecord' 'hook'"},
+        {"command": "uvx onrecord@0.1.0 hook"},
+        {"command": "pipx run 'onrecord[mcp]==0.1.0' hook"},
+        {"command": "C:\\bin\\onrecord.exe  hook"},
+        {"command": "onrecord", "args": ["hook"]},
+    ],
+)
+def test_a_hook_in_the_users_own_spelling_serves_every_event(folder, onrecord, own):
+    handlers = [{"type": "command", **own}]
+    folder.write({CLAUDE: json.dumps({"hooks": {"SessionStart": [{"hooks": handlers}]}})})
+    onrecord(*ALL)
+    events = settings_in(folder, CLAUDE)["hooks"].values()
+    assert [[entry["hooks"] for entry in entries] for entries in events] == [[handlers]] * 3
+
+
+def test_the_doctor_names_what_stands_in_an_agents_way(folder, onrecord, monkeypatch):
+    def states(agent):
+        done = onrecord("doctor", f"--agent={agent}", "--format=json")
+        found = {it["check"]: it["state"] for it in done.json["checks"] if it["state"] != "ok"}
+        assert found.pop("trust") == "manual" and done.code == ("error" in found.values())
+        return found
+
+    path = os.environ["PATH"]
+    programs = Path(path.partition(os.pathsep)[0])
+    (programs / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(programs))
+    assert states("codex") == {"command": "error", "settings": "error", "token": "warning"}
+
+    onrecord(*ALL)
+    folder.git("remote", "add", "origin", f"{os.environ['ONRECORD_FORGE_URL']}/acme/app.git")
+    monkeypatch.setenv("ONRECORD_TOKEN", "unused")
+    (programs / "onrecord").symlink_to(shutil.which("false", path=path))
+    assert states("gemini") == {"command": "error", "committed": "warning"}
+
+    folder.commit({"CLAUDE.md": "@AGENTS.md\n", CODEX: json.dumps(released_hooks(CODEX))})
+    assert states("copilot") == {"command": "error", "instructions": "warning"}
+    assert states("codex")["settings"] == "error"
+    settings = json.dumps(settings_in(folder, CLAUDE))
+    folder.write({CLAUDE: settings.replace("{", '{"disableAllHooks": true, ', 1)})
+    assert states("claude")["settings"] == "error"
+
+    folder.write({CLAUDE: settings.replace("Read|Bash|Edit", "Edit|Grep")})
+    monkeypatch.chdir(folder.root / ".github")
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{path}")
+    assert states("claude") == {"settings": "warning", "folder": "warning"}

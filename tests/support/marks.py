@@ -2,7 +2,7 @@
 
 import pytest
 
-# These start a server, a browser or a CI job.
+# These start a server, a browser, a coding agent or a CI job.
 SLOW_FIXTURES = {
     "browser",
     "cold_home",
@@ -14,6 +14,7 @@ SLOW_FIXTURES = {
     "runner",
     "server",
     "servers",
+    "sessions",
     "unconnected",
 }
 # `world` and `database_url` ask for one of those only when they have this parameter.

@@ -14,7 +14,10 @@ NODE_MODULES = TOOLS / "npm" / "node_modules"
 
 
 def missing(what):
-    reason = f"{what} is not installed; run .ci/install-tools"
+    unavailable(f"{what} is not installed; run .ci/install-tools")
+
+
+def unavailable(reason):
     if os.environ.get("CI"):
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
@@ -47,6 +50,12 @@ def npm_command(name):
     """The argv that runs a package's program on Node 24, whichever Node is on PATH."""
     script = NODE_MODULES / ".bin" / name
     return [str(node()), str(script.resolve())] if script.exists() else missing(f"npm's {name}")
+
+
+def agent_script(name):
+    """What starts the project's own copy of a coding agent. One on PATH is never used."""
+    script = TOOLS / "agents" / "node_modules" / name
+    return script if script.is_file() else missing(f"npm's {name}")
 
 
 def postgres_bin():

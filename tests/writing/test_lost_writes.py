@@ -48,14 +48,14 @@ def test_an_ignored_memory_is_refused_with_the_rule(folder, onrecord):
 
 
 def test_init_follows_a_link_that_git_checked_out_as_a_file(folder, onrecord):
-    (folder.root / "CLAUDE.md").symlink_to("AGENTS.md")
-    folder.commit({"AGENTS.md": "Be brief.\n", "CLAUDE.md": "Be brief.\n"})
+    (folder.root / "AGENTS.md").symlink_to("CLAUDE.md")
+    folder.commit({"CLAUDE.md": "Be brief.\n"})
     folder.git("config", "core.symlinks", "false")
-    (folder.root / "CLAUDE.md").unlink()
-    folder.git("checkout", "CLAUDE.md")
+    (folder.root / "AGENTS.md").unlink()
+    folder.git("checkout", "AGENTS.md")
     assert onrecord("init", "--agent=claude").code == 0
-    assert (folder.root / "CLAUDE.md").read_text() == "AGENTS.md"
-    assert "@AGENTS.md" not in (folder.root / "AGENTS.md").read_text()
+    assert (folder.root / "AGENTS.md").read_text() == "CLAUDE.md"
+    assert "onrecord prime" in (folder.root / "CLAUDE.md").read_text()
 
 
 def test_init_on_a_full_disk_leaves_no_empty_config(folder):
