@@ -1,16 +1,23 @@
-"""What a silent forge, a file for each record or a long history costs."""
+"""What a session's start, the hook at a read, a file for each record or a long history costs."""
 
+import json
+import os
 import resource
 import socket
 import subprocess
+import sys
+from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.corpus import MEMORY, TODAY, memory_files, one_file_each
 from benchmarks.measure import ONRECORD, cost, report
-from tests.support.samples import record
+from tests.support.github_world import GitHubWorld
+from tests.support.samples import handoff, record
 
 GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
+PYTHON = [sys.executable, "-c", "pass"]
+STARTS = 5
 
 
 def commit(root, files):
@@ -34,6 +41,54 @@ def quickest(runs, *cases):
     """Time the cases in turn, and give each one's best."""
     rounds = [[cpu_seconds(*case)[0] for case in cases] for _ in range(runs)]
     return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def against_python(what, seconds, python, most):
+    figure = f"{seconds:.3f} s, {seconds / python:.1f} times `python -c pass` ({python:.3f} s)"
+    report(what, figure, f"at most {most} times", seconds <= most * python)
+
+
+def answering_forge(scratch):
+    root = commit(scratch / "start", memory_files(100))
+    with closing(GitHubWorld(scratch / "forge")) as github, ExitStack() as loads:
+        repo = github.create_repo(files={})
+        for number in range(3):
+            repo.open_issue(f"Handoff {number}", handoff()).comment("Refunds work now.")
+        forge = [f"ONRECORD_FORGE_URL={github.forge_url}", f"ONRECORD_TOKEN={github.writer.token}"]
+        prime = ["env", *forge, ONRECORD, "prime", f"--repo={repo.full_name}"]
+        python, seconds = quickest(5, (PYTHON, root), (prime, root))
+        figure = f"{seconds:.2f} s, {seconds / python:.0f} times `python -c pass` ({python:.3f} s)"
+        report("prime, with a forge", figure, "at most 0.4 s", seconds <= 0.4)
+
+        for _ in range(4 * os.cpu_count()):
+            spinning = loads.enter_context(
+                subprocess.Popen([sys.executable, "-c", "while 1: pass"])
+            )
+            loads.callback(spinning.kill)
+        kept = 0
+        for _ in range(STARTS):
+            # Each start is a first one, which has no earlier answer to fall back on.
+            for answer in root.glob(".git/onrecord-handoffs-*"):
+                answer.unlink()
+            kept += cpu_seconds(prime, root)[1].count("Refunds work now.") == 3
+    figure = f"{kept} of {STARTS} starts had every handoff and comment"
+    report("prime, four busy processes to a core", figure, "all", kept == STARTS)
+
+
+def unconcerned_hook(scratch):
+    root = commit(scratch / "hook", memory_files(10_000) | {"web/a.ts": ""})
+    inputs = {
+        "a read": ("Read", {"file_path": "web/a.ts"}),
+        "a shell command that names a file": ("Bash", {"command": "sed -n 1,80p web/a.ts | wc"}),
+        "a shell command that names none": ("Bash", {"command": "git status --short"}),
+    }
+    common = {"hook_event_name": "PreToolUse", "session_id": "benchmark"}
+    events = (common | {"tool_name": tool, "tool_input": it} for tool, it in inputs.values())
+    cases = [([ONRECORD, "hook"], root, json.dumps(event)) for event in events]
+    assert not any(cpu_seconds(*case)[1] for case in cases)
+    python, *times = quickest(15, (PYTHON, root), *cases)
+    for what, seconds in zip(inputs, times, strict=True):
+        against_python(f"the hook, {what}, no record concerned", seconds, python, 5)
 
 
 def silent_forge(scratch):
@@ -82,5 +137,12 @@ def large_dispute(scratch):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        for measure in (silent_forge, many_files, long_history, large_dispute):
+        for measure in (
+            answering_forge,
+            unconcerned_hook,
+            silent_forge,
+            many_files,
+            long_history,
+            large_dispute,
+        ):
             measure(Path(folder))

@@ -1,22 +1,17 @@
 """What a search and the hook cost, beside Python's start and `check`."""
 
 import json
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.agents import commit, cpu_seconds, quickest
+from benchmarks.agents import PYTHON, against_python, commit, cpu_seconds, quickest
 from benchmarks.corpus import memory_files, one_file_each
 from benchmarks.measure import ONRECORD, cost, report
 from bot.reading.search import INDEX_NAME
 from tests.support.samples import record
 
 TASK = "change how long the export job waits for the lock"
-SEARCH, HOOK, PYTHON = (
-    [ONRECORD, "search", TASK],
-    [ONRECORD, "hook"],
-    [sys.executable, "-c", "pass"],
-)
+SEARCH, HOOK = [ONRECORD, "search", TASK], [ONRECORD, "hook"]
 
 
 def edit_of(path):
@@ -29,11 +24,6 @@ def cold(root):
     seconds, output = cpu_seconds(SEARCH, root)
     assert "Nothing is close" not in output
     return seconds
-
-
-def against_python(what, seconds, python, most):
-    figure = f"{seconds:.3f} s, {seconds / python:.1f} times `python -c pass` ({python:.3f} s)"
-    report(what, figure, f"at most {most} times", seconds <= most * python)
 
 
 def warm(root, memory):

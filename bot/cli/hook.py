@@ -1,5 +1,6 @@
 """Define `onrecord hook`. It runs at every read and edit, so it starts without typer."""
 
+import gc
 import sys
 
 from bot.agents.hook import answer
@@ -14,6 +15,8 @@ def hook(agent: str = "") -> None:
     edits, each once in a session. It always exits with 0. `--agent copilot` also answers in
     Copilot's own form.
     """
+    # Records make no reference cycles, so collecting would only cost time.
+    gc.disable()
     try:
         if reply := answer(sys.stdin.buffer, agent):
             print(reply)
@@ -22,6 +25,8 @@ def hook(agent: str = "") -> None:
     except Exception as error:
         # To an agent, another exit code can mean that the edit is forbidden.
         print(f"onrecord: The hook failed ({type(error).__name__}).", file=sys.stderr)
+    finally:
+        gc.enable()
 
 
 def run(arguments: list[str]) -> int:
