@@ -27,7 +27,7 @@ def test_text_reads_like_a_compilers(folder, check):
     assert outcome.out == snapshot("""\
 .oss-oo/memory/billing.md:7: error[unknown-reference]: `D-31` names `D-9` in `supersedes`, and no record has that id. Correct or remove the id.
 .oss-oo/memory/billing.md:1: warning[missing-uncertainty]: `D-31` does not say what is unverified. Among its fields, add the line `- uncertainty: …` with what you did not check.
-.oss-oo/memory/billing.md:11: warning[legacy-entry]: This section is free-form text, so a reader cannot tell whether to trust it. Write it as a record, or let `onrecord import FILE` draft one.
+.oss-oo/memory/billing.md:11: warning[legacy-entry]: This section is free-form text, so a reader cannot tell whether to trust it. Write it as a record, or let `onrecord import FILE` draft one. A record starts with `## YYYY-MM-DD · kind · id · status`, where ` - ` can stand for `·`.
 1 record and 1 legacy entry in 1 file: 1 error, 2 warnings.
 """)
 

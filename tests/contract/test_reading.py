@@ -262,3 +262,17 @@ def test_a_second_secret_on_a_line_is_found_too():
     secrets = memory_of(record(statement=f"{fake_token()} and {key}")).secrets
     assert {secret.value for secret in secrets} == {fake_token(), key}
     assert rules(record(statement=f"pass{'word'} = {fake_token()}.")) == ["secret"]
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        ("We went with the sequence.", "starts with `## YYYY-MM-DD · kind · id · status`"),
+        ("```sh\n# Number them\nmake\n```", "Write it as a record"),
+        (f"```markdown\n{record()}```", "inside a code fence"),
+        (f"Here it is:\n\n~~~\n{record()}~~~", "inside a code fence"),
+    ],
+)
+def test_free_form_text_is_told_how_to_become_a_record(text, remedy):
+    [finding] = findings(text)
+    assert (finding.rule, remedy in finding.message) == ("legacy-entry", True)

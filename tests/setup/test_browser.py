@@ -396,5 +396,8 @@ def test_the_box_on_a_phone_numbers_its_lines_and_explains_what_is_no_record(
     page.screenshot(path=tmp_path / "box-phone.png", full_page=True)
 
     assert "code fence" in check(f"```markdown\n{record()}```")
+    page.get_by_label("A handoff").check()
+    assert "code fence" in check(f"```markdown\n{handoff()}```")
+    page.get_by_label("A memory file").check()
     assert "What a record looks like" in check("We went with the database sequence.")
     assert "would say nothing" in check(page.locator("#record").inner_text())

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.contract import handoff as sections
 from bot.contract.findings import Finding, finding_on
+from bot.contract.headings import FORM
 from bot.contract.limits import MAX_PINS, MAX_STATEMENT_CHARACTERS
 from bot.contract.records import Record
 from bot.contract.rules.references import ids_in_evidence, named_decisions
@@ -191,9 +192,14 @@ legacy_entry = Rule(
 @legacy_entry.on_memory
 def _free_form_text(subject: MemorySubject) -> Iterator[Finding]:
     for entry in subject.memory.legacy_entries:
+        remedy = (
+            "The record in it is inside a code fence. Remove the fence's first and last line."
+            if entry.has_fenced_record
+            else f"Write it as a record, or let `onrecord import FILE` draft one. {FORM}"
+        )
         yield Finding(
             "This section is free-form text, so a reader cannot tell whether to trust it. "
-            "Write it as a record, or let `onrecord import FILE` draft one.",
+            + remedy,
             entry.path,
             entry.line,
             about=content_hash(unwrap(entry.body)),
