@@ -52,6 +52,17 @@ class Files:
     def has(self, path: str) -> bool:
         return bool(self.blob(path) or self.under(path))
 
+    def follow(self, path: str, successor: Callable[[str], str | None]) -> str | None:
+        """Follow a path from name to name until it has one that is here."""
+        followed: str | None = path
+        visited = set()
+        while followed and not self.has(followed):
+            if followed in visited:
+                return None
+            visited.add(followed)
+            followed = successor(followed)
+        return followed
+
     def is_behind(self, path: str) -> bool:
         """Tell whether a submodule or a link stands in place of a folder above this path."""
         return any(self.blob(path[:at]) for at, sign in enumerate(path) if sign == "/")

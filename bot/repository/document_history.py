@@ -65,15 +65,11 @@ class DocumentHistory:
         return None if self._committed.has(path) else self._removals[path][0].commit
 
     def current_path(self, path: str) -> str | None:
-        followed: str | None = path
-        visited = set()
-        while followed and followed not in visited and not self._files.has(followed):
-            visited.add(followed)
-            followed = self._step(self._last_removal(followed)).current_path(followed)
-        return followed if followed and self._files.has(followed) else None
+        return self._files.follow(path, self._successor)
 
-    def _last_removal(self, path: str) -> tuple[Edit, ...]:
-        return () if self._committed.has(path) else tuple(self._removals.get(path, ()))
+    def _successor(self, path: str) -> str | None:
+        removal = () if self._committed.has(path) else tuple(self._removals.get(path, ()))
+        return self._step(removal).current_path(path)
 
     def _step_of(self, edits: tuple[Edit, ...]) -> Step:
         """Give a commit's step from its edits alone. With none, give what is not committed."""

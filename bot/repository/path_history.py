@@ -51,15 +51,13 @@ class PathHistory:
         return self._edits[path]
 
     def current_path(self, path: str) -> str | None:
-        followed: str | None = path
-        visited = set()
-        while followed and followed not in visited and not self._files.has(followed):
-            visited.add(followed)
-            if self._clone.listing(self._head).has(followed):
-                return self._step(self._head, None).current_path(followed)
-            last = next(iter(self.edits(followed)), None)
-            followed = last and self._step(f"{last.commit}^", last.commit).current_path(followed)
-        return followed if followed and self._files.has(followed) else None
+        return self._files.follow(path, self._successor)
+
+    def _successor(self, path: str) -> str | None:
+        if self._clone.listing(self._head).has(path):
+            return self._step(self._head, None).current_path(path)
+        last = next(iter(self.edits(path)), None)
+        return last and self._step(f"{last.commit}^", last.commit).current_path(path)
 
     def searched(self, kind: str) -> list[str]:
         self._by_extension = self._by_extension or grouped(self._files.paths, extension)

@@ -44,6 +44,14 @@ def test_the_walkthrough(tmp_path):
         assert pattern_of(shown).fullmatch(VARYING.sub("~", done.stdout).strip()), done.stdout
 
 
+def test_the_readme_shows_output_from_the_walkthrough():
+    page = (DOCS / "walkthrough.md").read_text("utf-8")
+    readme = (DOCS.parent / "README.md").read_text("utf-8")
+    shown = [output for _, output in BLOCK.findall(readme) if output]
+    assert shown
+    assert [output for output in shown if output not in page] == []
+
+
 @on_gitea
 def test_the_readme_quotes_the_bot(world, bot):
     repo = world.create_repo(files={MEMORY: record("D-17", on="2024-10-01")})
