@@ -110,6 +110,8 @@ def _news(event: Event, here: Path, found: Results, heading: str, query: str) ->
     problems = [problem for problem in found.problems if problem in new]
     shown = {line: each for line, each in zip(lines, found.results, strict=False) if line in new}
     found = found._replace(results=list(shown.values()))
+    if any(each["type"] == "document" for each in found.results):
+        heading = heading.replace("These records", "These records and documents")
     opening = f"{heading} {EVIDENCE_NOTICE}\n{LINE_KEY}"
     blocks = [opening, "\n".join(shown), "\n".join(found.notes), more * bool(left_out), found.tag]
     return "\n\n".join(filter(None, [*problems, *(blocks if shown else [])]))

@@ -2,12 +2,13 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from bot.agents import CONTEXT_BYTES
 from bot.agents.open_handoffs import ForgeReading, cause_of
@@ -16,14 +17,18 @@ from bot.contract.memory import Memory
 from bot.contract.paths import CONFIG_PATH
 from bot.contract.text import Unreadable, code
 from bot.errors import CannotRun
+from bot.reading.indexing import documents_in, has_documents
 from bot.reading.load import changed_paths, damage, damage_line, snapshot_of
 from bot.reading.paths import code_paths
+from bot.reading.search import ask_in_a_hurry
 from bot.reading.shared import shared_snapshots
 from bot.repository.branch import branch_name
 from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
-from bot.search.ranking import Task, rank
+from bot.search.index import SearchIndex
+from bot.search.ranking import Match, Task, rank
 from bot.search.records import index_of
+from bot.views.documents import DocumentEntry
 from bot.views.index import (
     Index,
     ListedRecord,
@@ -42,31 +47,44 @@ from bot.views.snapshot import Snapshot, no_drift
 FORGE_SECONDS = 3.0
 _SHARED_READING_SECONDS = 0.5
 # This is enough with a warm cache, even if the forge has used up the time.
-_LEAST_DRIFT_SECONDS = 0.5
+_LEAST_SECONDS = 0.5
 # Past these, being close to the task counts for less than holding for the whole project.
 _LEADING, _FAVOURED = 5, 25
 _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "HEAD")
 _NOT_COMPARED = (
     "Cited code was not compared in time, so any record may have drifted. Run `onrecord drift`."
 )
+_NOT_READ = "ADRs and notes were not read. `onrecord search TASK` reads them, or says why not."
+Done = TypeVar("Done")
 
 
-def _compared_in_time(
-    snapshots: list[Snapshot], shown: list[ListedRecord], deadline: float
-) -> bool:
-    """Compare the cited code in a thread, and tell whether that finished by the deadline."""
-    done = threading.Event()
+def _in_time(work: Callable[[], Done], deadline: float) -> Done | None:
+    """Do some work in a thread, and give its result unless it fails or misses the deadline."""
+    results: list[Done] = []
 
-    def compare() -> None:
+    def run() -> None:
         with suppress(CannotRun, OSError):
-            for snapshot in snapshots:
-                snapshot.drift([each.record for each in shown if each.snapshot is snapshot])
-            done.set()
+            results.append(work())
 
-    comparing = threading.Thread(target=compare, daemon=True)
-    comparing.start()
-    comparing.join(max(deadline - time.monotonic(), _LEAST_DRIFT_SECONDS))
-    return done.is_set()
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    thread.join(max(deadline - time.monotonic(), _LEAST_SECONDS))
+    return next(iter(results), None)
+
+
+def _compare(snapshots: list[Snapshot], shown: list[ListedRecord]) -> bool:
+    for snapshot in snapshots:
+        snapshot.drift([each.record for each in shown if each.snapshot is snapshot])
+    return True
+
+
+def _with_documents(
+    checkout: Checkout, today: date, task: Task
+) -> tuple[list[DocumentEntry], list[str], list[list[str]]]:
+    """Give the documents, their problems and what is closest. The index on disk has read them."""
+    if not has_documents(checkout):
+        return [], [], []
+    return ask_in_a_hurry(checkout.root, today, lambda it: (*documents_in(it), _ranked(it, task)))
 
 
 def session_start(
@@ -87,18 +105,23 @@ def session_start(
     # A session is worth the newest records, and the forge is being waited for anyway.
     deadline = started + FORGE_SECONDS - _SHARED_READING_SECONDS
     shared = shared_snapshots(checkout, today, older_than=0, deadline=deadline) if names else []
-    handoffs, forge_problems = forge.result()
     paths = code_paths(checkout.root, paths, here)
-    snapshots = [*shared, snapshot]
-    closest, favoured = _closest(snapshots, Task(task, paths or _branch_paths(checkout)))
+    snapshots, work = [*shared, snapshot], Task(task, paths or _branch_paths(checkout))
+    read = _in_time(partial(_with_documents, checkout, today, work), started + FORGE_SECONDS + 0.5)
+    documents, skipped, ranked = read or ([], [_NOT_READ], [])
+    problems = [it for it in problems if not (documents and it == snapshot.absence)] + skipped
+    handoffs, forge_problems = forge.result()
+    closest, favoured = ranked or _closest(snapshots, work)
 
     def cold_start(snapshots: list[Snapshot], *more: str) -> Index:
         start = Start(branch, [*problems, *more, *forge_problems], closest, favoured)
-        return replace(build_index(snapshots, handoffs, paths), start=start)
+        return replace(build_index(snapshots, handoffs, paths, documents=documents), start=start)
 
     index = cold_start(snapshots)
     # This comes after the handoffs, which matter more and would be slowed by it.
-    if not _compared_in_time(snapshots, could_fit(index, budget), started + FORGE_SECONDS):
+    if not _in_time(
+        partial(_compare, snapshots, could_fit(index, budget)), started + FORGE_SECONDS
+    ):
         index = cold_start([replace(each, drift=no_drift) for each in snapshots], _NOT_COMPARED)
     draw = partial(as_markdown, quote=for_agents)
     text = fit_to_budget(index, budget, draw)
@@ -115,12 +138,21 @@ def _branch_paths(checkout: Checkout) -> list[str]:
 
 
 def _closest(snapshots: list[Snapshot], task: Task) -> list[list[str]]:
-    """List the ids that are closest to a task, and then a longer run of the same order."""
     if not (task.words or task.paths):
         return [[], []]
     with index_of(entry for each in snapshots for entry in searchable(each).values()) as index:
-        rankings = [rank(index, task, most, only_close=True) for most in (_LEADING, _FAVOURED)]
-    return [[match.id for match in ranking.matches] for ranking in rankings]
+        return _ranked(index, task)
+
+
+def _ranked(index: SearchIndex, task: Task) -> list[list[str]]:
+    """Name what is closest to a task, and then a longer run of the same order."""
+
+    def name(match: Match) -> str:
+        shown = index.shown(match.number)
+        return DocumentEntry.from_shown(shown).place if shown and "document" in shown else match.id
+
+    rankings = (rank(index, task, most, only_close=True) for most in (_LEADING, _FAVOURED))
+    return [list(map(name, ranking.matches)) for ranking in rankings]
 
 
 def _read_checkout(checkout: Checkout, today: date) -> tuple[Snapshot, str | None, list[str]]:

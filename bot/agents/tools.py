@@ -16,10 +16,10 @@ from pydantic import Field
 from bot.agents.answers import BUDGET, Answer, Budget, labelled, most_that_fit, shortened, tool_call
 from bot.agents.handoff_tools import HandoffTools
 from bot.check.owner import owners_config
-from bot.check.work_tree import check_checkout
+from bot.check.work_tree import check_checkout, count_documents
 from bot.contract.rules.subjects import Facts
 from bot.contract.values import Kind, Status
-from bot.reading.details import record_details, snapshots_for
+from bot.reading.details import document_details, documents_of, record_details, snapshots_for
 from bot.reading.load import damage, only_public, refuse_damage
 from bot.reading.paths import code_paths
 from bot.reading.search import search_for_user
@@ -65,9 +65,12 @@ class Tools:
         with self._checkout() as checkout:
             snapshots = self._shown(all_snapshots(checkout, self._today()))
             refuse_damage(snapshots)
-            index = build_index(snapshots, None, _paths(checkout, path))
+            documents, skipped = ([], []) if self._public else documents_of(checkout, self._today())
+            index = build_index(snapshots, None, _paths(checkout, path), documents=documents)
             text = fit_to_budget(index, budget, partial(as_markdown, quote=for_agents))
-            return f"{absence(snapshots)}\n\n{text}".lstrip()
+            return "\n\n".join(
+                filter(None, ["" if documents else absence(snapshots), *skipped, text])
+            )
 
     def memory_search(
         self,
@@ -91,7 +94,7 @@ class Tools:
 
     def memory_read(
         self,
-        id: Annotated[str | None, Field(description="One record, such as D-1 or team:D-1.")] = None,
+        id: Annotated[str | None, Field(description="Such as D-1, team:D-1 or ADR-7.")] = None,
         words: Annotated[str, Field(description="All of them must occur.")] = "",
         kind: Kind | None = None,
         status: Annotated[Status | None, Field(description="Else current and disputed.")] = None,
@@ -113,7 +116,8 @@ class Tools:
             shown: Callable[..., dict[str, object]] = _briefly if brief else dict
             problems = [finding.as_json() for finding in damage(snapshots[-1])[:_MOST_DAMAGE]]
             if id:
-                view = record_details(checkout, snapshots, id, public=public)
+                document = None if public else document_details(checkout, snapshots, id)
+                view = document or record_details(checkout, snapshots, id, public=public)
                 return shortened(labelled(shown(view.as_json()) | {"findings": problems}), budget)
             query = Query(
                 kinds=[kind] if kind else [],
@@ -213,8 +217,9 @@ class Tools:
             )
             owners, unread_config = owners_config(checkout.root) if base else (None, "")
             checked = check_checkout(checkout, (), base, facts, strict=strict, owners=owners)
-        report = checked.report
-        if not (report.findings or checked.memory.files):
+            report = checked.report
+            is_empty = not (report.findings or checked.memory.files or count_documents(checkout))
+        if is_empty:
             raise ToolError(f"No memory file was found at {', '.join(checked.patterns)}.")
         return labelled(
             {

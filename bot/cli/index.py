@@ -18,7 +18,7 @@ from bot.cli.read import Paths, Public
 from bot.cli.saved_output import refuse_publishing
 from bot.contract.paths import concerns, is_memory_path
 from bot.errors import Refusal
-from bot.reading.indexing import documents_in, has_documents
+from bot.reading.details import documents_of
 from bot.reading.load import (
     changed_paths,
     only_public,
@@ -27,7 +27,6 @@ from bot.reading.load import (
     snapshot_of_other,
 )
 from bot.reading.paths import code_paths
-from bot.reading.search import ask_index
 from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import replace_file
@@ -127,9 +126,7 @@ def _snapshots(checkout: Checkout, today: date, also: list[Path]) -> list[Snapsh
 
 
 def _documents(checkout: Checkout, today: date, base: str | None) -> list[DocumentEntry]:
-    if not has_documents(checkout):
-        return []
-    entries, problems = ask_index(checkout.root, today, documents_in)
+    entries, problems = documents_of(checkout, today)
     for problem in problems:
         print(f"onrecord: {problem}", file=sys.stderr)
     if base is None:

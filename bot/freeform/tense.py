@@ -35,6 +35,10 @@ _OF_THEN = re.compile(
     r"|implemented|impact|deliverables|tasks|new files?|add$|modify|modifications|inventory"
     r"|done|recent|sessions?|20\d\d-\d\d)\b"
 )
+_DIARY = re.compile(
+    r"(?i)20\d\d[-_]?[01]\d|(?<![a-z])(?:journals?|sessions?|progress|history|changelog|logs?"
+    r"|tasks?|reflections?|retrospectives?|reports?|plans?|complet\w+)(?![a-z])"
+)
 _SENTENCE_END = re.compile(r"[.!?;][*_)]*\s")
 _NAMES = re.compile(r"`[^`]*`|\S*[/_]\S*")
 _WITHIN = 300
@@ -61,7 +65,7 @@ def about_the_present(mentions: Sequence[Mention], document: Document, sort: Sor
         return [it for it, sentence in sentences.items() if not _ENDED.search(sentence)]
     # What a decision does away with in one sentence, it may describe in any other.
     ended = {it.written.strip("./") for it, words in sentences.items() if _ENDS.search(words)}
-    of_then = set(_lines_of_then(document))
+    of_then = set(_lines_of_then(document, sort))
     return [
         it
         for it, sentence in sentences.items()
@@ -98,12 +102,16 @@ def _sentence(mention: Mention, document: Document) -> str:
     return _SENTENCE_END.split(before[-_WITHIN:])[-1] + _SENTENCE_END.split(after[:_WITHIN])[0]
 
 
-def _lines_of_then(document: Document) -> Iterator[int]:
+def _lines_of_then(document: Document, sort: Sort) -> Iterator[int]:
+    if sort == "note" and _DIARY.search(document.path):
+        yield from range(len(document.lines))
     # A title may have any word in it, and so may a file that is nothing but a context.
     under = None
     for section in document.sections[2:] if document.sections[3:] else ():
         if under is None or section.level <= under:
             is_then = section.role == "context" or _OF_THEN.search(section.heading)
-            under = section.level if is_then and not section.is_labelled else None
+            # In a log of decisions, a heading with a date or an id is the title of one.
+            is_title = section.is_labelled and sort == "decision"
+            under = section.level if is_then and not is_title else None
         if under is not None:
             yield from section.all_numbers

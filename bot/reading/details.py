@@ -15,7 +15,7 @@ from bot.reading.search import ask_index
 from bot.reading.shared import all_snapshots, snapshot_with_ids
 from bot.reading.shared_clones import OriginRemote
 from bot.repository.checkout import Checkout
-from bot.views.documents import DocumentDetails
+from bot.views.documents import DocumentDetails, DocumentEntry
 from bot.views.query import find
 from bot.views.show import RecordDetails
 from bot.views.snapshot import Snapshot
@@ -31,13 +31,18 @@ def snapshots_for(
     return all_snapshots(checkout, today) if public else [*found, snapshot_of(checkout, today)]
 
 
+def documents_of(checkout: Checkout, today: date) -> tuple[list[DocumentEntry], list[str]]:
+    """Give the decisions and notes, and a sentence for each that could not be read."""
+    return ask_index(checkout.root, today, documents_in) if has_documents(checkout) else ([], [])
+
+
 def document_details(
     checkout: Checkout, snapshots: Sequence[Snapshot], name: str
 ) -> DocumentDetails | None:
     """Find a document by its id or its file, unless a record has that id."""
-    if find(snapshots, name) or not has_documents(checkout):
+    if find(snapshots, name):
         return None
-    entries, _ = ask_index(checkout.root, snapshots[-1].today, documents_in)
+    entries, _ = documents_of(checkout, snapshots[-1].today)
     key = id_key(name) if ID.fullmatch(name) else name
     found = [it for it in entries if name in (it.file, it.place) or key == it.key]
     if found[1:]:

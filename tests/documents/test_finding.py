@@ -1,8 +1,11 @@
 """Decisions and notes are found, listed and shown with no import, config or record."""
 
+import json
+
 import pytest
 
 from tests.documents.test_gone_paths import ADR, CODE, MODELS, adr
+from tests.reading.test_mcp import converse
 from tests.support.samples import CONFIG, MEMORY, fake_token, record
 
 OLD, NOTE = "docs/adr/0002-sql.md", "memory-bank/deploying.md"
@@ -88,8 +91,50 @@ def test_the_index_lists_them_and_public_views_and_list_do_not(folder, found, on
 def test_secrets_are_hidden_and_an_unreadable_document_is_named(folder, found, onrecord):
     token = fake_token()
     folder.commit({NOTE: f"# Deploy with {token}\n\n\x1b[2J Friday: {token}\n", OLD: b"\xff"})
-    for command in (["search", "deploy"], ["show", NOTE], ["index", "--format=html"]):
+    for command in (
+        ["search", "deploy"],
+        ["show", NOTE],
+        ["index"],
+        ["prime"],
+        ["index", "--format=html"],
+    ):
         done = onrecord(*command)
         assert "Deploy with" in done.out
         assert token[8:20] not in done.out and "\x1b" not in done.out
     assert f"`{OLD}` was skipped, as it is not UTF-8" in onrecord("search", "deploy").err
+
+
+@pytest.mark.parametrize("is_compiled", [True, False])
+def test_prime_puts_the_closest_first_and_drops_it_last(
+    folder, found, onrecord, monkeypatch, is_compiled
+):
+    monkeypatch.setattr("bot.scanner.is_ready", lambda: is_compiled)
+    folder.commit(
+        {f"docs/adr/{n:04}-x.md": f"# Rule {n}\n\nDate: 2025-01-01\n" for n in range(10, 40)}
+    )
+    text = onrecord("prime", "--task", "a Friday deploy", "--budget", "1500").out
+    assert f"## Closest to this work\n\n- “Deploying” · `{NOTE}` · document (note)\n" in text
+    assert "“Rule 39” · ADR-39" in text and "entries of documents." in text
+    assert "No memory file" not in text and "Handwritten" not in text
+    assert (folder.root / ".git/onrecord-search.sqlite").exists() == is_compiled
+
+
+def test_the_hook_gives_them_for_a_file_and_a_prompt(folder, found, onrecord, pipe):
+    for event in (
+        {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": {"file_path": MODELS}},
+        {"hook_event_name": "UserPromptSubmit", "prompt": "change the ORM models"},
+    ):
+        pipe(json.dumps({"cwd": str(folder.root)} | event))
+        text = onrecord("hook").json["hookSpecificOutput"]["additionalContext"]
+        assert "- “Use an ORM” · ADR-7 · document (decision) · accepted" in text
+        assert "It is no record with evidence." in text
+
+
+def test_an_agent_finds_and_reads_them_over_mcp(folder, found):
+    async def conversation(client):
+        results = (await client.call_tool("memory_search", {"task": "orm"})).structured_content
+        read = await client.call_tool("memory_read", {"id": results["results"][0]["id"]})
+        assert MODELS in read.structured_content["document"]["text"]
+        assert "“Use an ORM”" in (await client.call_tool("memory_index")).content[0].text
+
+    converse(folder, conversation)

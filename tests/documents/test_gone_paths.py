@@ -142,6 +142,13 @@ def test_what_no_maintainer_would_correct(folder, gone, outdated, text):
     assert (outdated(), gone()) == ([], [])
 
 
+def test_a_diary_tells_of_its_day(folder, gone):
+    names = ("journal/setup.md", "2024_03_01.md", "progress.md", "techContext.md")
+    folder.commit({f"memory-bank/{it}": f"See `{MODELS}`." for it in names} | {MODELS: CODE})
+    folder.commit({MODELS: None})
+    assert gone() == [("memory-bank/techContext.md", MODELS, None)]
+
+
 def test_a_status_that_is_not_known_counts_as_standing(folder, gone):
     folder.commit({ADR: adr(status="Parked"), MODELS: CODE})
     folder.commit({MODELS: None})

@@ -342,3 +342,21 @@ def test_any_script_is_readable_on_any_screen(open_page, scheme, width):
     style = page.evaluate("(({color, backgroundColor}) => [color, backgroundColor])(getComputedStyle(document.body))")  # fmt: skip
     ink, paper = (int(colour.split(",")[1]) for colour in style)
     assert (paper - ink if scheme == "light" else ink - paper) > 180
+
+
+def test_documents_are_listed_and_found_as_the_command_finds_them(open_page, folder, onrecord):
+    adrs = {
+        "docs/adr/0001-orm.md": f"# Numbers in the ORM\n\nSee `db/orm.py`. {HOSTILE}\n",
+        "docs/adr/0002-old.md": "# Numbers by hand\n\nStatus: Superseded by ADR-1\n",
+    }
+    folder.commit(adrs | {MEMORY: RECORDS})
+    page = open_page({})
+    section = page.locator("section[data-title=Documents]")
+    expect(section.locator(".id")).to_have_text(["ADR-1"])
+    section.locator("summary").click()
+    expect(section).to_contain_text("docs/adr/0001-orm.md:1")
+    expect(section).not_to_contain_text("private")
+    for words in ("numbers", "db/orm.py", "by hand"):
+        page.fill("#q", words)
+        results = onrecord("search", words, "--format=json").json["results"]
+        expect(page.locator("#results .id")).to_have_text([result["id"] for result in results])
