@@ -54,8 +54,8 @@ runs:
         pinned=(--quiet --no-deps --only-binary :all: -c "$GITHUB_ACTION_PATH/constraints.txt")
         packages=(--target onrecord-packages -r "$GITHUB_ACTION_PATH/action-requirements.txt")
         pip=("$PYTHON" -m pip install --disable-pip-version-check --no-compile --upgrade)
-        "${pip[@]}" "${pinned[@]}" --target onrecord-uv uv
-        onrecord-uv/bin/uv pip install --no-cache --python "$PYTHON" "${pinned[@]}" "${packages[@]}" ||
+        "${pip[@]}" "${pinned[@]}" --target onrecord-uv uv &&
+          onrecord-uv/bin/uv pip install --no-cache --python "$PYTHON" "${pinned[@]}" "${packages[@]}" ||
           "${pip[@]}" "${pinned[@]}" "${packages[@]}"
     - name: Run onrecord
       shell: bash

@@ -1,7 +1,6 @@
 """Define `onrecord doctor`."""
 
 import json
-import re
 import sys
 from dataclasses import asdict
 from functools import partial
@@ -16,7 +15,9 @@ from bot.cli.options import Format, FormatOption, print_json
 from bot.contract.inheritance import Setting
 from bot.doctor.examination import Examination, Overview, is_owner
 from bot.errors import CannotRun
-from bot.forge.diagnosis import Diagnosis, is_the_bots
+from bot.forge.connect import connect
+from bot.forge.diagnosis import Diagnosis
+from bot.server.setup.addresses import webhook_url
 from bot.settings import Settings, load_settings
 from bot.views.tables import Table
 
@@ -109,10 +110,10 @@ def _checked_webhook(url: str, name: str | None, settings: Settings) -> tuple[st
         raise CannotRun(
             "--create-webhook needs a repository or an organisation: OWNER/NAME or OWNER."
         )
+    # Without credentials the secret is missing too, and this names the cause.
+    connect(settings).close()
     if not settings.webhook_secret:
         raise CannotRun("--create-webhook needs ONRECORD_WEBHOOK_SECRET, as the bot has it.")
-    if re.fullmatch(r"https?://[^/\s]+/?", url):
-        url = f"{url.rstrip('/')}/webhook"
-    if not (re.fullmatch(r"https?://[^/\s]+/\S+", url) and is_the_bots(url)):
+    if "://" not in url:
         raise CannotRun("--create-webhook takes the bot's address, as https://HOST/webhook.")
-    return url, settings.webhook_secret.get_secret_value()
+    return str(webhook_url(url)), settings.webhook_secret.get_secret_value()

@@ -322,3 +322,15 @@ def test_it_creates_one_webhook_for_an_organisation(world, doctor, dead_url):
     assert doctor(repo, token=world.owner.token).states["webhook"] == "manual"
     person = doctor(world.owner.login, *arguments[1:], text=True, token=world.owner.token)
     assert "is no organisation" in person.err
+
+
+def test_a_webhook_that_cannot_be_created_names_the_cause(tmp_path, monkeypatch, onrecord):
+    def said(url):
+        return onrecord("doctor", "acme/notes", "--create-webhook", url).err
+
+    monkeypatch.chdir(tmp_path)
+    assert "set ONRECORD_DATA_DIR" in said("https://bot.example.com")
+    for name, value in {"FORGE": "gitea", "TOKEN": "t", "WEBHOOK_SECRET": "s"}.items():
+        monkeypatch.setenv(f"ONRECORD_{name}", value)
+    assert "should look like" in said("https://bot..example.com")
+    assert "only at /webhook" in said("https://bot.example.com/hooks")

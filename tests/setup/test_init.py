@@ -116,3 +116,12 @@ def test_every_workflow_passes_actionlint(root, onrecord):
         [tools.actionlint(), root / WORKFLOW_PATH, local, *own], capture_output=True, text=True
     )
     assert linted.returncode == 0, linted.stdout + linted.stderr
+
+
+def test_the_action_and_every_workflow_pass_zizmor(root, onrecord):
+    onrecord("init", "--action", "acme/onrecord@" + "a" * 40)
+    files = [resource("action.yml"), *resource(".github/workflows").iterdir(), root / WORKFLOW_PATH]
+    linted = subprocess.run(
+        [tools.zizmor(), "--offline", "--strict-collection", *files], capture_output=True, text=True
+    )
+    assert linted.returncode == 0, linted.stdout + linted.stderr

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.act import ACTION, Act, download_wheels
 from tests.support.process import Server
-from tests.support.runner import READ_ONLY, Runner
 from tests.support.samples import MEMORY, fake_token, handoff, record
 from tests.support.waiting import eventually
 
@@ -61,6 +61,11 @@ def built(source):
     return {path.suffix: path for path in (source / "dist").iterdir()}
 
 
+@pytest.fixture(scope="module")
+def wheels(tmp_path_factory):
+    return download_wheels(tmp_path_factory.mktemp("wheels"))
+
+
 def test_the_wheel_and_the_sdist_hold_what_the_bot_reads(source, built):
     tracked = run("git", "ls-files", "templates", folder=source).split()
     shipped = {*tracked, "app-manifest.yml", ".github/ISSUE_TEMPLATE/handoff.yml"}
@@ -87,7 +92,8 @@ def test_serve_and_check_work_with_the_newest_dependencies(origin, source, built
     with closing(Server(tmp_path / "cwd", forge, program=[onrecord])) as server:
         assert "Open uncertainty" in server.start().http.get("/?example=handoff").text
         (link,) = (word for word in server.log.split() if "/setup?token=" in word)
-        assert "Administration" in server.http.get(link, follow_redirects=True).text
+        server.http.get(link)
+        assert "Administration" in server.http.get("/setup?forge=github").text
         assert server.stop() == 0
         server.environment |= github.environment
         github.send_webhooks_to(f"{server.start().url}/webhook")
@@ -95,12 +101,20 @@ def test_serve_and_check_work_with_the_newest_dependencies(origin, source, built
         assert "Open uncertainty" in eventually(lambda: issue.bot_comment)
 
 
-def test_the_action_installs_itself_and_gives_a_verdict(source, github, tmp_path):
+@pytest.mark.parametrize("installer", ["uv", "pip"])
+def test_the_action_installs_its_packages_once(installer, wheels, github, tmp_path):
     repo = github.create_repo(files={MEMORY: record()})
-    runner = Runner(github, repo, tmp_path / "runner", source)
-    repo.open_pull({MEMORY: record(statement="Something else.")}, fork=True)
-    outcome = runner.run("pull_request", **READ_ONLY)
-    assert (outcome.code, "title=record-rewritten" in outcome.out) == (1, True), outcome
+    act = Act(github, repo, tmp_path, **wheels)
+    if installer == "pip":
+        del act.variables["UV_FIND_LINKS"]
+    run(sys.executable, "-m", "bot", "init", "--action", ACTION, folder=act.clone)
+    for is_cold in (True, False):
+        pull = repo.open_pull({MEMORY: record(statement="Something else.")})
+        done = act.run("pull_request")
+        assert (done.code, done.has_installed) == (0, is_cold), done.log
+        assert (pull.check.conclusion, "record-rewritten" in pull.bot_comment) == ("failure", True)
+    metadata = next((act.caches / "onrecord-packages").glob("httpx-*"))
+    assert (metadata / "INSTALLER").read_text().strip() == installer
 
 
 def test_pre_commit_stops_a_commit_and_a_push(source, tmp_path):

@@ -31,6 +31,14 @@ def actionlint():
     return _program("actionlint") or missing("actionlint")
 
 
+def act():
+    return _program("act") or missing("act")
+
+
+def zizmor():
+    return _program("zizmor") or missing("zizmor")
+
+
 def chromium():
     return _program("chromium", "chromium-browser", "google-chrome") or missing("Chromium")
 
