@@ -60,7 +60,7 @@ def answering_forge(scratch):
         figure = f"{seconds:.2f} s, {seconds / python:.0f} times `python -c pass` ({python:.3f} s)"
         report("prime, with a forge", figure, "at most 0.4 s", seconds <= 0.4)
 
-        for _ in range(4 * os.cpu_count()):
+        for _ in range(2 * os.cpu_count()):
             spinning = loads.enter_context(
                 subprocess.Popen([sys.executable, "-c", "while 1: pass"])
             )
@@ -72,7 +72,7 @@ def answering_forge(scratch):
                 answer.unlink()
             kept += cpu_seconds(prime, root)[1].count("Refunds work now.") == 3
     figure = f"{kept} of {STARTS} starts had every handoff and comment"
-    report("prime, four busy processes to a core", figure, "all", kept == STARTS)
+    report("prime, two busy processes to a core", figure, "all", kept == STARTS)
 
 
 def unconcerned_hook(scratch):

@@ -1,6 +1,5 @@
 """Read the open handoffs for a session's start, or give the last answer if the forge has none."""
 
-import math
 import threading
 import time
 from contextlib import suppress
@@ -15,6 +14,9 @@ from bot.repository.checkout import Checkout
 from bot.views.handoffs import HandoffList
 from bot.views.results import age_in_words
 from bot.writing.shared_state import keep, read_kept, state_file
+
+# For this machine's own work, which is slow while it is busy. An agent gives a hook 30 seconds.
+_LOADING_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ class ForgeReading(threading.Thread):
         self._name_of_answer = f"handoffs-{content_hash(repo or origin_url(checkout.root))}.json"
         self._last = read_kept(checkout, self._name_of_answer, _LastAnswer)
         self._clean: set[str] = set()
-        self._deadline = math.inf
+        self._deadline = self._end = time.monotonic() + _LOADING_SECONDS
         self._latest: HandoffList | None = None
-        self._failure: str | None = "The forge did not answer in time."
+        self._failure: str | None = "This machine took too long to get ready to ask."
 
     def run(self) -> None:
         try:
@@ -57,6 +59,7 @@ class ForgeReading(threading.Thread):
     def _start_clock(self) -> None:
         """Count from the first call, since on a busy machine the libraries take seconds to load."""
         self._deadline = time.monotonic() + self._seconds
+        self._failure = "The forge did not answer in time."
 
     def _scan(self, text: str) -> list[Secret]:
         name = content_hash(text)
@@ -64,7 +67,7 @@ class ForgeReading(threading.Thread):
             self._clean.add(name)
             return []
         # Nor is the time that the scanner takes the forge's.
-        left, self._deadline = self._deadline - time.monotonic(), math.inf
+        left, self._deadline = self._deadline - time.monotonic(), self._end
         is_thorough, secrets = scanner.is_ready(), scanner.scan_without_compiling(text)
         self._clean.update([name] if is_thorough and not secrets else [])
         self._deadline = time.monotonic() + left

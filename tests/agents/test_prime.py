@@ -98,13 +98,14 @@ def test_slow_loading_is_not_blamed_on_the_forge(github, work_on, onrecord, monk
 
     def slowly(function):
         def run(*arguments):
-            lost.append(100)
+            lost.append(4)
             time.sleep(0.15)
             return function(*arguments)
 
         return run
 
     monkeypatch.setattr("time.monotonic", lambda: clock() + sum(lost))
+    monkeypatch.setattr("bot.agents.prime.FORGE_SECONDS", 3)
     monkeypatch.setattr(reading, "connect", slowly(reading.connect))
     monkeypatch.setattr(scanner, "scan", slowly(scanner.scan))
     out = onrecord("prime").out

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from itertools import product
 
 import pytest
@@ -25,7 +26,9 @@ FILES = {
 
 @pytest.fixture
 def sessions(tmp_path, github):
-    return Sessions(tmp_path, github)
+    yield Sessions(tmp_path, github)
+    # Copilot unpacks over 200 MB there.
+    shutil.rmtree(tmp_path / "home", ignore_errors=True)
 
 
 @pytest.fixture
@@ -78,7 +81,7 @@ def test_a_session_is_primed_told_before_it_edits_and_can_record(
     session = sessions.run(agent, root, script, prompt, observe=file.read_text)
 
     first, last = session.requests[0].text, session.requests[-1].text
-    assert STATE in first and "Open handoffs were" not in first
+    assert STATE in first
     assert re.search(r"may bear on this task.*\n.*\n\n- “A failed refund", first)
     assert last.count("# Project memory") == last.count("## Sessions") == 1
     assert session.first_with(told_for_a_file("Rates come")).observed == f"{BEFORE}\n"

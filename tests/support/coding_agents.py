@@ -64,6 +64,8 @@ class Codex:
         (home / ".codex/config.toml").write_text(
             'model = "gpt-5.5"\nmodel_provider = "mock"\n[model_providers.mock]\nname = "mock"\n'
             f'base_url = "{MODEL_URL}/v1"\nwire_api = "responses"\nenv_key = "MOCK_KEY"\n'
+            # Otherwise it waits for these to fail.
+            "[analytics]\nenabled = false\n[features]\nplugins = false\n"
         )
         trust = ["--trust", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write"]
         return ["exec", *trust, *self._options, prompt], {"MOCK_KEY": KEY}
