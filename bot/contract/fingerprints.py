@@ -93,7 +93,7 @@ def read_fingerprint(value: str) -> Fingerprint:
         given = match.groupdict("")
         path, symbol = unquote(given["path"]), unquote(given["symbol"])
         seen = Seen(given["file"], given["code"], path, symbol, int(given["length"] or 0))
-        if seen.check != given["check"] or re.search(r"\([g-z]{4}", given["pin"]):
+        if seen.check != given["check"] or re.search(r"(?<!/)\([g-z]{4}", given["pin"]):
             break
         entries[given["pin"]], at = seen, match.end()
     if not entries or text[at:]:

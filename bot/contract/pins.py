@@ -55,7 +55,9 @@ class Pin:
 
 _HEX = r"[0-9a-f]{7,40}(?![\w-])"
 _NUMBER = r"(?=0*[1-9])[0-9]{1,18}(?![\w-]|\.[0-9])"
-_PATH = r"[\w.@+~/:#-]++"
+# Web frameworks name files and folders `[id]`, `(group)` and `$id`.
+ROUTE_NAME = r"(?<=/)\[+[\w.]+\]+|(?<=/)\([\w-]+\)(?=/)|(?<=[/.])\$(?-i:[a-z])"
+_PATH = rf"(?:[\w.@+~/:#-]++|{ROUTE_NAME})++"
 # Words after which `#3` counts something other than issues.
 _COUNTED = (
     "task|decision|step|item|option|question|rule|point|attempt|try|phase|case|test|record"
@@ -105,7 +107,7 @@ _OWN_PAGE = re.compile(
 _GOES_ON = re.compile(r":| [a-z]")
 # A range of commits or an elision; what a build leaves; a host or a symbol; a version; a framework.
 _NOT_IN_GIT = re.compile(
-    r"\.\.|^(?:node_modules|\.?venv|dist|build|target|coverage|tmp|\.git)/"
+    r"(?<![\[.])\.\.|^(?:node_modules|\.?venv|dist|build|target|coverage|tmp|\.git)/"
     r"|\.(?:com|org|net|io|dev|internal|local|[A-Z][a-z]+)\Z"
     r"|\d\.x\Z|^[A-Z]\w*/[A-Z][a-z]+\.js\Z"
 )

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from bot.contract.pins import ROUTE_NAME
 from bot.drift.files import Files
 
-# Web frameworks name folders `[id]` and `(group)`.
-_NAME = r"(?:[\w@.+%-]++|(?<=/)\[+[\w.]+\]+|(?<=/)\([\w-]+\)(?=/))++"
+_NAME = rf"(?:[\w@.+%-]++|{ROUTE_NAME})++"
 # After one of these signs a path starts somewhere else: at home, in a variable or in a commit.
 _PATH = re.compile(
     r"://\S++|(?<![\w@.+%/\\$~}-])(?<!\w:)(?<![>)\]*](?=/))(?=[\w@+%-]*+[./][\w./]|[\w@+-]++/|[A-Z][a-z]+file\b)"

@@ -365,6 +365,24 @@ def test_a_record_that_was_verified_in_private_can_be_published(project, onrecor
     assert onrecord("audit").code == 0
 
 
+@pytest.mark.parametrize("name", ["[id]/a", "[...slug]/a", "(shop)/a", "[id]", "users.$id"])
+def test_a_route_is_cited_as_one_path(folder, add, onrecord, states, name):
+    path = f"app/{name}.py"
+    folder.commit({path: CODE, "app/i/a.py": CODE})
+    add(f"{path}#retry", scope="project shop")
+    folder.commit({})
+    folder.commit({"app/i/a.py": RAISED})
+    assert states() == []
+
+    folder.git("mv", "app", "site")
+    folder.commit({})
+    assert states() == ["moved"]
+    onrecord("check", "--fix")
+    assert f"- sources: site/{name}.py#retry\n" in (folder.root / MEMORY).read_text()
+    folder.commit({f"site/{name}.py": RAISED})
+    assert states() == ["changed"]
+
+
 def test_a_cited_folder_may_hold_the_memory(folder, add, states):
     folder.commit({".oss-oo/notes.txt": "Notes.\n"})
     add(".oss-oo/")
