@@ -54,7 +54,8 @@ _STATUSES = {
     "superseded": "superseded, superceded, replaced, ersetzt, abgelost, remplace, remplacee,"
     " reemplazado, reemplazada, sustituido, sustituida, substituido, substituida, 置換済み,"
     " 置き換え済み, 置換, 已取代, 已替代, 被取代, 已被取代, 被替代",
-    "rejected": "rejected, declined, abgelehnt, verworfen, rejete, rejetee, refuse, refusee,"
+    "rejected": "rejected, declined, discarded,"
+    " abgelehnt, verworfen, rejete, rejetee, refuse, refusee,"
     " rechazado, rechazada, descartado, descartada, rejeitado, rejeitada, 却下, 却下済み, 不採用,"
     " 否決, 已拒绝, 拒绝, 已否决",
     "withdrawn": "withdrawn, deprecated, abandoned, reverted, reversed, revoked, obsolete,"
