@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PARALLEL := --numprocesses=auto --dist=worksteal
-BENCHMARKS ?= check reading search agents drift importing audit calls allowance action layouts server faults
+BENCHMARKS ?= check reading search agents drift documents importing audit calls allowance action layouts server faults
 
 .PHONY: run test test-slow test-all lint docs pin-release bench fuzz install
 

@@ -71,7 +71,7 @@ def _commands() -> Iterator[str]:
         "Fine, perhaps with warnings.",
         "Errors, a `blocked` audit, or a refused write.",
         "It could not run, or could not tell.",
-        "`check` found no memory file, or only files with nothing in them.",
+        "`check` found no memory file and no document, or only files with nothing in them.",
     )
     yield _table(("Exit code", "Meaning"), ((str(code), text) for code, text in enumerate(exits)))
     rows = {name: list(map(_parameter, command.params)) for name, command in commands.items()}

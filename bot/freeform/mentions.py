@@ -44,12 +44,12 @@ def mentions_in(lines: Iterable[tuple[int, str]]) -> Iterator[Mention]:
                 yield Mention(number, match.start(), written, is_link)
 
 
-def has_line(text: str, line: str, written: str) -> bool:
-    """Tell whether a text has this line, in which only other paths or the spacing may differ."""
-    if written not in text:
-        return False
+def has_line(lines: set[str], line: str, written: str) -> bool:
+    """Tell whether a line is among these, where only its other paths or its spacing may differ."""
+    if line in lines:
+        return True
     wanted = _without_paths(line)
-    return any(written in it and _without_paths(it) == wanted for it in text.split("\n"))
+    return any(written in it and _without_paths(it) == wanted for it in lines)
 
 
 @lru_cache(maxsize=1_000)

@@ -160,8 +160,10 @@ class Documents:
     def _still_in(
         self, text: str, path: str, mentions: Mapping[Mention, Reading]
     ) -> dict[Mention, Reading]:
-        lines = self.files[path].lines
-        return {m: it for m, it in mentions.items() if has_line(text, lines[m.line - 1], m.written)}
+        lines, there = self.files[path].lines, set(text.split("\n") if mentions else ())
+        return {
+            m: it for m, it in mentions.items() if has_line(there, lines[m.line - 1], m.written)
+        }
 
     def _gone(self, lost: _Lost, current_path: Callable[[str], str | None]) -> Iterator[GonePath]:
         """Give one finding for each line and path, however often the line spells it."""
@@ -197,6 +199,9 @@ class Documents:
             # A list that starts by ignoring everything says nothing of one path.
             if rule.strip("/*") and rule[0] not in "#!"
         ]
+        # A forge's tree does not list a folder that has become a submodule.
+        for file in self.read([".gitmodules"] if paths else []).values():
+            patterns += (f"{it}/**" for it in re.findall(r"(?m)^\s*path *= *(.*\S)", file.text))
         return {path for path in paths if any(matches(path, pattern) for pattern in patterns)}
 
 

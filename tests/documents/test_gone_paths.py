@@ -167,10 +167,11 @@ def test_only_what_was_there_when_the_line_was_written(folder, gone):
 
 
 def test_any_reading_that_exists_or_is_ignored_is_fine(folder, gone):
-    text = "See `src/a.py`, `src/b.py`, `out/c.js` and `lib/d.py`.\n"
-    files = ["pkg/src/a.py", "pkg/src/b.py", "pkg/out/c.js", "lib/d.py"]
+    text = "See `src/a.py`, `src/b.py`, `out/c.js`, `sub/e.py` and `lib/d.py`.\n"
+    files = ["pkg/src/a.py", "pkg/src/b.py", "pkg/out/c.js", "sub/e.py", "lib/d.py"]
     folder.commit({"pkg/docs/AGENTS.md": text, "src/a.py": ""} | {it: it for it in files})
-    folder.commit({"pkg/.gitignore": "out/\n"} | dict.fromkeys(files))
+    submodule = {".gitmodules": '[submodule "a"]\n\tpath = sub\n'}
+    folder.commit({"pkg/.gitignore": "out/\n"} | submodule | dict.fromkeys(files))
     assert [path for _, path, _ in gone()] == ["pkg/src/b.py", "lib/d.py"]
 
 
