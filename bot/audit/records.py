@@ -30,8 +30,9 @@ LocatedDetection = tuple[Detection, int]
 
 _WRAPPED = re.compile(r"^(?:[ \t]*>|[-+]#| {4}|\t)|<!--|```|~~~|\\n|[^#\n]##", re.MULTILINE)
 _RECORD_KEYS = RECORD_ONLY_KEYS | {"author", "sources", "scope"}
-# A field of one line, such as a label's description, has the fields behind the heading.
-_FIELD_IN_TITLE = re.compile(rf"\b(?:{'|'.join(_RECORD_KEYS)}):", re.IGNORECASE)
+# A text of one line, such as a label's description, has the fields behind the heading. So have the
+# steps of a remedy, whose values are all `…`.
+_FIELD_IN_TITLE = re.compile(rf"\b(?:{'|'.join(_RECORD_KEYS)}):(?! …`)", re.IGNORECASE)
 _MAX_DEPTH = 5
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'

@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from bot.audit.records import in_text
 from bot.contract.change import Change
 from bot.contract.checker import check_change, check_memory
 from bot.contract.config import Config, read_config
@@ -40,6 +41,13 @@ def findings_of(example, config):
 def test_the_bad_example_is_reported_and_the_good_one_is_clean(rule):
     assert (rule.name, rule.level) in [(f.rule, f.level) for f in findings_of(rule.bad, Config())]
     assert findings_of(rule.good, Config()) == []
+
+
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+def test_the_audit_takes_no_message_or_remedy_for_a_record(rule):
+    for finding in findings_of(rule.bad, Config()):
+        posted = "\n  - ".join([f"- {finding.message}", *finding.steps])
+        assert list(in_text(posted, fences_count=True)) == []
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
