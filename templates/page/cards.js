@@ -99,7 +99,7 @@ function drawRecord(record, why) {
   const marks = valuesOf(record, "marks").filter((mark) => mark !== record.kind);
   const successors = valuesOf(record, "superseded_by").join(", ");
   const status = record.status === "superseded" && successors ? `superseded by ${successors}` : record.status;
-  const standing = [status !== "current" && status, !isDocument && record.visibility !== "public" && "private"];
+  const standing = [status !== "current" && status, !isDocument && record.visibility !== "public" && record.visibility];
   about.append(...[...standing.filter(Boolean), ...marks].map(drawMark), ...drawWhy(why(record)));
   const drift = valuesOf(record, "drift").map((line) => prose("span", "drift", line));
   const summary = element("summary", "", drawDescriptor(record), about, ...drift);

@@ -305,7 +305,7 @@ def test_handoffs_are_found_and_in_public_name_nothing_private(open_page, world,
     assert follow(page, "D-3")[0] == "D-3"
     public = open_page({}, "--repo", repo.full_name, "--public")
     assert public.locator(".handoff dd").all_inner_texts()[:2] == ["Did […].", "[…] in euros."]
-    expect(public.locator("#public")).to_contain_text("Private records are left out")
+    expect(public.locator("#public")).to_contain_text("Only public records are shown")
     assert not re.search("initech|merger|billing", public.content(), re.IGNORECASE)
 
 
