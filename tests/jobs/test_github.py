@@ -146,7 +146,7 @@ def test_runs_are_looked_up_and_lookups_are_capped(world, repo):
     assert [each["record"] for each in findings_in(pull.bot_comment)] == ["F-2"]
     pull.push({OTHER: record(sources=", ".join(f"#{n}" for n in range(100, 160)))})
     assert "and 45 more, which this repository" in pull.check.summary
-    assert "and 5 more, which was not looked up" in pull.check.summary
+    assert "and 5 more, which were not looked up" in pull.check.summary
 
 
 def test_with_a_token_the_check_is_a_status_and_the_comment_carries_the_summary(world, bot):
