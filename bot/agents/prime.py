@@ -22,7 +22,7 @@ from bot.reading.load import changed_paths, damage, damage_line, snapshot_of
 from bot.reading.paths import code_paths
 from bot.reading.search import ask_in_a_hurry
 from bot.reading.shared import shared_snapshots
-from bot.repository.branch import branch_name
+from bot.repository.branch import USUAL_BASES, branch_name
 from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
 from bot.search.index import SearchIndex
@@ -50,7 +50,6 @@ _SHARED_READING_SECONDS = 0.5
 _LEAST_SECONDS = 0.5
 # Past these, being close to the task counts for less than holding for the whole project.
 _LEADING, _FAVOURED = 5, 25
-_USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "HEAD")
 _NOT_COMPARED = (
     "Cited code was not compared in time, so any record may have drifted. Run `onrecord drift`."
 )
@@ -131,7 +130,7 @@ def session_start(
 
 
 def _branch_paths(checkout: Checkout) -> list[str]:
-    for base in _USUAL_BASES if checkout.is_git else ():
+    for base in (*USUAL_BASES, "HEAD") if checkout.is_git else ():
         with suppress(CannotRun, OSError):
             return changed_paths(checkout, base)
     return []

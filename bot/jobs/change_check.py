@@ -20,7 +20,7 @@ from bot.contract.rules.subjects import Facts
 from bot.contract.signing import Signers
 from bot.forge.errors import NotFound, RateLimited, Refused, RepositoryGone, Unavailable
 from bot.forge.values import MAX_BODY_BYTES, Annotation, Branch, CheckResult, Conclusion
-from bot.jobs.history import history_of
+from bot.jobs.history_clone import history_of
 from bot.jobs.pins import ForgePins
 from bot.reading.documents import entries_near
 from bot.repository.documents import Documents

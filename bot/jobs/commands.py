@@ -88,7 +88,7 @@ def _run_command(
     elif not context.uses_contract:
         return None
     elif command.name == "audit":
-        _answer_audit(context, issue, comment)
+        _answer_audit(context, comment)
     elif command.name in ("verify", "supersede", "withdraw", "dispute", "reinforce", "add", "fill"):
         return "changes-a-record"
     elif command.name not in ("accept", "release"):
@@ -125,7 +125,7 @@ def _missed(context: RepoContext, everything: bool) -> Iterator[Job]:
     _SWEPT.put(context.store, max(reached, now - _LOOKBACK))
 
 
-def _answer_audit(context: RepoContext, issue: Issue, comment: Comment) -> None:
+def _answer_audit(context: RepoContext, comment: Comment) -> None:
     if not AuditIssue(context).has(f"reply:{comment.id}"):
         waivers.rebuild(context)
         _reply(context, comment, audit_in_full(context))

@@ -20,7 +20,7 @@ from bot.drift.comparer import Comparer
 from bot.drift.pin_states import Step
 from bot.forge.errors import NotFound
 from bot.forge.values import MAX_BODY_BYTES, Branch, Event, Issue
-from bot.jobs.history import history_of
+from bot.jobs.history_clone import history_of
 from bot.jobs.strangers import Strangers, holder_among
 from bot.repository.documents import Documents
 from bot.repository.drift import Drift, citing

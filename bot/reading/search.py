@@ -4,6 +4,7 @@ The hook calls this at every event. So while no file has changed, it loads no li
 """
 
 import os
+import re
 import sqlite3
 import stat
 import time
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from bot.contract.secrets import Scan
 
 INDEX_NAME = "onrecord-search.sqlite"
+# Parsing the config would take several times as long as the search.
+_SHARED_KEY = rb"""(?m)^[^#\n]*\bshared["']?\s*:"""
 Answer = TypeVar("Answer")
 
 
@@ -46,7 +49,7 @@ def search_for_user(root: Path, today: date, task: Task, limit: int, *, public: 
         with public_index(root, today) as index:
             return with_drift(root, results_in(index, task, limit))
     with suppress(OSError):
-        if b"shared" in (root / CONFIG_PATH).read_bytes():
+        if re.search(_SHARED_KEY, (root / CONFIG_PATH).read_bytes()):
             from bot.reading.indexing import refresh_shared
 
             refresh_shared(root)

@@ -7,7 +7,7 @@ from bot.contract.change import Change
 from bot.git.run import GitFailed, git_line
 from bot.repository.checkout import Checkout
 
-_USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def branch_work(checkout: Checkout, default_branch: str | None) -> BranchWork:
 
 
 def _merge_base(checkout: Checkout, default_branch: str | None) -> str | None:
-    for base in (*([f"origin/{default_branch}"] if default_branch else ()), *_USUAL_BASES):
+    for base in (*([f"origin/{default_branch}"] if default_branch else ()), *USUAL_BASES):
         with suppress(GitFailed):
             return git_line(checkout.root, "merge-base", base, "HEAD")
     return None

@@ -118,9 +118,8 @@ class SearchIndex:
         rows = self._db.execute(
             "SELECT name, problem FROM sources WHERE problem != '' ORDER BY name"
         )
-        return [problem for name, problem in rows if among is None or os.fsdecode(name) in among][
-            :3
-        ]
+        wanted = [problem for name, problem in rows if among is None or os.fsdecode(name) in among]
+        return wanted[:3]
 
     def add(self, entries: Iterable[SearchEntry], sources: Iterable[Source] = ()) -> None:
         (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM entries").fetchone()

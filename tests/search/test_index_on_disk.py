@@ -117,7 +117,9 @@ def test_after_any_edits_it_answers_as_a_new_one_does(folder, index, onrecord):
 
 def test_a_warm_search_loads_no_parser_while_cited_files_are_as_they_were(folder, index, onrecord):
     folder.commit({MEMORY: record("D-1", "Retry.", sources="pay/a.py"), "pay/a.py": "a = 1\n"})
+    folder.commit({CONFIG: "# shared: {team: acme/handbook}\nlayout: shared-file\n"})
     assert onrecord("verify", "D-1").code == 0
+    assert onrecord("search", "retry").code == 0
     script = "import sys, atexit; atexit.register(lambda: print(*sys.modules)); import bot.__main__"
     out = subprocess.check_output([sys.executable, "-c", script, "search", "retry"], text=True)
     assert "D-1" in out and not {"httpx", "jinja2", "pydantic", "pyromark"} & set(out.split())
