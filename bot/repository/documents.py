@@ -92,7 +92,13 @@ class Documents:
         return {path: file.problem for path, file in self.files.items() if file.problem}
 
     def _missing(self, file: DocumentFile) -> list[Mention]:
-        return [it for it in file.mentions if not exists(it, file.path, self._listing)]
+        missing = [it for it in file.mentions if not exists(it, file.path, self._listing)]
+        # A link that works may keep the old path as its text.
+        working = {it for it in file.mentions if it.is_link}.difference(missing)
+        linked = {(it.line, base_name(it.written)) for it in working}
+        return [
+            it for it in missing if it.is_link or (it.line, base_name(it.written)) not in linked
+        ]
 
     def outdated_since(self, merge_base: str | None, tip: str | None) -> GonePaths:
         """Find what the step from a merge base removes or moves. This needs no history."""
