@@ -7,6 +7,7 @@ from itertools import groupby
 
 from bot.contract.documents import SORTS, GonePath, GonePaths, Sort
 from bot.contract.evidence import PinDrift, has_drifted, not_compared
+from bot.contract.paths import CONFIG_PATH
 from bot.contract.records import Record
 from bot.contract.text import code, counted, listed, printable
 from bot.views.results import tag_json
@@ -17,6 +18,10 @@ from bot.views.tables import shortened
 MOST_TRACED = 50
 _UNTRACED = "To see who changed the code, narrow this with `--path`, or run `onrecord show ID`."
 _MOST_SKIPPED = 10
+_NOTHING = (
+    "Found no ADR, note or instruction file either. If yours are in an unusual place, "
+    f"name it in {CONFIG_PATH}, as in `documents: [docs/design]`."
+)
 _ADVICE = {
     "changed": "If a record still holds, run `onrecord verify ID`. If not, supersede or "
     "withdraw it.",
@@ -105,12 +110,11 @@ class DriftReport:
         return {**self.snapshot.origin_json(), **keys, **tag_json(self._tag)}
 
     def text(self) -> str:
-        has_records = self.snapshot.memory.files or not self.documents
         blocks = [
             *(self._of_documents() if self.documents else ()),
-            *(self._of_records() if has_records else ()),
+            *(self._of_records() if self.snapshot.memory.files else ()),
         ]
-        return "\n\n".join(filter(None, [*blocks, self._tag]))
+        return "\n\n".join(filter(None, [*blocks, self._tag])) or _NOTHING
 
     def _of_documents(self) -> Iterator[str]:
         found = self.gone.found

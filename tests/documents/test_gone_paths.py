@@ -149,6 +149,13 @@ def test_what_no_maintainer_would_correct(folder, gone, outdated, text):
     assert (outdated(), gone()) == ([], [])
 
 
+def test_with_nothing_to_read_drift_says_how_to_name_documents(folder, gone, onrecord):
+    folder.commit({"docs/design/orm.md": adr(), MODELS: CODE})
+    folder.commit({MODELS: None})
+    folder.write({CONFIG: onrecord("drift").out.split("`")[1]})
+    assert gone() == [("docs/design/orm.md", MODELS, None)]
+
+
 def test_a_diary_tells_of_its_day(folder, gone):
     names = ("journal/setup.md", "2024_03_01.md", "progress.md", "techContext.md")
     folder.commit({f"memory-bank/{it}": f"See `{MODELS}`." for it in names} | {MODELS: CODE})
