@@ -176,6 +176,6 @@ def test_it_offers_verify_only_where_that_would_be_enough(world):
     repo = world.create_repo(files=ENABLED | files)
     repo.push({"src/a.py": "cap = (\n", "src/b.py": None, "src/c.py": f"{kept}floor = 2\n"})
     body = dashboard_of(repo).body
-    assert "`onrecord supersede D-1` to cite something that can be compared" in body
-    assert "run `onrecord verify D-2`" in body
+    assert "2 records could not be compared" in body
+    assert "D-1" not in body and "D-2" not in body
     assert "run `onrecord check --fix` and `onrecord verify D-3`" in body
