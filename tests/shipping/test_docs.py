@@ -52,6 +52,27 @@ def test_the_readme_shows_output_from_the_walkthrough():
     assert [output for output in shown if output not in page] == []
 
 
+def test_every_link_between_pages_leads_somewhere():
+    def prose(page):
+        return re.sub(r"(?ms)^ *(`{3,}).*?^ *\1$", "", page.read_text("utf-8"))
+
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+        return {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}
+
+    links = [
+        (page.name, (page.parent / (path or page.name)), anchor)
+        for page in [*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]
+        for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", prose(page))
+    ]
+    assert len(links) > 100
+    assert [
+        (name, target.name, anchor)
+        for name, target, anchor in links
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ] == []
+
+
 @on_gitea
 def test_the_readme_quotes_the_bot(world, bot):
     repo = world.create_repo(files={MEMORY: record("D-17", on="2024-10-01")})
