@@ -54,15 +54,19 @@ def match_records(
 
     def pair(key: Callable[[_Fingerprint], Hashable], *, only_moved: bool = False) -> None:
         waiting: dict[Hashable, list[Record]] = defaultdict(list)
-        for record, mark in reversed(records.items()):
+        for record, mark in records.items():
             if not only_moved or mark.file in moved_files:
                 waiting[key(mark)].append(record)
         waiting.pop(None, None)
         for entry, mark in entries.items():
-            if entry not in found and (candidates := waiting.get(key(mark))):
-                found[entry] = [record := candidates.pop()]
-                if records.pop(record).words == mark.words:
-                    del inexact[record]
+            candidates = [] if entry in found else waiting.get(key(mark), [])
+            # An entry without a date was given one when it was imported.
+            fits = (it for it in candidates if not only_moved or mark.day in (None, it.recorded_at))
+            if first := next(fits, None):
+                candidates.remove(first)
+                found[entry] = [first]
+                if records.pop(first).words == mark.words:
+                    del inexact[first]
 
     # The surest matches are made first.
     pair(lambda it: (it.file, it.words, it.day))
@@ -70,8 +74,7 @@ def match_records(
     pair(lambda it: (it.words, it.day), only_moved=True)
     # An earlier version gave `AgDR-0026` the id `ADR-26`, so only the number is compared.
     pair(
-        lambda it: (id_order(it.key)[1], it.title, it.day) if it.key and it.title else None,
-        only_moved=True,
+        lambda it: (id_order(it.key)[1], it.title) if it.key and it.title else None, only_moved=True
     )
     # The entries that were found again show where the edited ones of a moved file are.
     now_at = {held[0].source_file: entries[entry].file for entry, held in found.items()}

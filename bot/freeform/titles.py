@@ -29,19 +29,22 @@ class Title:
     date: str = ""
     id: str = ""
     starts_with_date: bool = False
+    # The id and its separator, as they stood before the text.
+    lead: str = ""
 
 
 def read_title(heading: str) -> Title:
     text = " ".join(_BOLD.sub(lambda match: match[1] or match[2], heading).split())
     text, day = _split_first_date(text)
-    starts_with_date, own_id = bool(day), ""
+    starts_with_date, own_id, lead = bool(day), "", ""
     if not _STANDARD.match(text) and (named := _ID_FIRST.match(text)):
-        text, own_id = _after(text, named.end()), as_id(named["id"] or named["spaced"])
+        rest, own_id = _after(text, named.end()), as_id(named["id"] or named["spaced"])
+        text, lead = rest, text.removesuffix(rest)
     if not day:
         text, day = _split_first_date(text)
     if not day:
         text, day = _split_last_date(text)
-    return Title(text, day, own_id, starts_with_date)
+    return Title(text, day, own_id, starts_with_date, lead)
 
 
 def as_id(name: str) -> str:

@@ -120,3 +120,25 @@ def test_named_files_can_drift_and_the_gaps_of_old_files_are_one_finding(folder,
     report = onrecord("drift", "--format=json").json
     assert [[pin["pin"] for pin in r["pins"]] for r in report["records"]] == [["src/a.py"]] * 2
     assert report["documents"] == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    {
+        "S3: buckets are private": "S3: buckets are private",
+        "P-256 keys sign the tokens": "P-256 keys sign the tokens",
+        "ADR-0008: A copied heading": "A copied heading",
+    }.items(),
+)
+def test_a_title_keeps_a_first_word_that_is_not_its_id(preview, heading, title):
+    text = f"# {heading}\n\nDate: 2024-01-02\n\nStatus: Accepted\n\nSo.\n"
+    (entry,) = preview({"docs/adr/0007-x.md": text})["records"]
+    assert (entry["id"], entry["descriptor"]) == ("ADR-7", title)
+
+
+def test_an_undated_decision_that_was_moved_and_rewritten_gains_no_twin(folder, onrecord):
+    text = "# 7. Use an ORM\n\nStatus: Accepted\n\n{}\n"
+    folder.commit({"adr/0007-orm.md": text.format("Queries by hand are slow to write.")})
+    assert "Wrote 1 record" in onrecord("import", "adr", "--apply", "--date=2024-01-02").out
+    folder.commit({"adr/0007-orm.md": None, "docs/0007-orm.md": text.format("It saves us time.")})
+    assert "Nothing to add" in onrecord("import", "docs", "--apply", "--date=2024-01-02").out

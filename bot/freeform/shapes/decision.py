@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.contract.ids import ID, id_order
+from bot.contract.ids import ID, id_order, series
 from bot.freeform.document import Document, Section
 from bot.freeform.entries import Entry, Reason
 from bot.freeform.shapes import log
@@ -18,7 +18,7 @@ _NUMBERED_NAME = re.compile(
     re.IGNORECASE,
 )
 _DATED_NAME = re.compile(r"(?:adr[-_])?(20\d\d)-?([01]\d)-?([0-3]\d)(?!\d)", re.IGNORECASE)
-_LEADING_NUMBER = re.compile(r"(?:ADR[- ]?)?(\d{1,6})([.:]| [-–—])? +")
+_LEADING_NUMBER = re.compile(r"(?:ADR[- ]?)?(\d{1,6})([.:]| [-–—·|])? +")
 
 
 def fits(document: Document) -> bool:
@@ -51,6 +51,9 @@ def read(document: Document, reasons: dict[int, Reason]) -> list[Entry]:
     entry = whole_file(document)
     number, title = _NUMBERED_NAME.match(document.stem), entry.title
     own_id = _numbered_id(entry, number) if number else title.id
+    # The file's name has its number, so `S3: buckets are private` starts with a word.
+    if title.id and series(title.id) not in (series(own_id), "adr", "d"):
+        title = replace(title, text=title.lead + title.text)
     leading = _LEADING_NUMBER.match(title.text)
     if leading and number and (leading[2] or int(leading[1]) == int(number[1])):
         title = replace(title, text=title.text[leading.end() :])

@@ -166,9 +166,8 @@ def only_mentions(section: Section, start: Section) -> bool:
     title, own = section.title, start.title
     if not (title.id and own.id) or title.date or section.has_own_details:
         return False
-    if _GOES_ON_AFTER_AN_ID.match(section.heading) and not _GOES_ON_AFTER_AN_ID.match(
-        start.heading
-    ):
+    goes_on, start_goes_on = (_GOES_ON_AFTER_AN_ID.match(it.heading) for it in (section, start))
+    if goes_on and not start_goes_on and series(title.id) in (series(own.id), "adr"):
         return True
     is_earlier = series(title.id) == series(own.id) and id_order(title.id) <= id_order(own.id)
     return section.level > start.level and (is_earlier or start.level > 1)
