@@ -223,9 +223,8 @@ class _Doctor:
             remedy = f"Set it to revert in {self._where_mode_is_set}."
             return Diagnosis("warning", f"guard.mode is {mode}, so nothing is reverted.", remedy)
         if not self.context.uses_contract:
-            return Diagnosis(
-                "warning", "It does not use the contract, so it is not guarded.", _INIT
-            )
+            message = "It has no config, record or handoff yet, so it is not guarded."
+            return Diagnosis("warning", message, _INIT)
         return self.inspector.revert(self.context.info)
 
     def report(self) -> Diagnosis:

@@ -74,7 +74,8 @@ def serve(settings: Settings, host: str, port: int) -> NoReturn:
         # On stdout and not in the log, which is often kept where more people can read it.
         local = "localhost" if host in ("", "0.0.0.0", "::") else name
         link = f"http://{local}:{listener.getsockname()[1]}/setup?token={setup.session.token}"
-        print(f"\nTo connect the bot to GitHub or Gitea, open:\n\n    {link}\n", flush=True)
+        advice = "To connect the bot to GitHub or Gitea, open this link. It works in one browser."
+        print(f"\n{advice}\n\n    {link}\n", flush=True)
     server.run([listener])
     log.info("stopping")
     # dbos waits without end for a database that is gone.
