@@ -53,6 +53,8 @@ _NOT_A_KEY = re.compile(
     r"0x[0-9a-f]{40}$|pk_|/|.*(?:\.{3}|\*{3}|xxx|example|your[_-]|abcdef|123456|\.[a-z]{2,4}$)",
     re.IGNORECASE,
 )
+# Editors of Markdown write a token's underscore as `\_`.
+_ESCAPE = re.compile(r"\\(?=_[\w\\]{16})")
 _RUN = re.compile(r"[a-z]+|[A-Z]+|[0-9]+")
 _COMPILING = "Compiling the secret scanner's rules. This takes some seconds, once on each machine."
 _loading = threading.Lock()
@@ -62,7 +64,7 @@ def scan(text: str) -> list[Secret]:
     """Find the secrets in a text, in the order of their lines and each value once."""
     if not text.strip():
         return []
-    scanner = _load(_say_on_stderr)
+    scanner, text = _load(_say_on_stderr), _ESCAPE.sub("", text)
     found = [
         Secret(hit.location["line"], hit.rule_id.rpartition(".")[2], hit.secret)
         for hit in scanner.scan(text)
@@ -80,7 +82,7 @@ def scan(text: str) -> list[Secret]:
 
 def scan_without_compiling(text: str) -> list[Secret]:
     """Scan for a caller with a deadline. Until the rules are compiled, only the commonest count."""
-    return scan(text) if _is_cached() else list(_scan_extra(text))
+    return scan(text) if _is_cached() else list(_scan_extra(_ESCAPE.sub("", text)))
 
 
 def load_meanwhile() -> None:

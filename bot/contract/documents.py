@@ -6,6 +6,7 @@ The hook imports this at every event, so it loads no library.
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bot.contract.paths import is_memory_path, matches
@@ -42,6 +43,15 @@ _INDEX_OR_TEMPLATE = (
 )
 
 
+class Correction(NamedTuple):
+    """At this place of a normalised text, a path is to be spelled anew."""
+
+    line: int
+    column: int
+    old: str
+    new: str
+
+
 class GonePath(NamedTuple):
     """A document names this path, which was there when the line was written."""
 
@@ -54,8 +64,7 @@ class GonePath(NamedTuple):
     # The entry's title and the line's words. Only those of a change have their secrets hidden.
     title: str = ""
     quote: str = ""
-    # Each way in which the line spells the path, and how to spell its new place.
-    corrections: Mapping[str, str] = {}
+    corrections: Sequence[Correction] = ()
     # The commit that removed or moved it, unless that is not committed.
     commit: str | None = None
 
@@ -66,6 +75,18 @@ class GonePaths(NamedTuple):
     skipped: Mapping[str, str] = {}
     # A sentence, if the history could not be read.
     obstacle: str = ""
+
+    @property
+    def paths(self) -> set[str]:
+        return {it.path for it in self.found}
+
+
+@lru_cache(maxsize=10_000)
+def lasting_name(path: str) -> str:
+    """Give what stays of a document's path when it is moved or retitled: its number or name."""
+    name = posixpath.basename(path)
+    numbered = re.match(r"\D*\d+(?:-\d+)*", name)
+    return numbered[0] if numbered else name
 
 
 def is_index_or_template(stem: str) -> bool:

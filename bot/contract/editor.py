@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from bot.contract.documents import Correction
 from bot.contract.fields import FIELD_LINE
 from bot.contract.findings import CorrectPaths, Finding, FollowMoves, MarkSuperseded, ShortenHash
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_text
 from bot.contract.records import Record
 from bot.contract.rewrites import FOLLOWING, only_follows, rewritten_fields, with_moves
+from bot.contract.text import normalise
 from bot.contract.values import Status
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -57,9 +59,12 @@ class Editor:
     def replace_in_line(self, number: int, old: str, new: str) -> None:
         self._lines[number - 1] = self._lines[number - 1].replace(old, new)
 
-    def replace_path(self, number: int, old: str, new: str) -> None:
-        whole = rf"(?<![\w@.+/-]){re.escape(old)}(?![\w@+-]|[./][\w.])"
-        self._lines[number - 1] = re.sub(whole, lambda _: new, self._lines[number - 1])
+    def correct(self, corrections: set[Correction]) -> None:
+        for number, column, old, new in sorted(corrections, reverse=True):
+            line = self._lines[number - 1]
+            start = [at for at, sign in enumerate(line) if normalise(sign)][column]
+            if line.startswith(old, start):
+                self._lines[number - 1] = line[:start] + new + line[start + len(old) :]
 
     def text(self) -> str:
         parts, end = [], "\n"
@@ -102,7 +107,7 @@ def with_fixes(text: str, findings: Sequence[Finding]) -> tuple[str, int]:
 
 
 def _edited(text: str, findings: Sequence[Finding]) -> str:
-    editor = Editor(text)
+    editor, corrections = Editor(text), set[Correction]()
     for finding in findings:
         match finding.fix:
             case MarkSuperseded(record, successors):
@@ -116,9 +121,8 @@ def _edited(text: str, findings: Sequence[Finding]) -> str:
                 for name in FOLLOWING:
                     editor.edit_field(record, name, partial(with_moves, name=name, moves=moves))
             case CorrectPaths(gone):
-                for each in gone:
-                    for old, new in each.corrections.items():
-                        editor.replace_path(each.line, old, new)
+                corrections.update(*(each.corrections for each in gone))
             case ShortenHash(long, short) if finding.line:
                 editor.replace_in_line(finding.line, long, short)
+    editor.correct(corrections)
     return editor.text()

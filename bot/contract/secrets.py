@@ -33,7 +33,7 @@ def no_scan(text: str) -> Sequence[Secret]:
 
 
 def without_secrets(text: str, secrets: Iterable[Secret]) -> str:
-    """Replace each secret in a text. If one is spelled otherwise there, its line goes."""
+    """Replace each secret in place. If one is spelled otherwise there, its line is replaced."""
     lines = text.split("\n")
     found = sorted(secrets, key=lambda secret: len(secret.value), reverse=True)
     for secret in found:
@@ -41,7 +41,8 @@ def without_secrets(text: str, secrets: Iterable[Secret]) -> str:
             lines[secret.line - 1 : secret.line] = [HIDDEN]
     text = "\n".join(lines)
     for secret in found:
-        text = text.replace(secret.value, HIDDEN)
+        for spelling in (secret.value, secret.value.replace("_", "\\_")):
+            text = text.replace(spelling, HIDDEN + "\n" * spelling.count("\n"))
     return text
 
 

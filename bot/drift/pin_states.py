@@ -56,7 +56,7 @@ class Step:
     def __init__(self, old: Files, new: Files, texts: Texts) -> None:
         self.old, self.new, self._texts = old, new, texts
         self.current_path = Renames(old, new, texts).current_path
-        self._former_path = Renames(new, old, texts).current_path
+        self.former_path = Renames(new, old, texts).current_path
 
     @cached_property
     def _changed(self) -> dict[str, list[str]]:
@@ -69,7 +69,7 @@ class Step:
         return paths
 
     def had(self, copy: Pin, pin: Pin, seen: Seen) -> bool:
-        path = self._former_path(copy.name)
+        path = self.former_path(copy.name)
         blob = self.old.blob(path) if path else None
         outline = self._texts.outline(path, blob) if path and blob and copy.symbol else None
         return copy.symbol in outline.by_name if outline else blob is not None

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bot.contract.documents import Sort
-from bot.contract.file_tags import is_generated
+from bot.contract.documents import Sort, lasting_name
+from bot.contract.file_tags import is_generated, tagged_private
 from bot.contract.limits import MAX_DOCUMENT_BYTES, size
 from bot.contract.memory import Memory
 from bot.contract.text import Unreadable, decode, normalise, unwrap
 from bot.contract.values import Status
+from bot.drift.files import Files
 from bot.freeform.entries import Entry
 from bot.freeform.matching import match_records
 from bot.freeform.mentions import Mention, mentions_in
@@ -29,13 +30,16 @@ class DocumentFile:
 
     @classmethod
     def of(cls, path: str, data: bytes | None) -> "DocumentFile":
+        if path.encode(errors="ignore").decode() != path:
+            return cls(path, problem="has a name that is not UTF-8")
         if data is None:
             return cls(path, problem=f"is larger than {size(MAX_DOCUMENT_BYTES)}")
         try:
             text = normalise(decode(data))
         except Unreadable as error:
             return cls(path, problem=str(error))
-        return cls(path, "" if is_generated(text) else text)
+        # A saved view would be quoted without the tag that guards its private records.
+        return cls(path, "" if is_generated(text) or tagged_private(text) else text)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -50,22 +54,21 @@ class DocumentFile:
         end = mention.column + len(mention.written) + _QUOTED_AROUND
         return "…" * bool(start) + unwrap(line[start:end]) + "…" * (end < len(line))
 
-    def entries(self, sort: Sort, memory: Memory) -> dict[Entry, bool]:
+    def entries(self, sort: Sort, memory: Memory, files: Files) -> dict[Entry, bool]:
         """Give each entry, and whether a record stands for it. Instructions are one entry."""
         source = read_source(self.path, self.text, "topic" if sort == "instruction" else None)
-        name = self.path.rpartition("/")[2]
-        # The folder may have moved since the import.
-        origins = {it for it in memory.source_files if it.rpartition("/")[2] == name}
-        imported = match_records(memory, [source], origins - {self.path}) if origins else {}
+        name, origins = lasting_name(self.path), memory.source_files
+        moved = {it for it in origins if not files.blob(it) and lasting_name(it) == name}
+        imported = match_records(memory, [source], moved) if moved or self.path in origins else {}
         return {entry: entry in imported for entry in source.entries}
 
     def claims(
-        self, mentions: Iterable[Mention], sort: Sort, memory: Memory
+        self, mentions: Iterable[Mention], sort: Sort, memory: Memory, files: Files
     ) -> dict[Mention, Entry]:
         """Keep the mentions by which a standing entry says that a path is there."""
         standing = {
             number: entry
-            for entry, is_imported in self.entries(sort, memory).items()
+            for entry, is_imported in self.entries(sort, memory, files).items()
             if not is_imported and (sort == "instruction" or status_of(entry) == "current")
             for number in entry.numbers
         }

@@ -11,10 +11,11 @@ from bot.contract.pins import ROUTE_NAME
 from bot.drift.files import Files
 
 _NAME = rf"(?:[\w@.+%-]++|{ROUTE_NAME})++"
+_NAMES = rf"/?{_NAME}(?:/{_NAME})*+/?"
 # After one of these signs a path starts somewhere else: at home, in a variable or in a commit.
 _PATH = re.compile(
     r"://\S++|(?<![\w@.+%/\\$~}-])(?<!\w:)(?<![>)\]*](?=/))(?=[\w@+%-]*+[./][\w./]|[\w@+-]++/|[A-Z][a-z]+file\b)"
-    rf"(?P<path>/?{_NAME}(?:/{_NAME})*+/?)"
+    rf"(?P<path>{_NAMES})"
 )
 _BEFORE_A_LINK = ("](", "](<", "]: ", 'href="', 'src="')
 
@@ -75,11 +76,16 @@ def exists(mention: Mention, file: str, files: Files) -> bool:
     return any(files.has(it.path) or files.is_behind(it.path) for it in readings(mention, file))
 
 
-def respelled(mention: Mention, reading: Reading, now: str) -> str:
-    """Write a path's new place in the way that the mention wrote the old one."""
-    path = posixpath.relpath(f"/{now}", f"/{reading.folder}")
-    lead = re.match(r"@?(?:\./|/)?", mention.written)
-    return (lead[0] if lead else "") + path + "/" * mention.written.endswith("/")
+def respelled(mention: Mention, reading: Reading, now: str, file: str, files: Files) -> str | None:
+    """Write a path's new place as the mention wrote the old one, if it then reads as that place."""
+    lead = re.findall(r"^@?(?:\./|/)?", mention.written)[0]
+    for folder in (reading.folder, posixpath.dirname(file)):
+        path = posixpath.relpath(f"/{now}", f"/{folder}")
+        new = mention._replace(written=lead + path + "/" * mention.written.endswith("/"))
+        meant = next((it.path for it in readings(new, file) if files.has(it.path)), None)
+        if meant == now and re.fullmatch(_NAMES, new.written):
+            return new.written
+    return None
 
 
 def paths_named(lines: Iterable[str], file: str, files: Files) -> list[str]:

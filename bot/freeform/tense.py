@@ -65,7 +65,7 @@ def about_the_present(mentions: Sequence[Mention], document: Document, sort: Sor
     sentences = {
         it: _NAMES.sub(" ", _sentence(it, document))
         for it in mentions
-        if it.line not in hidden and it.written in document.visible[it.line]
+        if it.line not in hidden and not _is_in_a_comment(it, document)
     }
     made = {it.written for it in sentences if _MAKES.search(_lead_in(it, document))}
     sentences = {it: words for it, words in sentences.items() if it.written not in made}
@@ -80,6 +80,11 @@ def about_the_present(mentions: Sequence[Mention], document: Document, sort: Sor
         if it.written.strip("./") not in ended
         and (it.is_link or not (it.line in of_then or _is_about_work(it, sentence, document)))
     ]
+
+
+def _is_in_a_comment(mention: Mention, document: Document) -> bool:
+    last_opened = document.written[mention.line][: mention.column].rpartition("-->")[2]
+    return "<!--" in last_opened or mention.written not in document.visible[mention.line]
 
 
 def _is_about_work(mention: Mention, sentence: str, document: Document) -> bool:

@@ -1,5 +1,6 @@
 """Gather what `show` tells of one record, which may be a shared one, or of a document."""
 
+import posixpath
 from collections.abc import Sequence
 from datetime import date
 
@@ -44,7 +45,9 @@ def document_details(
         return None
     entries, _ = documents_of(checkout, snapshots[-1].today)
     key = id_key(name) if ID.fullmatch(name) else name
-    found = [it for it in entries if name in (it.file, it.place) or key == it.key]
+    path = posixpath.normpath(name)
+    found = [it for it in entries if path in (it.file, it.place) or key == it.key]
+    found = found or [it for it in entries if it.file.endswith(f"/{path}")]
     if found[1:]:
         places = listed([code(entry.place, 300) for entry in found])
         raise CannotRun(f"{code(name)} could be several entries. Give one of {places}.")

@@ -30,7 +30,8 @@ def entries_of(
     file: DocumentFile, sort: Sort, memory: Memory, files: Files, scan: Scan
 ) -> Iterator[DocumentEntry]:
     """Give the entries for which no record stands, without their secrets."""
-    found = replace(file, text=without_secrets(file.text, scan(file.text))).entries(sort, memory)
+    hidden = replace(file, text=without_secrets(file.text, scan(file.text)))
+    found = hidden.entries(sort, memory, files)
     for entry in (entry for entry, is_imported in found.items() if not is_imported):
         status, stated, day = status_of(entry), entry.status(), None
         with suppress(Unreadable):
@@ -56,6 +57,10 @@ def entries_of(
 def _own_id(entry: Entry) -> str:
     """Spell an id as the file does, which may be `ADR-0007` for `ADR-7`."""
     own, document = entry.title.id, entry.document
+    # A numbered chapter of a manual is no `ADR-6`, unless it or its path says so.
+    says_so = re.search(r"(?i)dr\b|dr[-_s\d]|decision", f"{entry.path} {entry.title.lead}")
+    if series(own) == "adr" and not (says_so or entry.status() or entry.said("id")):
+        return ""
     spellings = re.findall(
         r"[A-Za-z]{1,9}-?\d{1,6}", f"{document.stem} {document.written[entry.line]}"
     )

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from bot import scanner
-from bot.contract.documents import Sort
+from bot.contract.documents import Sort, lasting_name
 from bot.contract.evidence import needs_baseline, path_pins, seen_by
 from bot.contract.findings import Finding
 from bot.contract.ids import id_key, words_like_ids
@@ -95,7 +95,7 @@ def _add_documents(
 
 def _import_key(path: str) -> str:
     """Give the key that ties a document to the records that were imported from it."""
-    return f"file:{content_hash(path.rpartition('/')[2])}"
+    return f"file:{content_hash(lasting_name(path))}"
 
 
 def documents_in(index: SearchIndex) -> tuple[list[DocumentEntry], list[str]]:

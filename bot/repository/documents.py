@@ -8,7 +8,15 @@ from functools import cache, cached_property
 
 from bot.cache import Cache
 from bot.contract.config import Config
-from bot.contract.documents import ADR_DIR, SORTS, GonePath, GonePaths, Sort, find_documents
+from bot.contract.documents import (
+    ADR_DIR,
+    SORTS,
+    Correction,
+    GonePath,
+    GonePaths,
+    Sort,
+    find_documents,
+)
 from bot.contract.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENTS
 from bot.contract.memory import Memory
 from bot.contract.paths import matches
@@ -109,13 +117,16 @@ class Documents:
             for path, file in self.files.items()
             if (found := dict(_readings_in(self._missing(file), path, removed.has)))
         }
+        step = Step(before, self._listing, self.reader.texts)
+        former = {path: step.former_path(path) or path for path in lost}
         # A line that the change writes knows of it, and the base branch may have mended one.
         for commit in dict.fromkeys([merge_base, tip or merge_base]):
-            earlier = self.read(lost, commit)
+            earlier = self.read([former[path] for path in lost], commit)
             lost = {
-                path: self._still_in(file.text, path, lost[path]) for path, file in earlier.items()
+                path: self._still_in(earlier[former[path]].text, path, found)
+                for path, found in lost.items()
+                if former[path] in earlier
             }
-        step = Step(before, self._listing, self.reader.texts)
         hider = cache(lambda path: Redactor(scan(self.files[path].text)))
         quoted = [
             it._replace(title=hider(it.file).word(it.title), quote=hider(it.file).word(it.quote))
@@ -176,39 +187,49 @@ class Documents:
         ignored = self._ignored({it.path for found in lost.values() for it in found.values()})
         for path, found in lost.items():
             sort, mentions = self.sorts[path], [it for it in found if found[it].path not in ignored]
-            claims = (
-                self.files[path].claims(sorted(mentions), sort, self.memory) if mentions else {}
-            )
+            file, files = self.files[path], self._listing
+            claims = file.claims(sorted(mentions), sort, self.memory, files) if mentions else {}
             on_lines: dict[tuple[int, str], list[Mention]] = {}
             for mention in claims:
                 on_lines.setdefault((mention.line, found[mention].path), []).append(mention)
             for (line, gone), same in on_lines.items():
-                now, corrections = current_path(gone), {}
-                # A decision tells what was decided then, so only a person may reword it.
-                if now and sort != "decision" and not re.search(r"\s", now):
-                    corrections = {it.written: respelled(it, found[it], now) for it in same}
-                words = self.files[path].words_around(same[0])
-                yield GonePath(
-                    path, line, sort, gone, now, claims[same[0]].title.text, words, corrections
+                now = current_path(gone)
+                corrections = tuple(
+                    Correction(line, it.column, it.written, new)
+                    for it in same
+                    # A decision tells what was decided then, so only a person may reword it.
+                    if now and sort != "decision"
+                    if (new := respelled(it, found[it], now, path, files))
                 )
+                title, words = claims[same[0]].title.text, file.words_around(same[0])
+                yield GonePath(path, line, sort, gone, now, title, words, corrections)
 
     def _ignored(self, paths: Collection[str]) -> set[str]:
         """Select the paths that git ignores now. A build or a developer may well make them."""
         folders = {posixpath.dirname(place) for path in paths for place in with_folders(path)}
-        lists = self.read([posixpath.join(folder, ".gitignore") for folder in folders])
-        patterns = [
-            posixpath.join(
-                posixpath.dirname(at), "" if "/" in rule[:-1] else "**", rule.strip("/"), "**"
-            )
-            for at, file in lists.items()
-            for rule in map(str.strip, file.text.split("\n"))
-            # A list that starts by ignoring everything says nothing of one path.
-            if rule.strip("/*") and rule[0] not in "#!"
-        ]
+        lists = self.read([posixpath.join(folder, ".gitignore") for folder in sorted(folders)])
+        rules = [rule for file in lists.values() for rule in _ignore_rules(file)]
         # A forge's tree does not list a folder that has become a submodule.
         for file in self.read([".gitmodules"] if paths else []).values():
-            patterns += (f"{it}/**" for it in re.findall(r"(?m)^\s*path *= *(.*\S)", file.text))
-        return {path for path in paths if any(matches(path, pattern) for pattern in patterns)}
+            rules += (
+                (f"{it}/**", True) for it in re.findall(r"(?m)^\s*path *= *(.*\S)", file.text)
+            )
+        return {
+            path
+            for path in paths
+            if next((ignores for it, ignores in reversed(rules) if matches(path, it)), False)
+        }
+
+
+def _ignore_rules(file: DocumentFile) -> Iterator[tuple[str, bool]]:
+    """Give each line of a `.gitignore` as a pattern from the root, and whether it ignores."""
+    for line in map(str.strip, file.text.split("\n")):
+        rule, folder = line.removeprefix("!"), posixpath.dirname(file.path)
+        # A list that starts by ignoring everything says nothing of one path.
+        if rule.strip("/*") and line[0] != "#":
+            pattern = posixpath.join(folder, "" if "/" in rule[:-1] else "**", rule.strip("/"))
+            # To take a folder back is not to take back all that is in it.
+            yield (f"{pattern}/**", True) if rule == line else (pattern, False)
 
 
 def _readings_in(

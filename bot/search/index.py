@@ -27,7 +27,7 @@ _SCHEMA = (
     "CREATE VIRTUAL TABLE terms USING fts5 (title, text, details, tokenize = ascii)",
 )
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_STANDING = "SELECT number, id, key, precedence, is_active, brings FROM entries"
+_STANDING = "SELECT number, id, key, precedence, is_active, brings, source FROM entries"
 
 
 class SearchEntry(NamedTuple):
@@ -58,8 +58,8 @@ class SearchEntry(NamedTuple):
         return [terms_of(text) for text in (self.title, self.text, self.details)]
 
     def standing(self, number: int) -> "Standing":
-        brings = " ".join(self.brings)
-        return Standing(number, self.id, self.key, self.precedence, self.is_active, brings)
+        brings, source = " ".join(self.brings), os.fsencode(self.source)
+        return Standing(number, self.id, self.key, self.precedence, self.is_active, brings, source)
 
 
 class Standing(NamedTuple):
@@ -72,6 +72,7 @@ class Standing(NamedTuple):
     is_active: bool
     # With spaces between the keys.
     brings: str
+    source: bytes
 
 
 class Source(NamedTuple):
@@ -132,7 +133,7 @@ class SearchIndex:
         )
         insert(
             "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",
-            ((*entry.standing(n), os.fsencode(entry.source)) for n, entry in rows),
+            (entry.standing(n) for n, entry in rows),
         )
         insert("INSERT INTO shown VALUES (?, ?)", ((n, json.dumps(e.shown)) for n, e in rows))
         places = "INSERT OR IGNORE INTO places VALUES (?, ?, ?)"

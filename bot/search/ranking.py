@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise
+from posixpath import dirname
 from typing import NamedTuple
 
 from bot.contract.ids import ID, has_id_shape, id_key
@@ -267,5 +268,7 @@ def _with_company(
                 yield Match(each.number, each.id, first.number in close, is_brought)
                 is_brought = True
             if not each.is_active or len(waiting) < MOST_TOGETHER:
-                for key in each.brings.split():
-                    waiting += index.keyed(key)
+                for holders in map(index.keyed, each.brings.split()):
+                    # Each folder of ADRs may have its own `ADR-7`.
+                    beside = [it for it in holders if dirname(it.source) == dirname(each.source)]
+                    waiting += beside or holders

@@ -58,6 +58,7 @@ class Dashboard(Listing):
         super().__init__(memory, public=public, link=link, hide=hide, released=released)
         self.repository_url, self.line_link = repository_url, line_link
         self.gone, self.not_looked_at = gone.found, not_looked_at(gone)
+        self.gone_paths = gone.paths
         self.handoffs = [each for each in reversed(handoffs) if each.is_public or not public]
         self.disputes = [record for record in self.questions if memory.sides(record)]
         self.questions = [record for record in self.questions if not memory.sides(record)]

@@ -33,7 +33,7 @@ _ADVICE = {
 def documents_in_words(documents: Counter[Sort], gone: GonePaths) -> str:
     nouns = {"decision": "decision", "note": "note", "instruction": "instruction file"}
     counts = [counted(documents[sort], nouns[sort]) for sort in SORTS[::-1] if documents[sort]]
-    paths = counted(len(gone.found), "path that has gone", "paths that have gone")
+    paths = counted(len(gone.paths), "path that has gone", "paths that have gone")
     return f"Found {listed(counts if gone.obstacle else [*counts, paths])}."
 
 
@@ -123,8 +123,10 @@ class DriftReport:
         closing = [documents_in_words(self.documents, self.gone), *not_looked_at(self.gone)]
         if found:
             closing.append("Correct each line, or end it with <!-- onrecord:ignore -->.")
+        if any(it.sort == "decision" for it in found):
+            closing.append("A decision that no longer holds can be marked as superseded.")
         if fixable := sum(bool(it.corrections) for it in found):
-            closing.append(f"`onrecord check --fix` corrects {fixable:,} of them.")
+            closing.append(f"`onrecord check --fix` corrects {counted(fixable, 'line')}.")
         yield "\n".join(closing)
 
     def _of_records(self) -> list[str]:

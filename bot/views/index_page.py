@@ -86,7 +86,7 @@ def _searchable(snapshot: Snapshot) -> dict[Record, SearchEntry]:
 
 
 def _entry(entry: SearchEntry) -> dict[str, object]:
-    names = ("key", "columns", "scopes", "cited", "precedence", "is_active", "brings")
+    names = ("source", "key", "columns", "scopes", "cited", "precedence", "is_active", "brings")
     return {name: getattr(entry, name) for name in names}
 
 

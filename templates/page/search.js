@@ -6,6 +6,7 @@ const rules = data.rules;
 const unique = (items) => [...new Set(items)];
 const split = (text) => text.split(/\s+/).filter(Boolean);
 const isWhole = (pattern, text) => new RegExp(`^(?:${pattern})$`, "u").test(text);
+const dirname = (path) => path.replace(/[^/]*$/, "");
 const add = (sums, key, amount) => sums.set(key, (sums.get(key) ?? 0) + amount);
 
 function searchForm(text) {
@@ -216,7 +217,11 @@ class SearchIndex {
         if (close.has(first)) close.add(each);
         const { is_active: isActive, brings } = each.entry;
         if (isActive || withPast || named.includes(each)) matches.push(each);
-        if (!isActive || waiting.length < rules.MOST_TOGETHER) waiting.push(...brings.flatMap((key) => this.byKey.get(key) ?? []));
+        if (isActive && waiting.length >= rules.MOST_TOGETHER) continue;
+        for (const holders of brings.map((key) => this.byKey.get(key) ?? [])) {
+          const beside = holders.filter((it) => dirname(it.entry.source) === dirname(each.entry.source));
+          waiting.push(...(beside.length ? beside : holders));
+        }
       }
     }
     return matches;

@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from tests.documents.test_gone_paths import ADR, CODE, MODELS, adr
 from tests.reading.test_mcp import converse
@@ -138,3 +140,61 @@ def test_an_agent_finds_and_reads_them_over_mcp(folder, found):
         assert "“Use an ORM”" in (await client.call_tool("memory_index")).content[0].text
 
     converse(folder, conversation)
+
+
+def test_an_import_hides_the_document_after_a_rename_and_no_namesake(folder, found, onrecord):
+    def files():
+        results = onrecord("search", "orm", "--format=json").json["results"]
+        return [it["file"] for it in results if it["type"] == "document"]
+
+    onrecord("import", ADR, "--apply")
+    folder.commit({"pay/adr/0007-orm.md": adr()})
+    assert files() == ["pay/adr/0007-orm.md"]
+    folder.commit({"pay/adr/0007-orm.md": None, ADR: None, "docs/adr/0007-use-an-orm.md": adr()})
+    assert files() == []
+
+
+def test_a_successor_is_sought_in_the_documents_own_folder(folder, found, onrecord):
+    folder.commit({"pay/adr/0007-cards.md": "# Cards\n"})
+    results = onrecord("search", "cursors", "--format=json").json["results"]
+    assert [it["file"] for it in results] == [ADR]
+
+
+@pytest.mark.parametrize("name", [f"./{ADR}", "0007-orm.md", "adr/0007-orm.md", f"./{ADR}:1"])
+def test_show_takes_a_path_as_people_write_it(found, onrecord, name):
+    assert onrecord("show", name, "--format=json").json["document"]["file"] == ADR
+
+
+def test_a_numbered_chapter_is_not_given_the_id_of_a_decision(folder, found, onrecord):
+    chapter = "docs/architecture/06-tls.md"
+    decided = {"docs/architecture/08-certificates.md": "# Certificates\n\nStatus: Accepted\n"}
+    folder.commit({chapter: "# 06 · Networking\n\nEverything is encrypted.\n"} | decided)
+    assert found("encrypted") == [(chapter, "current")]
+    assert found("certificates") == [("ADR-8", "current")]
+    assert onrecord("show", chapter, "--format=json").json["document"]["title"] == "Networking"
+
+
+def test_a_saved_view_of_private_records_is_no_document(folder, found, onrecord):
+    folder.commit({MEMORY: record("D-1", "The codename is Heron.")})
+    folder.commit({"memory-bank/start.md": onrecord("prime").out})
+    assert found("heron") == [("D-1", "current")]
+
+
+def test_a_name_that_is_not_utf_8_is_named_and_skipped(folder, found, onrecord):
+    folder.commit({"docs/adr/0009-caf\udce9.md": "# An ORM for the café\n"})
+    assert found("orm") == [("ADR-7", "current")]
+    assert "was skipped, as it has a name that is not UTF-8" in onrecord("search", "orm").err
+    for command in (["show", "ADR-7"], ["index"], ["prime"], ["drift"]):
+        assert onrecord(*command).code == 0
+
+
+def test_a_secret_of_many_lines_or_with_escapes_is_hidden_in_place(folder, found, onrecord):
+    token = fake_token()
+    pair = rsa.generate_private_key(65537, 2048)
+    key = pair.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()).decode()
+    escaped = token.replace("_", "\\_")
+    log = f"# Decisions\n\n## D1: Keys\n\n{key}\n\n{escaped}\n\n## D2: Herons\n\nYes.\n"
+    folder.commit({"decisions.md": log})
+    assert token[8:20] not in onrecord("show", "D1").out
+    shown = onrecord("show", "D2", "--format=json").json["document"]
+    assert log.split("\n")[shown["line"] - 1] == "## D2: Herons"

@@ -254,3 +254,54 @@ def test_a_clone_without_the_history_could_not_look(folder, onrecord, tmp_path, 
     monkeypatch.chdir(tmp_path / "clone")
     assert "Found 1 decision.\nCould not look for paths that have gone" in onrecord("drift").out
     assert onrecord("drift", "--format=json").json["problems"]
+
+
+def test_fix_leaves_the_spellings_that_were_not_reported(folder, onrecord):
+    line = "Run `{0}` or {0}. See `v1.0:bin/a.sh`. <!-- It was bin/a.sh. -->\n"
+    folder.commit({"AGENTS.md": "\u200b" + line.format("bin/a.sh"), "bin/a.sh": CODE})
+    folder.write({"bin/a.sh": None, "scripts/a.sh": CODE})
+    onrecord("check", "--fix", "--base=HEAD")
+    assert (folder.root / "AGENTS.md").read_text() == "\u200b" + line.format("scripts/a.sh")
+
+
+@pytest.mark.parametrize(
+    ("now", "written"),
+    {
+        "guide/start.md": "guide/start.md",
+        "README.md": "../README.md",
+        "c#/start.md": "docs/start.md",
+        "a%41/start.md": "docs/start.md",
+        "my guide/start.md": "docs/start.md",
+    }.items(),
+)
+def test_fix_writes_only_a_path_that_reads_as_the_new_place(folder, onrecord, now, written):
+    text = "Read `{}` first.\n"
+    files = {"pkg/AGENTS.md": text.format("docs/start.md"), "pkg/README.md": "Other.\n"}
+    folder.commit(files | {"docs/start.md": CODE})
+    folder.commit({"docs/start.md": None, now: CODE})
+    onrecord("check", "--fix")
+    assert (folder.root / "pkg/AGENTS.md").read_text() == text.format(written)
+
+
+def test_a_document_that_moves_with_the_change_is_still_judged(folder, outdated):
+    folder.commit({ADR: adr(), MODELS: CODE})
+    folder.git("mv", "docs/adr", "docs/decisions")
+    folder.write({MODELS: None})
+    assert [finding["path"] for finding in outdated()] == ["docs/decisions/0007-orm.md"]
+
+
+def test_the_last_rule_of_the_nearest_gitignore_decides(folder, gone):
+    files = ["conf/a.json", "conf/b.json", "pkg/c.json", "out/d.json"]
+    text = "".join(f"See `{path}`.\n" for path in files)
+    folder.commit({"AGENTS.md": text} | {it: it for it in files})
+    lists = {".gitignore": "*.json\n!conf/a.json\n!conf/\nout/\n", "pkg/.gitignore": "!c.json\n"}
+    folder.commit(dict.fromkeys(files) | lists)
+    assert [path for _, path, _ in gone()] == ["conf/a.json", "pkg/c.json"]
+
+
+def test_a_path_that_several_lines_name_is_counted_once(folder, onrecord):
+    folder.commit({ADR: adr(), "AGENTS.md": f"See `{MODELS}`.\n", MODELS: CODE})
+    folder.commit({MODELS: None})
+    said = onrecord("drift").out
+    assert "and 1 path that has gone." in said
+    assert "A decision that no longer holds can be marked as superseded." in said
