@@ -12,7 +12,7 @@ from bot.check.clone_pins import ClonePins
 from bot.contract.checker import Report, check_handoff, check_memory, in_order
 from bot.contract.config import Config
 from bot.contract.editor import with_fixes
-from bot.contract.evidence import path_pins
+from bot.contract.evidence import cited_paths
 from bot.contract.findings import Finding, FollowMoves, correcting, finding_on
 from bot.contract.handoff import Handoff
 from bot.contract.memory import Memory
@@ -190,11 +190,7 @@ def concerned_since(checkout: Checkout, memory: Memory, base: str) -> set[str]:
     check = WorkTreeCheck.since(checkout, base)
     code = check.effects_on_code(lambda _: check.files)
     wide = filter(is_project_wide, memory.records) if code.paths else ()
-    cite_it = (
-        record
-        for record in check.change.added
-        if concerns((pin.name.strip("/") for pin in path_pins(record)), code.paths)
-    )
+    cite_it = (record for record in check.change.added if concerns(cited_paths(record), code.paths))
     return {r.key for r in (*governing(memory.records, code.paths), *wide, *cite_it)} | {*code.pins}
 
 

@@ -8,7 +8,7 @@ import typer
 
 from bot.cli.options import Format, FormatOption, gc_paused, print_json, today_or
 from bot.cli.read import to_show
-from bot.contract.evidence import path_pins
+from bot.contract.evidence import cited_paths
 from bot.contract.paths import concerns, covers, scope_paths
 from bot.contract.records import Record
 from bot.errors import CannotRun
@@ -50,9 +50,8 @@ def drift(
 
 
 def _is_about(record: Record, paths: list[str]) -> bool:
-    cited = [pin.name.strip("/") for pin in path_pins(record)]
     return concerns(scope_paths(record), paths) or any(
         covers(path, name) or covers(name, path) or path.endswith(f"/{name}")
         for path in paths
-        for name in cited
+        for name in cited_paths(record)
     )

@@ -71,6 +71,10 @@ def path_pins(record: Record) -> list[Pin]:
     return [pin for pin in record.sources.pins if pin.kind == "path"] if record.sources else []
 
 
+def cited_paths(record: Record) -> list[str]:
+    return [pin.name.strip("/") for pin in path_pins(record)]
+
+
 def code_pins(record: Record, memory_patterns: Sequence[str]) -> list[Pin]:
     """List the pins that can drift. A memory file changes with every record that it gains."""
     return [pin for pin in path_pins(record) if not is_memory_path(pin.name, memory_patterns)]
@@ -83,6 +87,16 @@ def seen_by(record: Record) -> dict[Pin, Seen]:
 def needs_baseline(record: Record) -> bool:
     """Tell whether only the history can say what a record's author saw."""
     return not (record.fingerprint or "fingerprint" in record.invalid)
+
+
+def beyond_verifying(pins: Iterable[PinDrift], new: Fingerprint | None) -> list[PinDrift]:
+    """Select the pins that stay drifted with this new fingerprint, as they were not found."""
+    kept = {seen.code for seen in new.entries.values() if seen.length} if new else ()
+    return [
+        pin
+        for pin in pins
+        if pin.state == "gone" or (pin.state == "changed" and pin.seen and pin.seen.code in kept)
+    ]
 
 
 def has_drifted(pins: Iterable[PinDrift]) -> bool:

@@ -53,9 +53,10 @@ def _with_code(whole: Seen, pin: Pin, files: Files, texts: Texts) -> Seen:
         raise NotThere("has no such symbol")
     outline = texts.outline(pin.name, blob)
     around = outline.around(*pin.lines) if outline and pin.lines else None
-    if pin.lines and not around:
+    if pin.lines and not (outline and around and outline.stands_for_its_lines(around)):
         for runs in _runs_in(pin.name, blob, texts):
-            if run := runs.on_lines(*pin.lines):
+            # A statement that holds the lines' declaration may be a whole class or document.
+            if (run := runs.on_lines(*pin.lines)) and not (around and runs.exceed(*pin.lines)):
                 return replace(whole, code=runs.hash(run), length=len(run))
         raise NoSuchLine(f"has nothing on line {pin.lines[0]}")
     if not outline:

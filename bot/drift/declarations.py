@@ -104,7 +104,8 @@ def _declarations(root: SgNode, language: Language, is_complete: bool) -> Iterat
         nodes = cache(partial(_extent, node, language, is_alone))
         syntax = cache(lambda: _syntax(nodes(), language, is_complete))
         is_constant = cache(lambda: node.kind() in variables and _is_constant(node, language))
-        return [Part(name, lambda: _lines(nodes()), syntax, is_constant) for name in names]
+        more = is_constant, node.kind() not in variables, lambda: _shares_its_line(nodes())
+        return [Part(name, lambda: _lines(nodes()), syntax, *more) for name in names]
 
     for node in root.find_all(any=[{"kind": kind} for kind in fields]):
         kind, end = node.kind(), node.range().end.index
@@ -147,7 +148,7 @@ def _extent(
     """List the nodes that make up a declaration, with its modifiers and annotations."""
     # An enum's member that has no value of its own takes one from its place in the list.
     is_positional = node.kind() in ("const_spec", "enumerator", "enum_member_declaration")
-    if is_positional and len(node.named_children()) == 1:
+    if is_positional and (len(node.named_children()) == 1 or "iota" in node.text()):
         return [node.parent() or node]
     wrappers = _name_fields(language.wrappers)
     while (parent := node.parent()) and parent.kind() in wrappers:
@@ -168,6 +169,14 @@ def _extent(
 def _lines(nodes: list[SgNode]) -> tuple[int, int]:
     end = nodes[-1].range().end
     return nodes[0].range().start.line + 1, end.line + bool(end.column)
+
+
+def _shares_its_line(nodes: list[SgNode]) -> bool:
+    first, last = _lines(nodes)
+    around = (nodes[0], *nodes[0].ancestors()) if first == last else ()
+    beside = (it for node in around for it in (*node.prev_all(), *node.next_all()))
+    code = (it for it in beside if it.is_named() and "comment" not in it.kind())
+    return any(first in _lines([it]) and it not in nodes for it in code)
 
 
 def _syntax(nodes: list[SgNode], language: Language, is_complete: bool = False) -> str:

@@ -52,7 +52,7 @@ _BY_EXTENSIONS = {
         "python",
         types="class_definition type_alias_statement:left",
         functions="function_definition",
-        variables="assignment:left",
+        variables="assignment:left augmented_assignment:left",
         wrappers="decorated_definition",
     ),
     "js jsx mjs cjs": _ecmascript("javascript", fields="field_definition:property"),

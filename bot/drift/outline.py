@@ -25,6 +25,10 @@ class Part:
     syntax: Callable[[], str]
     # It gives its name to a value, on which the declarations that use the name depend.
     is_constant: Callable[[], bool] = bool
+    # It is a function or a type, whose namesakes are parts of the same thing.
+    may_be_overloaded: bool = False
+    # It takes one line, which has other code too.
+    shares_its_line: Callable[[], bool] = bool
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,11 @@ class Outline:
         holders = (p for p in self.declarations if p.lines()[0] <= first and last <= p.lines()[1])
         # Of several on the same lines, the outer one is all that those lines say.
         return min(holders, key=lambda part: part.lines()[1] - part.lines()[0], default=None)
+
+    def stands_for_its_lines(self, part: Part) -> bool:
+        """Tell whether a part's name means all that is on its lines, and no item beside it."""
+        is_unique = part.may_be_overloaded or len(self.by_name[part.name]) == 1
+        return is_unique and not part.shares_its_line()
 
 
 def plain_part(name: str, first_line: int, last_line: int, syntax: str) -> Part:

@@ -72,7 +72,9 @@ class Step:
         path = self.former_path(copy.name)
         blob = self.old.blob(path) if path else None
         outline = self._texts.outline(path, blob) if path and blob and copy.symbol else None
-        return copy.symbol in outline.by_name if outline else blob is not None
+        if outline:
+            return any(it in outline.by_name for it in (copy.symbol, outline.spelling(copy.symbol)))
+        return blob is not None
 
     def as_seen(self, state: PinDrift) -> Files:
         return self.old
@@ -176,10 +178,10 @@ def _declared_copies(
     for path in _may_declare(word, nearest, files, texts):
         with suppress(Incomparable, RecursionError):
             outline = texts.outline(path, files.blobs[path])
-            last = outline.spelling(pin.symbol).rpartition(".")[2] if outline else ""
-            for name in outline.by_last_name.get(last, ()) if outline else ():
+            spelled = outline.spelling(pin.symbol) if outline else ""
+            for name in outline.by_last_name.get(spelled.rpartition(".")[2], ()) if outline else ():
                 if outline and declared_code(outline, [name]) == seen.code:
-                    yield replace(pin, name=path, symbol=name)
+                    yield replace(pin, name=path, symbol=pin.symbol if name == spelled else name)
 
 
 def _may_declare(word: str, paths: list[str], files: Files, texts: Texts) -> list[str]:
@@ -207,7 +209,6 @@ def _seems_declared(word: bytes, data: bytes) -> bool:
 def _new_spelling(pin: Pin, seen: Seen, found: Pin, files: Files, past: Past) -> Pin | None:
     """Give the pin that names the same thing now, unless this one still does."""
     is_same_name = found.symbol == (seen.symbol or pin.symbol) or found.symbol == pin.symbol
-    is_same_name |= found.symbol == re.sub(r"::|[:#]", ".", pin.symbol)
     if is_same_name and f"/{found.name}".endswith(f"/{pin.name.strip('/')}"):
         return None
     name, was = found.name + "/" * pin.name.endswith("/"), whole_path(pin, seen)
@@ -245,11 +246,9 @@ def symbol_status(pin: Pin, versions: Iterable[Files], texts: Texts) -> PinStatu
 
 
 def seen_again(state: PinDrift, files: Files, texts: Texts, past: Past) -> Seen | None:
-    """Hash what a pin has come to."""
+    """Hash what a pin has come to. What cannot be found keeps its hash, and so its drift."""
     pin, seen, place = state.pin, state.seen, state.found
-    if state.state == "gone":
-        return None
-    if seen and state.state == "unchanged":
+    if state.state == "gone" or (seen and state.state == "unchanged"):
         return seen
     with suppress(Incomparable):
         place = place or resolve(pin, files)
@@ -257,8 +256,9 @@ def seen_again(state: PinDrift, files: Files, texts: Texts, past: Past) -> Seen 
             place = replace(place, symbol=seen.symbol, lines=None)
         elif place and seen and seen.length:
             old = whole_path(pin, seen), past.as_seen(state)
-            lines = lines_now(seen, old, (place.name, files), texts)
-            place = replace(place, lines=lines or place.lines)
+            if not (lines := lines_now(seen, old, (place.name, files), texts)):
+                return seen
+            place = replace(place, lines=lines)
         return look_at(pin, files, texts, place)
     return None
 

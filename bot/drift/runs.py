@@ -39,6 +39,11 @@ class Runs:
     def lines(self, run: range) -> tuple[int, int]:
         return self._parts[run[0]].lines()[0], self._parts[run[-1]].lines()[1]
 
+    def exceed(self, first: int, last: int) -> bool:
+        """Tell whether a part on these lines goes on above or below them."""
+        spans = (part.lines() for part in self._parts)
+        return any(start < first <= end or start <= last < end for start, end in spans)
+
     def on_lines(self, first: int, last: int) -> range | None:
         """Give the run on these lines, with enough around it to tell it from any copy."""
         spans = (part.lines() for part in self._parts)

@@ -5,6 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -47,7 +48,14 @@ def markdown_outline(text: str) -> Outline:
                 headings.append((int(opened[-1][1]), _slug(title), len(blocks)))
             said = unwrap(said) if token.type == "inline" else said
             blocks.append(plain_part("", token.map[0] + 1, token.map[1], f"{opened} {said}"))
-    return Outline(list(_sections(headings, blocks)), lambda: blocks, _slug)
+    sections = list(_sections(headings, blocks))
+    return Outline(sections, lambda: blocks, partial(_anchor, sections))
+
+
+def _anchor(sections: list[Part], symbol: str) -> str:
+    """Spell a cited heading. A link to it does not depend on the headings above it."""
+    own = [it.name for it in sections if it.name.rpartition(".")[2] == symbol.rpartition(".")[2]]
+    return own[0] if "." in symbol and len(own) == 1 else _slug(symbol)
 
 
 def _words(token: Token) -> Iterator[str]:
@@ -103,14 +111,17 @@ def yaml_outline(text: str) -> Outline:
     seen: set[int] = set()
 
     def keys(node: yaml.Node, prefix: str) -> Iterator[Part]:
-        if id(node) in seen or isinstance(node, yaml.ScalarNode):
+        if id(node) in seen or not isinstance(node, yaml.CollectionNode):
             return
         seen.add(id(node))
         for item in node.value:
             if isinstance(node, yaml.SequenceNode):
                 yield from keys(item, prefix)
             elif isinstance(item[0], yaml.ScalarNode):
-                yield part(prefix + item[0].value, *item)
+                # The keys of `{a: 1, b: 2}` stand on one line.
+                is_inline = bool(node.flow_style) and node.start_mark.line == node.end_mark.line
+                key = part(prefix + item[0].value, *item)
+                yield replace(key, shares_its_line=partial(bool, is_inline))
                 yield from keys(item[1], f"{prefix}{item[0].value}.")
 
     # Hashing comes first, since it ends an alias that holds itself with a `RecursionError`.

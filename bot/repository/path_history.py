@@ -64,20 +64,26 @@ class PathHistory:
         return self._by_extension.get(kind, [])
 
     def had(self, copy: Pin, pin: Pin, seen: Seen) -> bool:
-        path = whole_path(pin, seen)
-        # With no version of the file just as it was seen, its last is the nearest.
-        removal = (edit for edit in self.edits(path)[:1] if not edit.new)
-        commit = self._last_with(path, seen) or next((f"{it.commit}^" for it in removal), None)
+        commit = self._last_with(replace(pin, name=whole_path(pin, seen)), seen)
         with suppress(Incomparable):
             return commit is not None and self._step(commit, None).had(copy, pin, seen)
         return False
 
-    def _last_with(self, path: str, seen: Seen) -> str | None:
-        """Name the last commit that has a file just as it was seen."""
-        if in_letters(self._clone.listing(self._head).blob(path) or "") == seen.file:
-            return self._head
-        edits = (edit for edit in self.edits(path) if in_letters(edit.old) == seen.file)
-        return next((f"{edit.commit}^" for edit in edits), None)
+    def _last_with(self, pin: Pin, seen: Seen) -> str | None:
+        """Name the last commit in which what a pin names was still in its file."""
+        versions = {self._head: self._clone.listing(self._head).blob(pin.name)}
+        versions |= {f"{edit.commit}^": edit.old for edit in self.edits(pin.name)}
+        commits = [commit for commit, blob in versions.items() if blob]
+
+        def has_it(commit: str | None) -> bool:
+            with suppress(Incomparable):
+                files = Files({pin.name: versions[commit] or ""})
+                return compare(pin, seen, files, self._clone.texts) is not None
+            return True
+
+        exact = (n for n, it in enumerate(commits) if in_letters(versions[it] or "") == seen.file)
+        since_seen = commits[: next(exact, _MOST_COMPARED) + 1]
+        return next(iter(since_seen[bisect_left(since_seen, True, key=has_it) :]), None)
 
     def _is_as_seen(self, state: PinDrift, commit: str | None) -> bool | None:
         """Compare a pin at a commit, in its old place or its new. None means that it is absent."""
@@ -96,10 +102,12 @@ class PathHistory:
         """List a commit that has the code as it was seen, and then the later ones to its file."""
         if not (state.seen and self._head):
             return []
-        paths = {whole_path(state.pin, state.seen), *([state.found.name] if state.found else ())}
-        edits = list(self._clone.git.edits(self._head, paths))
+        path, file = whole_path(state.pin, state.seen), state.seen.file
+        edits = list(
+            self._clone.git.edits(self._head, {path, state.found.name if state.found else path})
+        )
         commits = list(dict.fromkeys(edit.commit for edit in edits))
-        exact = (edit.commit for edit in edits if in_letters(edit.new) == state.seen.file)
+        exact = (it.commit for it in edits if it.path == path and in_letters(it.new) == file)
         alike = (it for it in commits[:_MOST_COMPARED] if self._is_as_seen(state, it))
         first = next(exact, None) or next(alike, None)
         return list(commits[commits.index(first) :: -1]) if first else []

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 from bot.contract.documents import GonePaths
-from bot.contract.evidence import Moves, PinDrift, has_drifted, not_compared
+from bot.contract.evidence import Moves, PinDrift, beyond_verifying, has_drifted, not_compared
 from bot.contract.fingerprints import Fingerprint
 from bot.contract.memory import Memory
 from bot.contract.pickups import Pickup
@@ -91,8 +91,8 @@ class Dashboard(Listing):
         if moves := moved_sources(pins):
             steps.append(following(record, Moves(moves)))
         if has_drifted(pins):
-            if all(pin.state != "gone" for pin in pins):
-                steps.append(verifying(record, self._evidence.fingerprints.get(record), self._now))
+            if not beyond_verifying(pins, seen := self._evidence.fingerprints.get(record)):
+                steps.append(verifying(record, seen, self._now))
             steps.append(self._superseding[record])
         return list(map(self._hide.spans, steps))
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from bot.contract.evidence import path_pins, verification
+from bot.contract.evidence import beyond_verifying, path_pins, verification
 from bot.contract.findings import finding_on, ids
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
@@ -68,13 +68,14 @@ def _seen_now(write: MemoryEdit, record: Record) -> str:
     """Give a record's new fingerprint, and warn of what it cites that is gone."""
     if not (write.drift and path_pins(record)):
         return str(record.fingerprint or "")
-    states = write.drift.states([record]).get(record.key, ())
-    if gone := [code(str(state.pin)) for state in states if state.state == "gone"]:
+    states, seen = write.drift.states([record]).get(record.key, ()), write.drift.fingerprint(record)
+    if gone := [code(str(state.pin)) for state in beyond_verifying(states, seen)]:
         says = (
-            f"cites {listed(gone)}, which is gone. Supersede it with one that cites what is there."
+            f"cites {listed(gone)}, which cannot be found, so it stays drifted. "
+            "Supersede it with one that cites what is there."
         )
         write.warnings.append(replace(finding_on(record, says, "sources"), rule="evidence-gone"))
-    return str(write.drift.fingerprint(record) or "")
+    return str(seen or "")
 
 
 def signature(checkout: Checkout, given: str | None, kind: str | None) -> str:

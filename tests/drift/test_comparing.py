@@ -251,3 +251,37 @@ def test_a_search_that_was_cut_short_does_not_say_gone():
 
 def test_a_word_that_only_looks_like_a_path_has_no_state():
     assert judge("`retry_limit`", {"a.py": RETRY}, {"a.py": OTHER}) is None
+
+
+# Each cited line has the 5. The 7 is in an item beside it.
+LINES = {
+    "a.js:1": "app.use(limit({ window: 60, max: 5 }));\napp.listen(7);\n",
+    "b.js:1": "app.listen(5, { backlog: 1 });\napp.use(7);\n",
+    "a.json:2": '{"plans": [\n{"name": "free", "limit": 5},\n{"name": "paid", "limit": 7}]}',
+    "A.java:2": "enum A {\n LOW(1), HIGH(5),\n TOP(7);\n}",
+    "a.yml:2": "steps:\n  - run: pytest --timeout 5\n  - run: sleep 7\n",
+    "b.yml:2": "plans:\n  - {name: free, limit: 5}\nother: 7\n",
+    "c.yml:1": "replicas: 5\n---\nreplicas: 7\n",
+    "a.toml:2": "[[bin]]\nlevel = 5\n[[bin]]\nlevel = 7\n",
+    "a.py#CAP": "CAP = [1]\nCAP += [5]\nOTHER = 7\n",
+}
+
+
+@pytest.mark.parametrize(("cited", "source"), LINES.items(), ids=LINES)
+def test_a_line_stands_for_all_that_is_on_it_and_no_other_item(cited, source):
+    assert state(cited, source, source.replace("5", "6")) == "changed"
+    assert state(cited, source, "\n" + source.replace("7", "8")) == "unchanged"
+
+
+def test_a_go_constant_counts_its_place_in_the_list():
+    text = "package a\nconst (\n{}\tKB = 1 << (10 * iota)\n)\n"
+    assert state("a.go#KB", text.format(""), text.format("\t_ = iota\n")) == "changed"
+
+
+def test_a_section_does_not_depend_on_the_headings_above_it():
+    section = "### Retries\n\nFive times.\n"
+    old = f"# Limits\n\n{section}"
+    for above in ("# Service limits\n\n", "# Limits\n\n## Calls\n\n"):
+        assert state("a.md#retries", old, above + section) == "unchanged"
+    moved = judge("a.md#retries", old, {"a.md": "# Limits\n", "b.md": f"# Calls\n\n{section}"})
+    assert (moved.state, str(moved.now)) == ("moved", "b.md#retries")

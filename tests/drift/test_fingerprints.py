@@ -399,3 +399,46 @@ def test_unknown_is_no_mark_and_is_said_once(project, add, onrecord):
     assert not any(
         r["drifted"] for r in json.loads(onrecord("list", "--format=json").out)["records"]
     )
+
+
+@pytest.mark.parametrize("part", ["#retry", ":2"])
+def test_verify_does_not_clear_what_is_gone(folder, add, onrecord, states, findings, part):
+    folder.commit({CLIENT: "def retry():\n    return 5\n\n\ndef other():\n    return 1\n"})
+    add(CLIENT + part)
+    folder.commit({})
+    folder.git("checkout", "--quiet", "-b", "change")
+    folder.commit({CLIENT: "def other():\n    return 1\n"})
+    onrecord("verify", "F-1")
+    assert states() == ["gone"]
+    assert "evidence-gone" in findings()
+
+
+def test_verify_never_guesses_which_line_was_meant(folder, add, onrecord, states):
+    table = "CREATE TABLE a (\n  id int,\n  name varchar({}),\n  age int\n);\n"
+    folder.commit({"src/a.sql": table.format(50)})
+    add("src/a.sql:3")
+    folder.commit({})
+    folder.write({"src/a.sql": "-- One.\n-- Two.\n" + table.format(80)})
+    assert onrecord("verify", "F-1").err == ""
+    folder.write({"src/a.sql": "-- One.\n-- Two.\n" + table.format(90)})
+    assert "cannot be found, so it stays drifted" in onrecord("verify", "F-1").err
+    assert states() == ["changed"]
+
+
+def test_a_copy_that_stood_beside_the_cited_code_is_no_move(folder, add, states):
+    folder.commit({"src/a.yml": "client:\n  retries: 5\n  url: x\n"})
+    add("src/a.yml#client.retries")
+    folder.commit({"src/a.yml": "client:\n  retries: 5\n  url: y\n"})
+    folder.commit({"src/mail.yml": "mailer:\n  retries: 5\n"})
+    folder.write({"src/a.yml": "client:\n  url: y\n"})
+    assert states() == ["gone"]
+    folder.commit({})
+    assert states() == ["gone"]
+
+
+def test_a_plain_rename_names_its_commit(folder, add, onrecord):
+    folder.commit({CLIENT: CODE})
+    add(CLIENT)
+    folder.commit({})
+    move = folder.commit({CLIENT: None, "src/backoff.py": CODE})
+    assert f"now src/backoff.py, in {move[:12]}" in onrecord("drift").out

@@ -10,6 +10,7 @@ from bot.contract.evidence import (
     CodeChange,
     Moves,
     PinDrift,
+    beyond_verifying,
     has_drifted,
     is_verified_again,
     path_pins,
@@ -82,9 +83,9 @@ class _Doubts:
             finding = self.finding(r, says, "sources", remedy)
             if has_steps and finding.line and count < _MOST_WITH_STEPS:
                 finding.steps = (replacing(r, free_id),)
-                if all(state.state != "gone" for state in states[r.key]):
+                if not beyond_verifying(states[r.key], seen := facts.code.fingerprint(r)):
                     now = datetime.combine(facts.today, facts.time_of_day)
-                    finding.steps = (verifying(r, facts.code.fingerprint(r), now), *finding.steps)
+                    finding.steps = (verifying(r, seen, now), *finding.steps)
             yield finding
 
 
