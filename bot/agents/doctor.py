@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -97,8 +98,18 @@ def _settings(agent: Agent, root: Path) -> Diagnosis:
         except Unreadable as error:
             return Diagnosis("error", f"{code(name)} {error}.", f"Mend it. {again}")
     settings = json.loads(texts[hooks.path].removeprefix("\ufeff"))
-    if settings.get("disableAllHooks"):
-        return Diagnosis("error", f"{code(hooks.path)} has hooks off.", "Remove `disableAllHooks`.")
+    for name in (hooks.path, hooks.path.replace(".json", ".local.json")):
+        with suppress(OSError):
+            if re.search(rb'"disableAllHooks"\s*:\s*true', (root / name).read_bytes()):
+                message = f"{code(name)} has hooks off."
+                return Diagnosis("error", message, "Remove `disableAllHooks`.")
+    codex = tomllib.loads(texts.get(".codex/config.toml", "").removeprefix("\ufeff"))
+    if codex and codex["mcp_servers"]["onrecord"].get("enabled") is False:
+        return Diagnosis("error", "`.codex/config.toml` has the server off.", "Remove `enabled`.")
+    starts = [it.get("matcher") or "*" for it in own_entries(settings["hooks"]["SessionStart"])]
+    if not re.search(r"\*|startup", str(starts)):
+        message = "The hook does not run when a new session starts."
+        return Diagnosis("warning", message, "Add `startup` to its matcher.")
     matchers = [it.get("matcher") or "*" for it in own_entries(settings["hooks"][hooks.tool_event])]
     if not re.search(rf"\*|{hooks.reading}", str(matchers)):
         message = "The hook does not run at reads, so a file's records come after its edit."

@@ -17,6 +17,9 @@ Settings = dict[str, Any]
 
 # It may be quoted, pinned to a version, or named as on Windows.
 _RUNS_HOOK = re.compile(r"""\bonrecord(?:\.exe|[@=\[][^\s"']*)?(?:[\s\\"',\[]|args":)+hook\b""")
+# What may stand beside the hook in a command that is fit to run at every event.
+_AROUND_THE_HOOK = re.compile(r"\s*(?:(?:cd|source|\.|export|true|exit|echo)(?:\s|$)|$)")
+_FOR_ONE_EVENT = ("matcher", "if", "once", "async")
 _NOT_INSTALLED = (
     "This project keeps its memory with onrecord, which is not on PATH, so no records or handoffs "
     "were loaded. To install it, run pipx install . in a clone of onrecord."
@@ -96,7 +99,9 @@ def _with_import(text: str) -> str:
 def _with_table(text: str) -> str:
     try:
         servers = tomllib.loads(text.removeprefix("\ufeff")).get("mcp_servers", {})
-        if isinstance(servers, dict) and "onrecord" in servers:
+        own = servers.get("onrecord") if isinstance(servers, dict) else None
+        # A table that approves one of its tools does not yet say how to start the server.
+        if isinstance(own, dict) and own.keys() & {"command", "url"}:
             return text
     except tomllib.TOMLDecodeError as error:
         raise Unreadable(f"is not valid TOML: {error}") from None
@@ -104,7 +109,9 @@ def _with_table(text: str) -> str:
     try:
         tomllib.loads(edited.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError:
-        raise Unreadable("sets `mcp_servers` inline, so no table can be added to it") from None
+        raise Unreadable(
+            "sets `mcp_servers` inline, or `onrecord` in it without a `command`"
+        ) from None
     return edited
 
 
@@ -165,10 +172,11 @@ def _add_hooks(agent: Agent, events: Settings) -> None:
     }
     # Whoever runs the hook in their own way needs that at every event.
     starting = _handler(agent, at_start=True)
-    own = next((it for name in names for _, it in found[name] if it != starting), usual)
+    handlers = (it for name in names for _, it in found[name] if it != starting)
+    own = next(filter(_only_runs_the_hook, handlers), usual)
     for name in names:
         if not found[name]:
-            handler = {key: value for key, value in own.items() if key != "matcher"}
+            handler = {key: value for key, value in own.items() if key not in _FOR_ONE_EVENT}
             entry: Settings = handler if agent == Agent.COPILOT else {"hooks": [handler]}
             entry = ({"matcher": hooks.editing} if name == hooks.tool_event else {}) | entry
             events[name].append(entry)
@@ -183,6 +191,12 @@ def _add_hooks(agent: Agent, events: Settings) -> None:
             entry["hooks"].remove(handler)
             events[hooks.tool_event].append(entry := {"matcher": "", "hooks": [handler]})
         entry["matcher"] = f"{hooks.reading}|{hooks.editing}"
+
+
+def _only_runs_the_hook(handler: Settings) -> bool:
+    commands = (str(handler.get(key, "")) for key in ("command", "bash", "powershell"))
+    steps = (step for it in commands for step in re.split(r"&&|\|\||[;\n]", it))
+    return all("onrecord" in step or _AROUND_THE_HOOK.match(step) for step in steps)
 
 
 def _handlers(entry: Settings) -> list[Any]:

@@ -191,3 +191,44 @@ def test_the_doctor_names_what_stands_in_an_agents_way(folder, onrecord, monkeyp
     monkeypatch.chdir(folder.root / ".github")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{path}")
     assert states("claude") == {"settings": "warning", "folder": "warning"}
+
+
+@pytest.mark.parametrize(
+    ("own", "expected"),
+    [
+        (
+            {"command": "npm ci && onrecord hook"},
+            {"command": "onrecord hook || true", "timeout": 30},
+        ),
+        ({"command": "cd a && onrecord hook", "once": True}, {"command": "cd a && onrecord hook"}),
+    ],
+)
+def test_what_is_meant_for_one_event_is_not_copied_to_the_others(folder, onrecord, own, expected):
+    folder.write({CLAUDE: json.dumps({"hooks": {"SessionStart": [{"hooks": [own]}]}})})
+    onrecord(*ALL)
+    events = settings_in(folder, CLAUDE)["hooks"]
+    [added] = events["PreToolUse"][0]["hooks"]
+    assert events["SessionStart"] == [{"hooks": [own]}]
+    assert {key: it for key, it in added.items() if key != "type"} == expected
+
+
+def test_the_doctor_sees_a_registration_that_is_switched_off(folder, onrecord):
+    def state(agent):
+        checks = onrecord("doctor", f"--agent={agent}", "--format=json").json["checks"]
+        return next(it["state"] for it in checks if it["check"] == "settings")
+
+    config = ".codex/config.toml"
+    folder.write(
+        {config: '[mcp_servers.onrecord.tools.handoff_pickup]\napproval_mode = "approve"\n'}
+    )
+    assert state("codex") == "error"
+    onrecord(*ALL)
+    text = (folder.root / config).read_text()
+    assert tomllib.loads(text)["mcp_servers"]["onrecord"].keys() >= {"command", "tools"}
+    assert (state("codex"), state("claude")) == ("ok", "ok")
+    settings = settings_in(folder, CLAUDE)
+    settings["hooks"]["SessionStart"][0]["matcher"] = "compact"
+    folder.write({config: f"{text}enabled = false\n", CLAUDE: json.dumps(settings)})
+    assert (state("codex"), state("claude")) == ("error", "warning")
+    folder.write({".claude/settings.local.json": '{"disableAllHooks": true}'})
+    assert state("claude") == "error"
