@@ -111,6 +111,9 @@ def _read_dotenv(path: Path) -> Stored:
     try:
         values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
     except UnicodeDecodeError:
+        # Most such files are another program's.
+        if b"onrecord_" not in path.read_bytes().replace(b"\0", b"").lower():
+            return {}
         raise CannotRun(".env is not UTF-8 text. Save it as UTF-8.") from None
     given = {name.lower(): value for name, value in values.items()}
     return {name: it for name in Settings.model_fields if (it := given.get(f"onrecord_{name}"))}

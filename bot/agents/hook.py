@@ -11,12 +11,12 @@ from typing import IO, Any
 from bot.agents import CONTEXT_BYTES, COPILOT_HOOKS
 from bot.agents.touched_files import memory_root, touched_files
 from bot.contract.limits import size
-from bot.contract.text import content_hash
+from bot.contract.text import code, content_hash
 from bot.errors import CannotRun
 from bot.reading.search import search
 from bot.repository.files import project_root
 from bot.search.ranking import Task
-from bot.views.results import EVIDENCE_NOTICE, LINE_KEY, Results, record_line
+from bot.views.results import EVIDENCE_NOTICE, LINE_KEY, Result, Results, record_line
 
 _MAX_EVENT_BYTES = 64 * 2**20
 _FOR_A_PROMPT, _FOR_A_FILE = 3, 5
@@ -100,7 +100,7 @@ def _at_prompt(event: Event, here: Path) -> str:
 
 def _news(event: Event, here: Path, found: Results, heading: str, query: str) -> str:
     """Say what the session has not been told. A record whose status or marks change is news."""
-    lines = [f"- {record_line(result, result['marks'])}" for result in found.results]
+    lines = list(map(_line, found.results))
     while len("\n".join(lines).encode(errors="replace")) > _LINES_BYTES:
         lines.pop()
     if not (new := _untold(event, here, [*found.problems, *lines])):
@@ -115,6 +115,13 @@ def _news(event: Event, here: Path, found: Results, heading: str, query: str) ->
     opening = f"{heading} {EVIDENCE_NOTICE}\n{LINE_KEY}"
     blocks = [opening, "\n".join(shown), "\n".join(found.notes), more * bool(left_out), found.tag]
     return "\n\n".join(filter(None, [*problems, *(blocks if shown else [])]))
+
+
+def _line(result: Result) -> str:
+    line = f"- {record_line(result, result['marks'])}"
+    # Two folders of ADRs may each have an `ADR-1`, even with one title.
+    is_ambiguous = result["type"] == "document" and result["file"] not in result["id"]
+    return f"{line} · {code(result['file'], 300)}" if is_ambiguous else line
 
 
 def _untold(event: Event, here: Path, lines: list[str]) -> set[str]:

@@ -105,7 +105,8 @@ def session_start(
     deadline = started + FORGE_SECONDS - _SHARED_READING_SECONDS
     shared = shared_snapshots(checkout, today, older_than=0, deadline=deadline) if names else []
     paths = code_paths(checkout.root, paths, here)
-    snapshots, work = [*shared, snapshot], Task(task, paths or _branch_paths(checkout))
+    snapshots = [*shared, snapshot]
+    work = Task(task, paths or _branch_paths(checkout), is_from_branch=not paths)
     read = _in_time(partial(_with_documents, checkout, today, work), started + FORGE_SECONDS + 0.5)
     documents, skipped, ranked = read or ([], [_NOT_READ], [])
     problems = [it for it in problems if not (documents and it == snapshot.absence)] + skipped

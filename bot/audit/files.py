@@ -34,7 +34,10 @@ def in_file(chunks: Iterable[bytes], what: str, version: str) -> Iterator[Locate
     """Find private material in a file. `what` and `version` name it if a part is unreadable."""
     source, unpacker = _limited(chunks), Unpacker()
     try:
-        yield from _in_stream(source, unpacker, 0)
+        for text, lines_above in _texts_in(source, unpacker, 0):
+            if may_hold_private(text):
+                for found, line in in_text(text.decode(errors="replace"), fences_count=False):
+                    yield found, 0 if lines_above is None else line and lines_above + line
         # A download shows only at its end that it was whole.
         deque(source, maxlen=0)
     except PastLimit as error:
@@ -46,6 +49,12 @@ def in_file(chunks: Iterable[bytes], what: str, version: str) -> Iterator[Locate
         yield Detection("not-inspected", what, hashed, why=unpacker.remark), 0
 
 
+def text_in(data: bytes) -> str:
+    """Give the text of a file that `in_file` could read, and of its members."""
+    texts = (text for text, _ in _texts_in(iter([data]), Unpacker(), 0) if b"\0" not in text)
+    return "".join(text.decode(errors="replace") for text in texts)
+
+
 def _limited(chunks: Iterable[bytes]) -> Iterator[bytes]:
     count = 0
     for chunk in chunks:
@@ -54,30 +63,28 @@ def _limited(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
-def _in_stream(
+def _texts_in(
     chunks: Iterator[bytes], unpacker: Unpacker, depth: int
-) -> Iterator[LocatedDetection]:
+) -> Iterator[tuple[bytes, int | None]]:
+    """Yield each slice of text, and how many lines are above it unless it is in an archive."""
     head, chunks = with_head(chunks)
     if is_git_bundle(head):
         unpacker.remark = "a git bundle"
     elif not is_archive(head):
-        yield from _in_plain(head, chunks)
+        yield from _plain_texts(head, chunks)
     elif depth >= limits.MAX_NESTING:
         unpacker.problem = f"its archives are nested more than {limits.MAX_NESTING} deep"
     else:
         for member in unpacker.members(head, chunks):
-            yield from ((found, 0) for found, _ in _in_stream(member, unpacker, depth + 1))
+            yield from ((text, None) for text, _ in _texts_in(member, unpacker, depth + 1))
 
 
-def _in_plain(head: bytes, chunks: Iterator[bytes]) -> Iterator[LocatedDetection]:
+def _plain_texts(head: bytes, chunks: Iterator[bytes]) -> Iterator[tuple[bytes, int]]:
     if head.startswith(UTF16):
         chunks = (text.encode() for text in codecs.iterdecode(chunks, "utf-16", "replace"))
     is_document, lines = _DOCUMENT.search(head, 0, 512), 0
     for part in _slices(chunks):
-        text = _RUN_TAG.sub(b"", part) if is_document else part
-        if may_hold_private(text):
-            located = in_text(text.decode(errors="replace"), fences_count=False)
-            yield from ((detection, line and lines + line) for detection, line in located)
+        yield _RUN_TAG.sub(b"", part) if is_document else part, lines
         lines += part.count(b"\n")
 
 

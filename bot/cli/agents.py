@@ -12,6 +12,7 @@ from bot.cli.options import TodayOption, gc_paused, today_or
 from bot.cli.problems import refusing
 from bot.cli.read import Paths
 from bot.cli.saved_output import file_of_stdout, refuse_publishing
+from bot.reading.load import snapshot_of
 from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
@@ -36,7 +37,8 @@ def prime(
         text = session_start(Path.cwd(), day, cli.started, path or (), budget, repo, task)
     if file_of_stdout(checkout.root):
         with refusing("text"):
-            refuse_publishing(checkout, shared_snapshots(checkout, day, older_than=None))
+            shared = shared_snapshots(checkout, day, older_than=None)
+            refuse_publishing(checkout, [*shared, snapshot_of(checkout, day)])
     print(text)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.reading.paths import code_paths
 from bot.reading.search import search_for_user
-from bot.repository.files import project_root
+from bot.repository.files import is_in_inner_repository, project_root
 from bot.search.ranking import Task
 from bot.views.results import Results
 
@@ -30,12 +30,17 @@ def run(arguments: list[str]) -> int:
             task = Task(" ".join(words), paths, with_past="--all" in given)
             found = search_for_user(root, today, task, limit, public=False)
             # The full command makes sure that these are not saved where they could be pushed.
-            if not found.has_private_shared:
+            if not quotes_another_repository(root, found):
                 print_results(found, format)
                 return 0
     from bot.cli.app import build_app
 
     return int(build_app(only="search")(["search", *arguments], prog_name="onrecord"))
+
+
+def quotes_another_repository(root: Path, found: Results) -> bool:
+    private = (it for it in found.results if not it["is_public"])
+    return any(it["checkout"] or is_in_inner_repository(root, it["file"]) for it in private)
 
 
 def print_results(found: Results, format: str) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -12,15 +13,19 @@ from bot.cli.options import today_or
 from bot.cli.problems import print_text, warn_if_unknown
 from bot.contract.checker import Report, check_memory
 from bot.contract.config import Config
-from bot.contract.findings import Finding
+from bot.contract.findings import Finding, finding_on
 from bot.contract.memory import Memory
 from bot.contract.memory_file import read_memory_file
 from bot.contract.paths import hides_memory, is_memory_path
 from bot.contract.rules.subjects import Facts
+from bot.contract.text import code, listed
 from bot.git.objects import Addition, GitFolder
 from bot.git.run import git, git_line
+from bot.reading.shared import shared_snapshots
 from bot.repository.checkout import Checkout
 from bot.scanner import scan
+from bot.views.snapshot import Snapshot
+from bot.writing.quotations import PrivateWords, text_of
 from bot.writing.remote_visibility import Visibility, visibility_of
 
 _ALWAYS = {"secret", "unreadable-file"}
@@ -49,12 +54,27 @@ def pre_commit(
     for suffix, memory in _versions(checkout, files or []):
         warn_if_unknown(visibility, memory)
         # The defaults: no config switches this off.
-        for each in check_memory(memory, Config(), facts).findings:
+        findings = check_memory(memory, Config(), facts).findings
+        for each in (*findings, *(_quotations(checkout, memory, facts.today) if public else ())):
             if each.rule in wanted:
                 key = (each.path, each.rule, each.about or each.message)
                 found.setdefault(key, replace(each, message=each.message + suffix))
     print_text(Report(list(found.values())), "Memory files")
     raise typer.Exit(1 if found else 0)
+
+
+def _quotations(checkout: Checkout, memory: Memory, today: date) -> Iterator[Finding]:
+    """Find the records that quote a shared memory's private one, and did not before."""
+    if not (memory.records and (shared := shared_snapshots(checkout, today, older_than=None))):
+        return
+    start = os.environ.get("PRE_COMMIT_FROM_REF") if _being_pushed() else checkout.head
+    before = checkout.reader().memory_at(start, checkout.config.memory)
+    private = PrivateWords([*shared, Snapshot(before, checkout.config, today)])
+    for record in memory.records:
+        known = private.quoted_in(text_of(old)) if (old := before.get(record.id)) else []
+        if new := [code(it) for it in private.quoted_in(text_of(record)) if it not in known]:
+            says = f"quotes {listed(new)}, which is private. Remove the quotation."
+            yield replace(finding_on(record, says), rule="private-in-public", level="error")
 
 
 def _versions(checkout: Checkout, files: list[Path]) -> Iterator[tuple[str, Memory]]:

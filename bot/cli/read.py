@@ -36,7 +36,7 @@ from bot.views.snapshot import Snapshot, origins, origins_json, tag_for
 Public = Annotated[bool, typer.Option("--public", help="Leave out every private record.")]
 Paths = Annotated[
     list[str] | None,
-    typer.Option("--path", metavar="PATH", help="Only records whose scope concerns this path."),
+    typer.Option("--path", metavar="PATH", help="Only records that concern this path."),
 ]
 
 

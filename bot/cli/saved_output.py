@@ -12,6 +12,7 @@ from bot.errors import Refusal
 from bot.git.remotes import push_urls
 from bot.git.run import GitFailed, git
 from bot.repository.checkout import Checkout
+from bot.repository.files import is_in_inner_repository
 from bot.views.snapshot import Snapshot
 from bot.writing.naming import why_ignored
 from bot.writing.remote_visibility import visibility_of
@@ -21,17 +22,24 @@ def refuse_publishing(
     checkout: Checkout, snapshots: Sequence[Snapshot], output: Path | None = None
 ) -> None:
     """Refuse if `output`, or else the file that standard output goes to, could be pushed."""
-    others = (record for each in snapshots if each.name for record in each.memory.records)
-    if not checkout.is_git or all(record.is_public for record in others):
+    if not checkout.is_git:
         return
     if output is None:
         name = file_of_stdout(checkout.root)
     else:
         name = checkout.name_of(output) if output.resolve().is_relative_to(checkout.root) else None
-    if name is None or why_ignored(checkout, [name]):
+    others = (
+        file
+        for each in snapshots
+        for file in each.memory.files
+        if each.name or is_in_inner_repository(checkout.root, file.path)
+    )
+    if name is None or all(record.is_public for file in others for record in file.records):
+        return
+    if why_ignored(checkout, [name]):
         return
     urls = push_urls(checkout.root)
-    if obstacle := visibility_of(checkout, may_wait=output is not None, urls=urls).obstacle:
+    if obstacle := visibility_of(checkout, urls=urls).obstacle:
         raise Refusal(
             f"A push of {code(name)} could publish another memory's private records. {obstacle} "
             "Add --public, or have git ignore the file."

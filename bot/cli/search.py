@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import Format, FormatOption, TodayOption, today_or
-from bot.cli.plain_search import LIMIT, print_results
+from bot.cli.plain_search import LIMIT, print_results, quotes_another_repository
 from bot.cli.problems import refusing
 from bot.cli.saved_output import refuse_publishing
 from bot.reading.load import changed_paths
 from bot.reading.paths import code_paths
 from bot.reading.search import search_for_user
-from bot.reading.shared import shared_snapshots
+from bot.reading.shared import all_snapshots
 from bot.repository.checkout import Checkout
 from bot.repository.files import project_root
 from bot.search.ranking import Task
@@ -44,9 +44,9 @@ def search(
     root = project_root(Path.cwd())
     paths = code_paths(root, path or (), Path.cwd())
     paths += [] if base is None else changed_paths(Checkout(root), base)
-    task = Task(" ".join(words or ()), paths, with_past=all)
+    task = Task(" ".join(words or ()), paths, with_past=all, is_from_branch=not path)
     with refusing(format):
         found = search_for_user(root, today_or(today), task, limit, public=public)
-        if found.has_private_shared:
-            refuse_publishing(Checkout(root), shared_snapshots(Checkout(root), today_or(today)))
+        if quotes_another_repository(root, found):
+            refuse_publishing(Checkout(root), all_snapshots(Checkout(root), today_or(today)))
     print_results(found, format)

@@ -21,6 +21,7 @@ ENDINGS = (
     ("(?<=..)ie[sd]$", "y"),
     ("(?<=.[^su])s$", ""),
     ("(?<=[a-z]{3})ing$|(?<=[a-z]{2}[^e])ed$", ""),
+    ("(?<=[a-z]{4}ur|[a-z]{2}ment)(?:ation|able|al)$", ""),
     ("(?<=[a-z]{4})(?:ly|ness|ment|ful)$", ""),
     ("(?<=[a-z]{4})(?:i[sz](?:ation|er?)?|at(?:ion|or|e)?|[ai]ble|ity|ive|ion|al|ure?|er)$", ""),
     ("(?<=...)e$", ""),

@@ -20,6 +20,8 @@ _GITEA_API = "/api/v1"
 def ask_if_public(root: Path, address: ForgeAddress, seconds: float) -> bool | None:
     """Give the forge's answer, or None if no GitHub or Gitea answers there."""
     real = address if address.web_root else _without_alias(address, seconds)
+    # A wiki is as visible as its repository, and the API does not know it by its own name.
+    name = real.full_name.removesuffix(".wiki")
     with (
         suppress(CannotRun),
         httpx.Client(verify=trusted_context(), timeout=seconds, follow_redirects=True) as client,
@@ -27,7 +29,7 @@ def ask_if_public(root: Path, address: ForgeAddress, seconds: float) -> bool | N
         for api, token in _ways_to_ask(root, real):
             headers = {"User-Agent": "onrecord"} | ({"Authorization": token} if token else {})
             with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError, AttributeError):
-                response = client.get(f"{api}/repos/{real.full_name}", headers=headers)
+                response = client.get(f"{api}/repos/{name}", headers=headers)
                 is_its_forge = _is_at(api, real) or _has_ssh_host(response, real)
                 if is_its_forge and (answer := _answer_in(response)) is not None:
                     return answer
@@ -57,7 +59,8 @@ def _ways_to_ask(root: Path, address: ForgeAddress) -> Iterator[tuple[str, str |
         if settings.token:
             yield _api_of(settings), f"token {settings.token.get_secret_value().strip()}"
     named = []
-    with suppress(CannotRun):
+    # A URL with `${PORT}` in it has no port that can be read.
+    with suppress(CannotRun, ValueError):
         settings = load_settings(root, for_bot=False)
         if settings.forge_url and _is_at(settings.forge_url, address):
             named.append(_api_of(settings))

@@ -11,7 +11,7 @@ from bot.git.run import GitFailed, git_line
 
 _HOST = r"(?P<host>[a-z0-9][a-z0-9._-]*|\[[0-9a-f:]+\])"
 _URL = re.compile(
-    rf"(?P<scheme>https?|ssh|git|git\+ssh)://(?:[^/]*@)?{_HOST}(?P<port>:[0-9]+)?/(?P<path>.+)",
+    rf"(?P<scheme>https?|ssh|git|git\+ssh|ssh\+git)://(?:[^/]*@)?{_HOST}(?P<port>:[0-9]+)?/(?P<path>.+)",
     re.IGNORECASE,
 )
 _SCP_LIKE = re.compile(rf"(?:[^/:]*@)?{_HOST}:(?!//)(?P<path>.+)", re.IGNORECASE)

@@ -27,7 +27,7 @@ from bot.reading.shared import all_snapshots, shared_names, shared_snapshots
 from bot.reading.shared_clones import OriginRemote, SharedClone
 from bot.repository.checkout import Checkout
 from bot.repository.clone import WORK_TREE, disk_entry
-from bot.repository.files import document_files
+from bot.repository.files import document_files, tracked_files
 from bot.search.index import SHARED, SearchEntry, SearchIndex, Source
 from bot.search.records import index_of
 from bot.views import index as listing
@@ -107,7 +107,8 @@ def documents_in(index: SearchIndex) -> tuple[list[DocumentEntry], list[str]]:
 
 def has_documents(checkout: Checkout) -> bool:
     """Tell whether there is a decision or a note, which is quicker than opening the index."""
-    return bool(document_files(checkout.root, checkout.config.documents, checkout.config.memory))
+    root, config = checkout.root, checkout.config
+    return bool(document_files(root, tracked_files(root), config.documents, config.memory))
 
 
 def _add_whole(index: SearchIndex, snapshots: Sequence[Snapshot], stamp: str = "") -> None:

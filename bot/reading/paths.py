@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bot.contract.paths import bare_path
+from bot.repository.files import tracked_files
 
 
 def code_paths(root: Path, given: Iterable[str], here: Path) -> list[str]:
@@ -27,12 +28,5 @@ def code_paths(root: Path, given: Iterable[str], here: Path) -> list[str]:
 
 
 def _ending_in(root: Path, name: str) -> list[str]:
-    if not (root / ".git").exists():
-        return []
-    from bot.git.run import git  # It is slow to load.
-
-    parts = (
-        f"{path}/".partition(f"/{name}/")
-        for path in os.fsdecode(git(root, "ls-files", "-z")).split("\0")
-    )
+    parts = (f"{path}/".partition(f"/{name}/") for path in tracked_files(root))
     return list(dict.fromkeys(f"{start}/{name}" for start, found, _ in parts if found))

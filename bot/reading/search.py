@@ -9,18 +9,19 @@ import sqlite3
 import stat
 import time
 import zlib
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from bot.contract.limits import MAX_CITED_FILE_BYTES
+from bot.contract.limits import MAX_CITED_FILE_BYTES, MAX_DOCUMENT_BYTES
 from bot.contract.paths import CONFIG_PATH, MISNAMED_CONFIG_PATH
 from bot.contract.terms import excerpt
-from bot.contract.text import code
+from bot.contract.text import code, content_hash
 from bot.errors import CannotRun
-from bot.repository.files import document_files, git_folder, memory_files
+from bot.repository.files import document_files, git_folder, memory_files, tracked_files
 from bot.search.index import SHARED, SearchIndex, connect
 from bot.search.ranking import Ranking, Task, rank
 from bot.views.results import SUMMARY_LENGTH, Result, Results, age_in_words
@@ -177,8 +178,11 @@ def _stamps(root: Path, today: date, index: SearchIndex) -> dict[str, str]:
     listed_at = [others, _stamp(git_folder(root) or root, ["index"])]
     if settings.get("listed_at") != listed_at:
         try:
-            found = document_files(root, settings["document_patterns"], settings["memory"])
+            paths = tracked_files(root)
+            found = document_files(root, paths, settings["document_patterns"], settings["memory"])
             listing = {"documents": found, "listed_at": listed_at, "unlisted": []}
+            if (tracked := content_hash(*paths)) != settings.get("tracked"):
+                listing |= {"tracked": tracked, "named": _named_paths(root, found, paths)}
         except CannotRun as error:
             listing = {"documents": {}, "unlisted": [f"Documents were not read: {error}"]}
         index.settings = listing
@@ -186,8 +190,25 @@ def _stamps(root: Path, today: date, index: SearchIndex) -> dict[str, str]:
     for name, sort in settings["documents"].items():
         with suppress(OSError):
             if stat.S_ISREG((status := os.lstat(f"{root}/{name}")).st_mode):
-                stamps[name] = f"{sort} {_identity(status)}"
+                stamps[name] = f"{sort} {_identity(status)} {settings['named'].get(name)}"
     return stamps
+
+
+def _named_paths(root: Path, documents: Collection[str], paths: list[str]) -> dict[str, str]:
+    """Hash the files and folders that each document may name, since its scope depends on them."""
+    by_name = defaultdict(set)
+    for place in paths if documents else ():
+        while place:
+            folder, _, name = place.rpartition("/")
+            by_name[name].add(place)
+            place = folder
+    hashes = {}
+    for document in documents:
+        with suppress(OSError), (root / document).open(errors="replace") as file:
+            words = set(re.findall(r"[\w.-]+", file.read(MAX_DOCUMENT_BYTES)))
+            names = {word.rstrip(".") for word in words} & by_name.keys()
+            hashes[document] = content_hash(*sorted(it for n in names for it in by_name[n]))[:8]
+    return hashes
 
 
 def _stamp(root: Path, names: Iterable[str]) -> int:

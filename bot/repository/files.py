@@ -23,6 +23,11 @@ def project_root(folder: Path) -> Path:
     return next(roots, folder)
 
 
+def is_in_inner_repository(root: Path, name: str) -> bool:
+    """Tell whether a file is in a submodule or a clone of its own, which has another remote."""
+    return project_root((root / name).parent) != root.resolve()
+
+
 def git_folder(root: Path) -> Path | None:
     """Find a checkout's own git folder. In a worktree or a submodule, `.git` names it."""
     place = root / ".git"
@@ -60,15 +65,19 @@ def memory_files(root: Path, patterns: Sequence[str]) -> dict[str, os.stat_resul
     return dict(sorted(found.items()))
 
 
-def document_files(
-    root: Path, patterns: Sequence[str] | None, memory: Sequence[str]
-) -> dict[str, Sort]:
-    """List the tracked decisions and notes. Agents load their instructions themselves."""
+def tracked_files(root: Path) -> list[str]:
     if not (root / ".git").exists():
-        return {}
+        return []
     from bot.git.run import git  # It is slow to load.
 
-    paths, adr_dirs = os.fsdecode(git(root, "ls-files", "-z")).split("\0"), {}
+    return os.fsdecode(git(root, "ls-files", "-z")).split("\0")[:-1]
+
+
+def document_files(
+    root: Path, paths: Sequence[str], patterns: Sequence[str] | None, memory: Sequence[str]
+) -> dict[str, Sort]:
+    """Pick the decisions and notes among paths. Agents load their instructions themselves."""
+    adr_dirs = {}
     for path in (path for path in paths if f"/{path}".endswith(f"/{ADR_DIR}")):
         with suppress(OSError):
             adr_dirs[path] = (root / path).read_text("utf-8-sig", "replace")

@@ -14,6 +14,8 @@ from bot.contract.terms import terms_of
 WEIGHTS = (3.0, 0.5, 0.5)
 # All shared memories are one source, which has this name.
 SHARED = ""
+# These are the fields in which an entry names places.
+ROLES = ("scopes", "cited", "cited_in_full")
 _SCHEMA = (
     "CREATE TABLE settings (name PRIMARY KEY, json)",
     "CREATE TABLE sources (name PRIMARY KEY, stamp, problem, keys)",
@@ -22,8 +24,7 @@ _SCHEMA = (
     "CREATE INDEX entries_by_source ON entries (source)",
     "CREATE INDEX entries_by_key ON entries (key)",
     "CREATE TABLE shown (number INTEGER PRIMARY KEY, json)",
-    "CREATE TABLE places (number, path, is_cited, PRIMARY KEY (path, is_cited, number))"
-    " WITHOUT ROWID",
+    "CREATE TABLE places (number, path, role, PRIMARY KEY (path, role, number)) WITHOUT ROWID",
     "CREATE VIRTUAL TABLE terms USING fts5 (title, text, details, tokenize = ascii)",
 )
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -44,7 +45,9 @@ class SearchEntry(NamedTuple):
     details: str = ""
     # Paths and patterns. An empty one is the whole project.
     scopes: Sequence[str] = ()
+    # The first may lack their leading folders.
     cited: Sequence[str] = ()
+    cited_in_full: Sequence[str] = ()
     # Of two entries that match equally well, the one with the greater text comes first.
     precedence: str = ""
     is_active: bool = True
@@ -137,8 +140,8 @@ class SearchIndex:
         )
         insert("INSERT INTO shown VALUES (?, ?)", ((n, json.dumps(e.shown)) for n, e in rows))
         places = "INSERT OR IGNORE INTO places VALUES (?, ?, ?)"
-        insert(places, ((n, path, False) for n, e in rows for path in e.scopes))
-        insert(places, ((n, path, True) for n, e in rows for path in e.cited))
+        for role in ROLES:
+            insert(places, ((n, path, role) for n, e in rows for path in getattr(e, role)))
         insert(
             "INSERT INTO terms (rowid, title, text, details) VALUES (?, ?, ?, ?)",
             ((n, *e.columns) for n, e in rows),
@@ -176,9 +179,9 @@ class SearchIndex:
     def places(self) -> list[str]:
         return [path for (path,) in self._db.execute("SELECT DISTINCT path FROM places")]
 
-    def naming(self, places: Iterable[str]) -> Iterator[tuple[int, str, bool]]:
-        """Give each entry that names one of these places, the place, and whether it is cited."""
-        return self._among(f"SELECT number, path, is_cited FROM places WHERE path {_AMONG}", places)
+    def naming(self, places: Iterable[str]) -> Iterator[tuple[int, str, str]]:
+        """Give each entry that names one of these places, the place, and its role there."""
+        return self._among(f"SELECT number, path, role FROM places WHERE path {_AMONG}", places)
 
     def numbered(self, numbers: Iterable[int]) -> list[Standing]:
         return list(map(Standing._make, self._among(f"{_STANDING} WHERE number {_AMONG}", numbers)))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from bot.contract.ids import ID, has_id_shape, id_key
 from bot.contract.paths import bare_path, covers, fixed_folder, is_pattern
 from bot.contract.terms import query_terms, subjects_among
-from bot.search.index import SearchIndex, Standing
+from bot.search.index import ROLES, SearchIndex, Standing
 
 # How near an entry is to a path. A scope is between the first two, and nearer the deeper it is.
 EVERYWHERE, IS_SCOPE, CITES = 0.01, 0.9, 1.0
@@ -32,6 +32,8 @@ MOST_TOGETHER = 10
 # Scores that differ by less than one part in this are equal, in JavaScript too.
 PRECISION = 1e9
 MAY_BE_A_PATH = r"^(?!.*://).*(?:[^/.]/|\.[A-Za-z])"
+# A prompt may have a path as a link's target, in bold, or after the `@` that agents take.
+AROUND_A_WORD = r"^.*\]\(|^(?:[(@`'\"<]|\*\*(?!/))+|(?:[).,;:?!`'\">]|(?<!/)\*\*)+$"
 # Only a record that names it can show that any other word, such as `and/or`, is a path.
 CLEARLY_A_PATH = r"/$|/.*\.[A-Za-z][A-Za-z0-9]*$"
 
@@ -47,6 +49,8 @@ class Task(NamedTuple):
     with_past: bool = False
     # Whether the words were said to an agent, and so may be no task at all.
     is_prompt: bool = False
+    # Whether the paths are merely those that a branch has changed so far.
+    is_from_branch: bool = False
 
 
 class Match(NamedTuple):
@@ -85,7 +89,8 @@ def rank(index: SearchIndex, task: Task, limit: int, *, only_close: bool = False
             for n in scores.keys() | near.keys()
         }
     # Beside words, only being about the task's one file puts an entry above the others.
-    least = 0 if not terms else IS_SCOPE if len(paths) == 1 else math.inf
+    is_one_file = len(paths) == 1 and not (task.is_from_branch and task.paths)
+    least = 0 if not terms else IS_SCOPE if is_one_file else math.inf
     tiers = {number: nearness for number, nearness in near.items() if nearness >= least}
     close |= {number for number, nearness in near.items() if nearness > EVERYWHERE}
     close |= {each.number for each in named}
@@ -117,8 +122,8 @@ class _Places:
         self._patterns = list(filter(is_pattern, places))
         self._sorted = sorted(places)
 
-    def near(self, path: str) -> dict[tuple[str, bool], float]:
-        """Map each place that concerns a path, as a scope and as a citation, to its nearness."""
+    def near(self, path: str) -> dict[tuple[str, str], float]:
+        """Map each place that concerns a path, in each of its roles, to its nearness."""
         parts = path.split("/")
         above = ("/".join(parts[:count]) for count in range(len(parts)))
         holding = [*above, *(pattern for pattern in self._patterns if covers(pattern, path))]
@@ -126,9 +131,9 @@ class _Places:
         # What lies in a folder is nearer to it than what holds it.
         depths |= dict.fromkeys(self._inside(path), len(parts) - 0.25)
         scoped = {p: EVERYWHERE + min(d, 20) / 25 for p, d in depths.items()} | {path: IS_SCOPE}
-        near = {(place, is_cited): n for place, n in scoped.items() for is_cited in (False, True)}
-        # A source may leave out a file's leading folders.
-        near |= {("/".join(parts[start:]), True): CITES for start in range(len(parts))}
+        near = {(place, role): n for place, n in scoped.items() for role in ROLES}
+        near[path, "cited_in_full"] = CITES
+        near |= {("/".join(parts[start:]), "cited"): CITES for start in range(len(parts))}
         return {key: nearness for key, nearness in near.items() if key[0] in self._all}
 
     def _inside(self, path: str) -> list[str]:
@@ -145,7 +150,7 @@ class _Places:
         for start in range(len(parts) if is_absolute else min(len(parts), 1)):
             tail = "/".join(parts[start:])
             # `*.py` or `**/*.py` would hold any word that ends so.
-            scopes = (place for place, is_cited in self.near(tail) if not is_cited)
+            scopes = (place for place, role in self.near(tail) if role == "scopes")
             if any(fixed_folder(place) if is_pattern(place) else place for place in scopes):
                 return tail
         ending = "/" + "/".join(parts)
@@ -168,7 +173,7 @@ def _read_words(
     named, unknown_ids, paths, rest = [], [], [], []
     words = text.split()
     for word in words:
-        bare = bare_path(word.strip("()")[:_LONGEST_PATH]).rstrip(".")
+        bare = bare_path(re.sub(AROUND_A_WORD, "", word[:_LONGEST_PATH]))
         if (found := _with_id(index, bare, is_alone=len(words) == 1)) is not None:
             named += found
             unknown_ids += [] if found else [bare]
@@ -234,16 +239,16 @@ def _by_paths(
     index: SearchIndex, places: _Places, paths: Sequence[str]
 ) -> tuple[dict[int, float], list[str]]:
     """Give each entry's nearness to the nearest of the paths, and the paths that none names."""
-    nearest: dict[tuple[str, bool], float] = {}
+    nearest: dict[tuple[str, str], float] = {}
     by_path = {path: places.near(path) for path in paths}
     for found in by_path.values():
         nearest |= {key: max(n, nearest.get(key, 0)) for key, n in found.items()}
     near: dict[int, float] = {}
     used = set()
-    for number, place, is_cited in index.naming({place for place, _ in nearest}):
-        if nearness := nearest.get((place, is_cited)):
+    for number, place, role in index.naming({place for place, _ in nearest}):
+        if nearness := nearest.get((place, role)):
             near[number] = max(nearness, near.get(number, 0))
-            used.add((place, is_cited))
+            used.add((place, role))
     return near, [p for p in paths if not any(key[0] and key in used for key in by_path[p])]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from bot.contract.evidence import path_pins
+from bot.contract.evidence import path_pins, seen_by
 from bot.contract.file_tags import tagged_id
 from bot.contract.ids import id_order
 from bot.contract.memory import Memory
@@ -21,7 +21,8 @@ def entry_of(memory: Memory, record: Record, name: str = "") -> SearchEntry:
     author = record.author.name if record.author else record.text_of("author")
     scopes = [""] if is_project_wide(record) else scope_paths(record)
     # Another memory's records cite the files of its own repository.
-    cited = [] if name else [pin.name.strip("/") for pin in path_pins(record)]
+    pins = [] if name else path_pins(record)
+    in_full = [pin for pin, seen in seen_by(record).items() if not seen.path] if pins else []
     return SearchEntry(
         source=SHARED if name else record.path,
         id=tagged_id(record.id, name),
@@ -30,7 +31,8 @@ def entry_of(memory: Memory, record: Record, name: str = "") -> SearchEntry:
         text=record.statement,
         details=" ".join([*fields, author]),
         scopes=["" if scope == "." else scope for scope in scopes],
-        cited=cited,
+        cited=[pin.name.strip("/") for pin in pins if pin not in in_full],
+        cited_in_full=[pin.name.strip("/") for pin in in_full],
         precedence=_precedence(memory, record, name),
         is_active=memory.is_active(record),
         brings=[tagged_id(other.key, name.lower()) for other in _brought(memory, record)],

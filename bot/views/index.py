@@ -9,7 +9,7 @@ from functools import cache, partial
 from itertools import filterfalse
 from typing import Literal
 
-from bot.contract.evidence import not_compared
+from bot.contract.evidence import cited_paths, not_compared
 from bot.contract.memory import Memory
 from bot.contract.paths import concerns, is_project_wide, scope_paths
 from bot.contract.records import Record
@@ -168,7 +168,7 @@ def disputes_in(memory: Memory) -> list[list[Record]]:
     return [[question, *sides] for question in questions if (sides := memory.sides(question))]
 
 
-def _scopes_in(snapshot: Snapshot) -> dict[Record, frozenset[str]]:
+def _scopes_in(snapshot: Snapshot, paths: Sequence[str]) -> dict[Record, frozenset[str]]:
     """Map each record to the scopes that decide whether `--path` shows it. `.` is every path."""
     memory, everywhere = snapshot.memory, frozenset(["."])
     # The whole of another checkout is none of this one's paths, unless its memory is shared.
@@ -177,6 +177,9 @@ def _scopes_in(snapshot: Snapshot) -> dict[Record, frozenset[str]]:
         r: everywhere if is_project_wide(r) and not is_foreign else frozenset(scope_paths(r))
         for r in memory.records
     }
+    for record in () if snapshot.name else memory.records:
+        if concerns(cited_paths(record), paths):
+            own[record] = everywhere
     scopes = dict(own)
     # One side of a dispute is never shown without the other.
     for dispute in disputes_in(memory):
@@ -192,7 +195,7 @@ def _why_not_here(snapshot: Snapshot, paths: Sequence[str]) -> dict[Record, str]
     is_here = cache(partial(concerns, paths=paths))
     return {
         record: "elsewhere" if scopes else "no_path"
-        for record, scopes in _scopes_in(snapshot).items()
+        for record, scopes in _scopes_in(snapshot, paths).items()
         if not is_here(scopes)
     }
 

@@ -102,6 +102,8 @@ def line_parts(entry: ListedRecord) -> LineParts:
         links.append(f"between {', '.join(map(id_of, sides[:_MOST_SIDES]))}{more}")
     if entry.section != "past" and (questions := memory.questions_about(record)):
         links.append(f"see {', '.join(map(id_of, questions))}")
+    elif entry.section == "disputed":
+        links.append("disputed")
     claim = f"{record.kind} by {record.author.kind}" if record.author else record.kind
     about = f"{claim} · {record.last_checked or 'no check on record'}"
     return LineParts(id=id_of(record), title=record.summary, about=about, links=" · ".join(links))

@@ -16,7 +16,7 @@ from bot.contract.records import Record
 from bot.contract.text import PLAIN_LETTERS
 from bot.contract.values import READERS
 from bot.search import ranking
-from bot.search.index import WEIGHTS, SearchEntry
+from bot.search.index import ROLES, WEIGHTS, SearchEntry
 from bot.views.documents import DocumentEntry
 from bot.views.handoffs import HandoffView
 from bot.views.index import Index, ListedRecord, searchable
@@ -45,7 +45,7 @@ def as_html(index: Index, *, is_file: bool = False) -> str:
     """Render the page, which is always tagged as generated."""
     positions = {entry.record: number for number, entry in enumerate(index.entries)}
     entries = {r: it for each in index.snapshots for r, it in _searchable(each).items()}
-    places = {place for each in entries.values() for place in (*each.scopes, *each.cited)}
+    places = {place for each in entries.values() for role in ROLES for place in getattr(each, role)}
     places |= {place for each in index.documents for place in each.scope}
     handoffs = list(map(_handoff, index.open_handoffs))
     data = {
@@ -86,7 +86,7 @@ def _searchable(snapshot: Snapshot) -> dict[Record, SearchEntry]:
 
 
 def _entry(entry: SearchEntry) -> dict[str, object]:
-    names = ("source", "key", "columns", "scopes", "cited", "precedence", "is_active", "brings")
+    names = ("source", "key", "columns", *ROLES, "precedence", "is_active", "brings")
     return {name: getattr(entry, name) for name in names}
 
 

@@ -74,10 +74,6 @@ class Results(NamedTuple):
         return private_tag(each["id"] for each in self.results if not each["is_public"])
 
     @property
-    def has_private_shared(self) -> bool:
-        return any(each["checkout"] and not each["is_public"] for each in self.results)
-
-    @property
     def notes(self) -> list[str]:
         """Explain the marks that are shown, and say how old the shared records are."""
         marks = {mark for each in self.results for mark in each["marks"]}

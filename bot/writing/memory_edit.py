@@ -33,7 +33,7 @@ from bot.scanner import scan
 from bot.views.record_text import Draft, one_line
 from bot.views.snapshot import Snapshot
 from bot.writing.naming import why_ignored
-from bot.writing.quotations import PrivateWords
+from bot.writing.quotations import PrivateWords, text_of
 from bot.writing.remote_visibility import Visibility, visibility_of
 from bot.writing.shared_state import locked
 from bot.writing.used_ids import IdAllocator, ids_elsewhere
@@ -136,7 +136,7 @@ class MemoryEdit:
         added = [record for path in paths for record in files[path].records[len(kept[path]) :]]
         if cause := why_ignored(self.checkout, paths):
             raise Refusal(cause)
-        new_texts = {record: _text_of(record) for record in added} | {
+        new_texts = {record: text_of(record) for record in added} | {
             kept[record.path][record]: "\n".join(update.fields.values())
             for record, update in self._updates.items()
             if update.fields.keys() - _MARKS
@@ -212,7 +212,8 @@ class MemoryEdit:
             return
         own = Snapshot(self.memory, self.checkout.config, self.today)
         shared = shared_snapshots(self.checkout, self.today, older_than=None)
-        private = PrivateWords([*shared, own], without=self._updates)
+        restated = {record for record, it in self._updates.items() if it.status != "disputed"}
+        private = PrivateWords([*shared, own], without=restated)
         if quoted := private.quoted_in("\n".join(texts)):
             raise Refusal(
                 f"The record is public, and quotes {listed(list(map(code, quoted)))}, "
@@ -246,10 +247,6 @@ def writing(checkout: Checkout, today: date) -> Iterator[MemoryEdit]:
     with locked(checkout):
         yield MemoryEdit(checkout, today)
     refresh_index(checkout.root, today)
-
-
-def _text_of(record: Record) -> str:
-    return "\n".join([record.statement, *(line.text for line in record.field_lines.values())])
 
 
 def _refuse_private(written: Iterable[Record], visibility: Visibility) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from bot.contract.text import code, listed
 from bot.errors import Refusal
 from bot.git.run import GitFailed, git
 from bot.repository.checkout import Checkout
+from bot.repository.files import project_root
 from bot.scanner import scan
 
 _LONGEST_SLUG = 40
@@ -93,15 +95,22 @@ def new_file(checkout: Checkout, *names: str) -> str:
 
 def why_ignored(checkout: Checkout, names: Iterable[str]) -> str:
     """Name the rule by which git would never commit one of these files, if there is one."""
-    given = b"".join(os.fsencode(f"./{name}\0") for name in names)
-    # Git fails when no rule matches.
-    with suppress(GitFailed):
-        found = git(checkout.root, "check-ignore", "--verbose", "-z", "--stdin", stdin=given)
-        fields = iter(os.fsdecode(found).split("\0"))
-        for source, line, rule, name in zip(fields, fields, fields, fields, strict=False):
-            if not rule.startswith("!"):
-                return (
-                    f"Git ignores {code(name.removeprefix('./'))}, so its records would never be "
-                    f"committed. Change the rule {code(rule)} in {code(source)}, line {line}."
-                )
+    by_root: dict[Path, list[str]] = defaultdict(list)
+    for place in (checkout.root / name for name in names):
+        # Only a submodule's own git knows its rules.
+        root = project_root(place.parent)
+        by_root[root].append(f"./{os.path.relpath(place, root)}\0")
+    for root, inside in by_root.items():
+        given = os.fsencode("".join(inside))
+        # Git fails when no rule matches.
+        with suppress(GitFailed):
+            found = git(root, "check-ignore", "--verbose", "-z", "--stdin", stdin=given)
+            fields = iter(os.fsdecode(found).split("\0"))
+            for source, line, rule, name in zip(fields, fields, fields, fields, strict=False):
+                if not rule.startswith("!"):
+                    name, source = (checkout.name_of(root / it) for it in (name, source))
+                    return (
+                        f"Git ignores {code(name)}, so its records would never be committed. "
+                        f"Change the rule {code(rule)} in {code(source)}, line {line}."
+                    )
     return ""

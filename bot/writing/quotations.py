@@ -51,6 +51,10 @@ class PrivateWords:
         return list(dict.fromkeys(self._ids[it] for it in passages if it and it in self._ids))
 
 
+def text_of(record: Record) -> str:
+    return "\n".join([record.statement, *(line.text for line in record.field_lines.values())])
+
+
 def _words(text: str) -> Words:
     return tuple(_WORD.findall(text.casefold()))
 
@@ -58,4 +62,8 @@ def _words(text: str) -> Words:
 def _passages(record: Record) -> Iterator[Words]:
     for words in map(_words, (record.summary, record.statement)):
         for at in range(max(len(words) - _RUN_WORDS, 0) + 1):
+            yield words[at : at + _RUN_WORDS]
+    # A few words in these fields, such as `Not measured`, are anybody's.
+    for words in (_words(record.text_of(name)) for name in ("uncertainty", "reason")):
+        for at in range(len(words) - _RUN_WORDS + 1):
             yield words[at : at + _RUN_WORDS]

@@ -29,7 +29,7 @@ function withLinkedIds(text, checkout = "") {
   return text.split(/((?<![\w./#@-])[A-Za-z](?:[\w.-]{0,98}[A-Za-z0-9])?(?![\w/@]))/).map((part, n, parts) => {
     const prefix = parts[n - 1] === ":" && parts[n - 2]?.toLowerCase();
     const owner = data.checkouts.includes(prefix) ? prefix : checkout;
-    const named = n % 2 && recordIndex.byKey.get(`${owner && `${owner.toLowerCase()}:`}${idKey(part)}`);
+    const named = n % 2 && recordIndex.byKey.get(`${owner && `${owner.toLowerCase()}:`}${idKey(part)}`)?.[0];
     return named ? link({ q: named.id }, part) : part;
   });
 }

@@ -78,10 +78,10 @@ function covers(scope, path, globs) {
 }
 
 // Gives how near a scope or a citation is to a path, or 0 if it does not concern it.
-function nearness(place, isCited, path) {
+function nearness(place, role, path) {
   const depth = (count) => rules.EVERYWHERE + Math.min(count, 20) / 25;
-  if (isCited && `/${path}`.endsWith(`/${place}`)) return rules.CITES;
-  if (place === path) return rules.IS_SCOPE;
+  if (role === "cited" && path.endsWith(`/${place}`)) return rules.CITES;
+  if (place === path) return role === "scopes" ? rules.IS_SCOPE : rules.CITES;
   if (place && (path === "." || place.startsWith(`${path}/`))) return depth(path.split("/").length - 0.25);
   if (!covers(place, path, data.globs[place])) return 0;
   return depth(isPattern(place) ? fixedFolder(place).split("/").length - 0.5 : place && place.split("/").length);
@@ -91,8 +91,9 @@ function nearness(place, isCited, path) {
 class SearchIndex {
   constructor(items) {
     this.items = items;
-    this.byKey = new Map(items.map((item) => [item.entry.key, item]));
-    this.places = unique(items.flatMap(({ entry }) => [...entry.scopes, ...entry.cited])).sort();
+    this.byKey = new Map(items.map((item) => [item.entry.key, []]));
+    for (const item of items) this.byKey.get(item.entry.key).push(item);
+    this.places = unique(items.flatMap(({ entry }) => rules.ROLES.flatMap((role) => entry[role]))).sort();
     for (const { entry } of items) {
       entry.columns = entry.columns.map(split);
       entry.length = entry.columns.reduce((sum, column) => sum + column.length, 0);
@@ -119,7 +120,7 @@ class SearchIndex {
     const parts = path.split("/").filter((part) => part && part !== ".");
     const tails = parts.slice(0, /^\/|^[A-Za-z]:\//.test(path) ? undefined : 1).map((_, n) => parts.slice(n).join("/"));
     const fixed = this.places.filter((place) => (isPattern(place) ? fixedFolder(place) : place));
-    return tails.find((tail) => fixed.some((place) => nearness(place, false, tail))) ??
+    return tails.find((tail) => fixed.some((place) => nearness(place, "scopes", tail))) ??
       this.places.find((place) => place.endsWith(`/${parts.join("/")}`));
   }
 
@@ -128,7 +129,7 @@ class SearchIndex {
     const [, prefix = "", bare] = /^([ -~]*:)?([A-Za-z][\w.-]{0,99})$/.exec(word) ?? [];
     if (!bare || !(isAlone || /\d$/.test(bare) || isWhole(rules.RANDOM_ID, bare))) return null;
     const key = prefix.toLowerCase() + idKey(bare), found = this.byKey.get(key);
-    if (found) return isAlone || bare.includes("-") || found.id.toLowerCase() === word.toLowerCase() ? [found] : null;
+    if (found) return isAlone || bare.includes("-") || found[0].id.toLowerCase() === word.toLowerCase() ? found : null;
     const series = key.replace(/\d+$/, "");
     const isInSeries = (other) => other.startsWith(series) && /\d/.test(other[series.length] ?? "");
     return /-\d+$/.test(bare) && [...this.byKey.keys()].some(isInSeries) ? [] : null;
@@ -137,8 +138,8 @@ class SearchIndex {
   readWords(text) {
     const named = [], unknownIds = [], paths = [], rest = [], words = split(text);
     for (const word of words) {
-      const bare = word.replace(/^[()]+|[()]+$/g, "").slice(0, 500).replace(new RegExp(rules.AROUND_A_PATH, "g"), "")
-        .replaceAll("\\", "/").replace(/\.+$/, "");
+      const bare = word.slice(0, 500).replace(new RegExp(rules.AROUND_A_WORD, "g"), "")
+        .replace(new RegExp(rules.AROUND_A_PATH, "g"), "").replaceAll("\\", "/");
       const found = this.withId(bare, words.length === 1);
       const mayBePath = !found && new RegExp(rules.MAY_BE_A_PATH).test(bare);
       const path = mayBePath && (this.meantBy(bare) ?? (new RegExp(rules.CLEARLY_A_PATH).test(bare) && bare));
@@ -176,9 +177,9 @@ class SearchIndex {
   byPaths(paths) {
     const near = new Map(), unnamed = new Set(paths);
     for (const item of paths.length ? this.items : []) {
-      for (const [isCited, places] of [[false, item.entry.scopes], [true, item.entry.cited]]) {
-        for (const place of places) for (const path of paths) {
-          const found = nearness(place, isCited, path);
+      for (const role of rules.ROLES) {
+        for (const place of item.entry[role]) for (const path of paths) {
+          const found = nearness(place, role, path);
           if (found) near.set(item, Math.max(found, near.get(item) ?? 0));
           if (found && place) unnamed.delete(path);
         }

@@ -198,3 +198,25 @@ def test_a_secret_of_many_lines_or_with_escapes_is_hidden_in_place(folder, found
     assert token[8:20] not in onrecord("show", "D1").out
     shown = onrecord("show", "D2", "--format=json").json["document"]
     assert log.split("\n")[shown["line"] - 1] == "## D2: Herons"
+
+
+def test_the_scope_follows_the_files_that_come_and_go(folder, found):
+    folder.commit({"docs/adr/0008-x.md": "# A queue\n\nWorkers are in `jobs/` and `setup.py`.\n"})
+    assert found("--path=jobs/a.py") == []
+    folder.commit({"jobs/a.py": "", "setup.py": ""})
+    assert found("--path=jobs/a.py") == [("ADR-8", "current")]
+    folder.commit({"setup.py": None, "tools/setup.py": ""})
+    assert found("--path=tools/setup.py") == [("ADR-8", "current")]
+
+
+def test_the_hook_tells_two_decisions_of_one_number_and_title_apart(folder, found, onrecord, pipe):
+    for name in "ab":
+        path = f"{name}/adr/0001-x.md"
+        folder.commit({path: f"# Use Postgres\n\nSee `{name}/db.py`.\n", f"{name}/db.py": ""})
+        event = {"hook_event_name": "PreToolUse", "tool_name": "Read", "session_id": "one"}
+        pipe(
+            json.dumps(
+                event | {"cwd": str(folder.root), "tool_input": {"file_path": f"{name}/db.py"}}
+            )
+        )
+        assert f"`{path}`" in onrecord("hook").json["hookSpecificOutput"]["additionalContext"]

@@ -190,3 +190,48 @@ def test_any_text_is_a_query(text):
         [SearchEntry("a.md", "D-1", "d1", "Retries", clean, scopes=["", clean])]
     ) as index:
         assert rank(index, Task(f"{text} retry", [text]), 5).matches
+
+
+@pytest.mark.parametrize(
+    ("word", "asked"),
+    [
+        ("configuration", "configured"),
+        ("implementation", "implement"),
+        ("documentation", "document"),
+    ],
+)
+def test_a_noun_of_two_endings_is_found_by_its_verb(folder, found, word, asked):
+    folder.write({MEMORY: fact("D-1", f"The {word} is frozen.")})
+    assert found(asked) == ["D-1"]
+
+
+@pytest.mark.parametrize(
+    "form", ["@{}", "[it]({})", "**{}**", "(see `{}`).", "@retry.py", "@src/pay/", '"@{}",']
+)
+def test_a_path_as_it_stands_in_a_prompt(folder, onrecord, form):
+    folder.write({MEMORY: fact("D-1", "Three attempts.", sources="src/pay/retry.py")})
+    said = onrecord("search", f"mend {form.format('src/pay/retry.py')}", "--format=json").json
+    assert ([it["id"] for it in said["results"]], said["close"]) == (["D-1"], True)
+
+
+def test_a_file_that_is_cited_in_full_is_no_namesake_in_a_folder(folder, onrecord, found):
+    folder.commit({"package.json": "{}", "web/package.json": "{}", "web/app.js": ""})
+    for cited in ("package.json", "app.js"):
+        onrecord("add", "--kind=fact", f"--statement=About {cited}.", "--sources", cited)
+    assert found("--path=web/package.json") == []
+    assert found("--path=package.json") == ["F-1"]
+    assert found("--path=web/app.js") == ["F-2"]
+
+
+def test_a_dispute_with_no_question_in_sight_is_still_shown(folder, onrecord):
+    folder.write({MEMORY: fact("D-1", "The limit is three.").replace("current", "disputed")})
+    assert " · disputed · " in onrecord("search", "limit").out
+
+
+def test_prime_goes_by_the_task_before_a_changed_file_and_keeps_what_cites_a_path(folder, onrecord):
+    widgets = "".join(fact(f"D-{n}", f"Widget rule {n}.", scope="path app.js") for n in range(1, 7))
+    retry = fact("D-9", "A failed payment is retried.", sources="src/pay.py")
+    folder.commit({MEMORY: widgets + retry, "app.js": "", "src/pay.py": ""})
+    folder.write({"app.js": "changed"})
+    for arguments in (["--task=retry failed payments"], ["--path=src/pay.py"]):
+        assert "## Closest to this work\n\n- “A failed payment" in onrecord("prime", *arguments).out

@@ -1,6 +1,9 @@
 """`export --with-code` writes a tree that can be published as it is."""
 
+import gzip
+import io
 import os
+import zipfile
 
 import pytest
 
@@ -66,3 +69,19 @@ def test_what_an_earlier_export_left_is_neither_kept_nor_overwritten(project, on
     again = onrecord("export", tmp_path / "public", "--with-code", "--replace")
     assert again.code == 1 and "`run.sh`, which this export leaves out" in again.err
     assert onrecord("export", ".", "--with-code", "--replace").code == 1
+
+
+def test_each_tracked_file_is_copied_or_named(project, onrecord, tmp_path):
+    document = io.BytesIO()
+    with zipfile.ZipFile(document, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", f"<w:document><w:p><w:t>{ADR}</w:t></w:p>")
+    packed = {"a.txt": ADR.encode("utf-16"), "a.gz": gzip.compress(ADR.encode())}
+    notes = "## 2024-01-02: Lawyers\n\nThey advise us to wait.\n"
+    project.commit(packed | {"a.docx": document.getvalue(), ".oss-oo/memory/notes.md": notes})
+    project.commit({".oss-oo/memory/notes.md": None, "old/notes.md": notes})
+    project.write({"run.sh": None})
+    done = onrecord("export", tmp_path / "public", "--with-code", "--format=json").json
+    reasons = {it["path"]: it["reason"] for it in done["left_out"]}
+    assert [reasons[name] for name in (*packed, "a.docx")] == ["it quotes ADR-1"] * 3
+    assert reasons["old/notes.md"] == "it was a memory file with private entries"
+    assert reasons["run.sh"].startswith("it is not on disk")

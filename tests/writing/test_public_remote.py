@@ -3,7 +3,7 @@
 import json
 import socket
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -215,3 +215,51 @@ def test_a_push_is_judged_by_the_remote_that_it_names(forge, folder, onrecord, m
     assert onrecord("pre-commit").code == 0
     monkeypatch.setenv("PRE_COMMIT_REMOTE_URL", f"{forge}/acme/open")
     assert "error[private-in-public]" in onrecord("pre-commit").out
+
+
+@pytest.fixture
+def inner_memory(forge, folder):
+    (folder.root / ".oss-oo").mkdir()
+    inner = Folder(folder.root / ".oss-oo")
+    inner.git("remote", "add", "origin", f"{forge}/acme/closed")
+    folder.git("remote", "add", "origin", f"{forge}/acme/open")
+    return inner
+
+
+@pytest.mark.parametrize("command", [["index"], ["prime"], ["search", "vendor"]])
+def test_its_views_are_not_saved_in_the_public_repository_around_it(
+    inner_memory, folder, onrecord, command
+):
+    assert onrecord(*ADD).code == 0
+    with (folder.root / "view.md").open("w") as file, redirect_stdout(file):
+        assert onrecord(*command).code == 1
+    assert (folder.root / "view.md").read_text() == ""
+
+
+def test_its_own_ignore_rules_count(inner_memory, onrecord):
+    inner_memory.write({".gitignore": "memory/\n"})
+    assert "Change the rule `memory/` in `.oss-oo/.gitignore`, line 1." in onrecord(*ADD).err
+
+
+def test_a_wiki_is_as_public_as_its_repository(forge, folder, onrecord):
+    folder.write({CONFIG: "public: false"})
+    folder.git("remote", "add", "origin", f"{forge}/acme/open.wiki.git")
+    assert "which is public" in onrecord(*ADD).err
+
+
+def test_a_url_that_cannot_be_read_does_not_stop_the_question(forge, folder, onrecord):
+    dotenv = "ONRECORD_TOKEN=t\nONRECORD_FORGE=gitea\nONRECORD_FORGE_URL=http://127.0.0.1:${PORT}\n"
+    folder.write({CONFIG: "public: false", ".env": dotenv})
+    folder.git("remote", "add", "origin", f"{forge}/acme/open.git")
+    assert "which is public" in onrecord(*ADD).err
+
+
+@pytest.mark.parametrize("scheme", ["ssh", "git+ssh", "ssh+git"])
+def test_another_programs_dotenv_does_not_hide_the_forge(
+    forge, folder, onrecord, monkeypatch, scheme
+):
+    monkeypatch.setenv("ONRECORD_FORGE", "gitea")
+    monkeypatch.setenv("ONRECORD_FORGE_URL", forge)
+    folder.write({CONFIG: "public: false", ".env": "# für lokal\nDB=1\n".encode("latin-1")})
+    folder.git("remote", "add", "origin", f"{scheme}://git@127.0.0.1/acme/open.git")
+    assert "which is public" in onrecord(*ADD).err

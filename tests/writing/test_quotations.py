@@ -69,3 +69,28 @@ def test_the_shell_cannot_save_them_in_a_public_checkout(handbook, folder, onrec
     folder.write({CONFIG: f"{SHARED}public: true", ".gitignore": "ignored.md"})
     assert saved_as("view.md") == (1, False)
     assert saved_as("ignored.md") == (0, True) == saved_as("../outside.md")
+
+
+def test_a_line_pasted_into_a_memory_file_cannot_be_committed(handbook, folder, onrecord):
+    public = record("D-5", visibility="public")
+    folder.commit({CONFIG: f"{SHARED}public: true", MEMORY: public})
+    folder.write({MEMORY: public + line_of(onrecord, "Deploy on Tuesdays")})
+    folder.git("add", "--all")
+    stopped = onrecord("pre-commit")
+    assert stopped.code == 1 and "`D-5` quotes `team:D-1`" in stopped.out
+    # What is in the history already does not stop every later commit.
+    folder.commit({})
+    assert onrecord("pre-commit", MEMORY).code == 0
+
+
+def test_a_private_records_uncertainty_is_private_too(folder, onrecord):
+    doubts = record("D-1", uncertainty=SECRET_PLAN) + record("D-2", uncertainty="Not yet measured.")
+    folder.write({MEMORY: doubts})
+    assert "quotes `D-1`" in onrecord(*ADD, SECRET_PLAN).err
+    assert onrecord(*ADD, "Not yet measured.").code == 0
+
+
+def test_a_public_question_may_not_restate_what_it_disputes(folder, onrecord):
+    folder.write({MEMORY: record("D-1", SECRET_PLAN) + record("D-2")})
+    asked = onrecord("dispute", "D-1", "D-2", "--visibility=public", "--statement", SECRET_PLAN)
+    assert "quotes `D-1`" in asked.err
