@@ -104,6 +104,7 @@ def test_a_search_has_the_order_of_the_command(open_page, onrecord):
         *("services/invoices/numbers.py", "/home/a/app/services/invoices/x.py:4", "numbers.py"),
         *("./services//invoices/", "services\\invoices", "db/a.sql", "app/[id]/a.ts", "app/i/a.ts"),
         *("round tax/vat.py", "`tax/` pay/a.py limit", "再試行", "платеж", "rate limits", "S-99"),
+        *("mend @numbers.py", "(see [it](tax/vat.py)).", "**pay/a.py**", "configured"),
         *("the", '" OR *', "and/or queue", "services/billing/a.py lock"),
         *(" ".join(chance.sample(words, chance.randint(1, 6))) for _ in range(40)),
     ):
@@ -111,6 +112,21 @@ def test_a_search_has_the_order_of_the_command(open_page, onrecord):
         expected = [each["id"] for each in found["results"]]
         assert search(page, typed)[: max(len(expected), 20)] == expected, typed
         assert page.locator(".remark").count() == bool(found["remark"]), typed
+
+
+def test_namesakes_are_told_apart_as_the_command_tells_them(open_page, folder, onrecord):
+    files = {
+        "a/adr/0001-x.md": "# Cursors\n\nStatus: Superseded by ADR-2\n",
+        "a/adr/0002-x.md": "# An ORM\n",
+        "b/adr/0002-x.md": "# Cards\n",
+    }
+    folder.commit(files | {"package.json": "{}", "web/package.json": "{}"})
+    onrecord("add", "--kind=fact", "--statement=Only tooling.", "--sources=package.json")
+    page = open_page({})
+    assert search(page, "cursors") == ["ADR-2"]
+    expect(page.locator(".record:not(.context)")).to_contain_text("An ORM")
+    assert search(page, "adr-2") == ["ADR-2", "ADR-2"]
+    assert (search(page, "package.json"), search(page, "web/package.json")) == (["F-1"], [])
 
 
 def test_a_path_gets_its_records_each_labelled_and_a_mistyped_one_says_so(open_page):
