@@ -30,6 +30,8 @@ COMMENT = "handoff"
 INCOMPLETE = Label("handoff:incomplete", "fbca04", "A later reader could not rely on this yet")
 # By issue: the stamp of its latest check, or nothing while that is not done.
 _CHECKED = Stored[str]("handoff/", str)
+# By issue: the default branch's tip at its first check.
+_WRITTEN_AT = Stored[str]("handoff-tip/", str)
 _MOST_PULLS = 5
 # A push or a pull request can clear or cause these, with no edit of the handoff.
 _RULES_ON_LOOKUPS = ("source-not-found", "source-mismatch", "unknown-reference")
@@ -61,6 +63,11 @@ def _secrets_in(issue: Issue) -> list[Secret]:
     return [replace(secret, line=secret.line - 1) for secret in found]
 
 
+def _pins(context: RepoContext, issue: Issue) -> ForgePins:
+    written_at = _WRITTEN_AT.get(context.store, issue.number)
+    return ForgePins(context, [context.default_tip], written_at=written_at)
+
+
 def _report(context: RepoContext, issue: Issue, handoff: Handoff, pins: ForgePins) -> Report:
     # A comment on what a flip has exposed would show strangers where to look.
     exposed_at = exposed_since(context.store) if context.is_public else None
@@ -70,7 +77,9 @@ def _report(context: RepoContext, issue: Issue, handoff: Handoff, pins: ForgePin
 
 
 def _check(context: RepoContext, issue: Issue, handoff: Handoff) -> None:
-    pins = ForgePins(context, [context.default_tip])
+    if context.default_tip and not _WRITTEN_AT.get(context.store, issue.number):
+        _WRITTEN_AT.put(context.store, context.default_tip, issue.number)
+    pins = _pins(context, issue)
     report = _report(context, issue, handoff, pins)
     pins.shared.run_again_at_news(Job("handoff", context.key, issue.number))
     needs_comments = report.problems or issue.comment_count or _is_incomplete(issue)
@@ -128,9 +137,7 @@ def is_complete(context: RepoContext, issue: Issue, handoff: Handoff) -> bool:
     if _is_incomplete(issue):
         return False
     if not issue.is_open:
-        return not _report(
-            context, issue, handoff, ForgePins(context, [context.default_tip])
-        ).problems
+        return not _report(context, issue, handoff, _pins(context, issue)).problems
     report = check_handoff(handoff, context.memory, context.config, Facts(context.today))
     return all(finding.rule in _RULES_ON_LOOKUPS for finding in report.problems)
 
@@ -175,7 +182,7 @@ def _has_news(context: RepoContext, issue: Issue, handoff: Handoff, stored: str)
     if not awaits:
         return False
     handoff = replace(handoff, secrets=_secrets_in(issue))
-    report = _report(context, issue, handoff, ForgePins(context, [context.default_tip]))
+    report = _report(context, issue, handoff, _pins(context, issue))
     return _awaited(report) != awaits + awaited
 
 

@@ -1,12 +1,13 @@
 """Look pins up on the forge: each once, in one batch, under a cap."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from bot.check.pins import PinLookup, commit_lookup
 from bot.context.repo import RepoContext
 from bot.contract.limits import MAX_LOOKUPS
 from bot.contract.pins import Pin, PinStatus, as_local_pin
-from bot.forge.errors import Unavailable
+from bot.forge.errors import NotFound, Unavailable
 from bot.forge.values import Lookup, ResolvedObject
 from bot.jobs.shared_pins import SharedPins
 
@@ -18,10 +19,14 @@ class ForgePins(PinLookup):
     """This also judges what only a forge knows: issues, pull requests and runs."""
 
     def __init__(
-        self, context: RepoContext, commits: Sequence[str | None], own_commits: Collection[str] = ()
+        self,
+        context: RepoContext,
+        commits: Sequence[str | None],
+        own_commits: Collection[str] = (),
+        written_at: str | None = None,
     ) -> None:
         super().__init__(context.files, commits, own_commits)
-        self._context, self.shared = context, SharedPins(context)
+        self._context, self.shared, self._written_at = context, SharedPins(context), written_at
         # A lookup failed that may well work a little later.
         self.had_transient_failure = False
         self._other_trees: set[str | None] = set()
@@ -68,6 +73,15 @@ class ForgePins(PinLookup):
         handoff = self._context.handoff_in(answer.issue)
         is_private = handoff is not None and not handoff.is_public
         return _mismatch(pin, answer) or ("private-handoff" if is_private else "found")
+
+    def _path_anywhere(self, pin: Pin) -> PinStatus:
+        """Also look in the commit of the time of writing, since what was true then stays so."""
+        status = super()._path_anywhere(pin)
+        if status == "missing" and self._written_at and not pin.is_doubtful:
+            # A forced push may have taken that commit away.
+            with suppress(NotFound):
+                return self._path_in(pin, self._written_at)
+        return status
 
     def _cited_commits(self) -> Iterator[str]:
         """Also yield the heads of the cited pull requests that have not been merged."""

@@ -266,3 +266,12 @@ def test_a_sound_handoff_as_an_agent_writes_it_gets_no_comment(repo):
         visibility="Private (names a customer)\n\n---\n🤖 Generated with [a tool](https://example.com)",
     )
     assert repo.open_issue(TITLE, body).bot_comment is None
+
+
+def test_a_file_that_was_there_when_it_was_written_stays_a_source(repo):
+    issue = repo.open_issue(TITLE, handoff(evidence="src/invoices.py"))
+    repo.push({"src/invoices.py": None})
+    issue.edit(body=handoff(evidence="src/invoices.py", state="It is all merged."))
+    assert (issue.bot_comment, issue.labels) == (None, {"handoff"})
+    later = repo.open_issue(TITLE, handoff(evidence="src/invoices.py"))
+    assert rules_in(later.bot_comment) == ["source-not-found"]
