@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bot.contract.memory import Memory
@@ -19,6 +19,8 @@ class Change:
     before: Memory
     after: Memory
     tip: Memory
+    # The new ids that its findings have suggested so far, so that no two suggest the same.
+    suggested_ids: list[str] = field(default_factory=list, compare=False)
 
     @property
     def base_has_moved(self) -> bool:
@@ -35,8 +37,11 @@ class Change:
         return Memory([MemoryFile("", records=arrived), *files]).sharing(self.after.shared.names)
 
     def sharing(self, names: Collection[str]) -> "Change":
-        memories = (self.before, self.after, self.tip)
-        return Change(*(memory.sharing(names) for memory in memories)) if names else self
+        if not names:
+            return self
+        return Change(
+            self.before.sharing(names), self.after.sharing(names), self.tip.sharing(names)
+        )
 
     def _arrived_meanwhile(self, record: Record) -> bool:
         own = self.after.get(record.key)

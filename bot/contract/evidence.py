@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Literal
 
 from bot.contract.fingerprints import Fingerprint, Seen
@@ -117,6 +118,12 @@ def not_compared(states: Iterable[Sequence[PinDrift]]) -> str:
 def is_verified_again(old: Record, new: Record) -> bool:
     is_no_earlier = new.verified is not None and new.verified >= (old.verified or new.verified)
     return is_no_earlier and verification(old) != verification(new)
+
+
+def another_time(record: Record, now: datetime) -> str:
+    """Give the time that tells a second `verified` in a day from the first."""
+    is_taken = f"{now:%H:%M:%S}" in verification(record)
+    return f"{now + timedelta(seconds=is_taken):%H:%M:%S}"
 
 
 def verification(record: Record) -> tuple[object, ...]:

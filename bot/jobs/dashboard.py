@@ -207,10 +207,12 @@ def _evidence(context: RepoContext) -> Evidence:
         drift = Drift(clone_with(tip), tip, patterns)
         states = drift.states(records)
         drifted = [r for r in records if has_drifted(states.get(r.key, ()))][:MOST_IN_A_SECTION]
-        moved = [r for r in records if any(it.now for it in states.get(r.key, ()))]
-        for key in {record.key for record in (*drifted, *moved[:MOST_IN_A_SECTION])}:
-            states[key] = list(map(drift.with_commit, states[key]))
-        return Evidence(states, {r: drift.fingerprint(r) for r in drifted})
+        pins = {r: it for r in records if (it := states.get(r.key)) and not has_drifted(it)}
+        moved = [r for r in pins if any(it.now for it in pins[r])]
+        shown = list({*drifted, *moved[:MOST_IN_A_SECTION]})
+        for record in shown:
+            states[record.key] = list(map(drift.with_commit, states[record.key]))
+        return Evidence(states, {r: drift.fingerprint(r) for r in drifted}, drift.moves(shown))
 
 
 JOB = JobType(

@@ -28,6 +28,8 @@ class Evidence:
     states: Mapping[str, Sequence[PinDrift]] = field(default_factory=dict)
     # What `verify` would write, for the drifted records that are shown.
     fingerprints: Mapping[Record, Fingerprint | None] = field(default_factory=dict)
+    # What `check --fix` would correct in the records that are shown.
+    moves: Mapping[Record, Moves] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -83,13 +85,14 @@ class Dashboard(Listing):
         self.imported_with_gaps = sum(bool(record.unimportable) for record in self.active)
 
     def remedy(self, record: Record) -> str:
-        return drift_remedy(self._hide.word(record.id), self.pins[record])
+        seen = self._evidence.fingerprints.get(record)
+        return drift_remedy(self._hide.word(record.id), self.pins[record], seen)
 
     def steps(self, record: Record) -> list[str]:
         """List the lines that clear a record's drift, for someone who has only a browser."""
         pins, steps = self.pins[record], []
-        if moves := moved_sources(pins):
-            steps.append(following(record, Moves(moves)))
+        if sources := moved_sources(pins):
+            steps.append(following(record, self._evidence.moves.get(record, Moves(sources))))
         if has_drifted(pins):
             if not beyond_verifying(pins, seen := self._evidence.fingerprints.get(record)):
                 steps.append(verifying(record, seen, self._now))

@@ -11,6 +11,7 @@ from bot.contract.text import code, listed
 _FEWEST_RECORDS = 4
 _MOST_IDS = 100
 _MOST_MESSAGES = 5
+_MOST_STEPS = 20
 
 
 def group_findings(findings: Iterable[Finding]) -> list[list[Finding]]:
@@ -39,7 +40,9 @@ def as_one(group: list[Finding]) -> Finding:
             f"{'Each of ' * (len(findings) > 1)}{_ids(findings)} {says}"
             for says, findings in saying.items()
         )
-    return replace(group[0], message=message, fix=None)
+    with_steps = group[: _MOST_STEPS // max(len(group[0].steps), 1)]
+    steps = tuple(step for finding in with_steps for step in finding.steps)
+    return replace(group[0], message=message, fix=None, steps=steps)
 
 
 def _predicate(finding: Finding) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
-from bot.contract.evidence import beyond_verifying, path_pins, verification
+from bot.contract.evidence import another_time, beyond_verifying, path_pins
 from bot.contract.findings import finding_on, ids
 from bot.contract.ids import id_key
 from bot.contract.memory import Memory
@@ -60,7 +60,7 @@ def verify(
                 # What the last look left must not pass for this one's.
                 news[field] = value or "none"
         if day == record.verified and (path_pins(record) or "verified_by" in news):
-            news["verified"] = _again(record, day)
+            news["verified"] = f"{day} {another_time(record, datetime.now().astimezone())}"
         write.update(record, None, **news)
 
 
@@ -99,14 +99,6 @@ def has_kind(author: str) -> bool:
     with suppress(Unreadable):
         return bool(read_author(author))
     return False
-
-
-def _again(record: Record, day: date) -> str:
-    """Add the time to a second `verified` in a day, to tell it from the first."""
-    now = datetime.now().astimezone()
-    if f"{now:%H:%M:%S}" in verification(record):
-        now += timedelta(seconds=1)
-    return f"{day} {now:%H:%M:%S}"
 
 
 def reinforce(write: MemoryEdit, record_ids: Iterable[str], day: date) -> None:

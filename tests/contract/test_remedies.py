@@ -3,15 +3,17 @@
 import re
 import shlex
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
 from bot.audit.records import in_text
 from bot.contract.checker import Report
 from bot.contract.config import Config
+from bot.contract.memory_file import read_memory_text
 from bot.contract.rules import RULES
 from bot.contract.rules.rule import OLD, REPLACED, Example, record, records
-from bot.contract.rules.steps import IF_MERGED
+from bot.contract.rules.steps import IF_MERGED, verifying
 from bot.views.findings import Links, pull_comment
 from tests.contract.test_rule_examples import findings_of
 from tests.support.checking import handoff_findings
@@ -323,3 +325,9 @@ def test_the_answer_that_a_handoff_is_asked_for(section, written, told, answer):
 def test_only_a_plain_claim_to_supersede_is_reported(statement, is_reported):
     found = findings_of(Example(f"{OLD}\n{record(statement=statement)}", OLD), Config())
     assert ("unlinked-supersession" in [finding.rule for finding in found]) == is_reported
+
+
+def test_a_second_look_in_the_same_second_gets_another_time():
+    [checked] = read_memory_text(MEMORY, record(verified="2024-04-01 10:00:00")).records
+    step = verifying(checked, None, datetime(2024, 4, 1, 10, tzinfo=UTC))
+    assert "`- verified: 2024-04-01 10:00:01`" in step

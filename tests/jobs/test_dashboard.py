@@ -63,7 +63,7 @@ These records and handoffs need attention. Each line says what to do.
 ### Moved evidence
 
 - [`D-2`](…) “The claim of `D-2`.”
-  - `src/c.py` moved, and is now `lib/c.py`.
+  - `src/c.py` moved ([COMMIT](…)), and is now `lib/c.py`.
   - To correct the path, write `- sources: lib/c.py` under `D-2`, in place of any line of the same name.
 
 In a terminal, `onrecord check --fix` corrects them all.
@@ -179,3 +179,14 @@ def test_it_offers_verify_only_where_that_would_be_enough(world):
     assert "2 records could not be compared" in body
     assert "D-1" not in body and "D-2" not in body
     assert "run `onrecord check --fix` and `onrecord verify D-3`" in body
+
+
+@on_github
+def test_it_corrects_a_scope_with_its_source_and_offers_no_verify_for_a_deleted_line(world):
+    memory = record("D-1", sources="lib/x/", scope="path lib/x/") + record("D-2", sources="a.sql:2")
+    files = {MEMORY: memory, "lib/x/a.py": "cap = 5\n", "a.sql": "one;\ntwo;\nthree;\n"}
+    repo = world.create_repo(files=ENABLED | files)
+    repo.push({"lib/x/a.py": None, "lib/y/a.py": "cap = 5\n", "a.sql": "one;\nthree;\n"})
+    body = dashboard_of(repo).body
+    assert "`- sources: lib/y/`" in body and "`- scope: path lib/y/`" in body
+    assert "`onrecord supersede D-2`" in body and "verif" not in body

@@ -142,6 +142,18 @@ def test_changed_evidence_comes_first_and_moves_are_one_line(world):
     comment = repo.open_pull({CLIENT: RAISED, **dict.fromkeys(moving), **moved}).bot_comment
     assert rules_in(comment)[:2] == ["evidence-changed", "path-moved"]
     assert comment.count("**Warning:**") == 2
+    assert all(f"`- sources: lib/m{n}.py` under `F-{n}`" in comment for n in range(20))
+
+
+@on_github
+def test_no_two_remedies_suggest_one_id_and_none_a_verify_that_would_not_help(world):
+    sources = {"D-1": "a.py#a", "D-2": "a.py#b", "D-3": "a.sql:2"}
+    memory = "".join(record(id, sources=pin) for id, pin in sources.items())
+    files = {MEMORY: memory, "a.py": "a = 1\nb = 2\n", "a.sql": "one;\ntwo;\nthree;\n"}
+    repo = world.create_repo(files=files)
+    comment = visible(repo.open_pull({"a.py": "a = 3\n", "a.sql": "one;\nthree;\n"}).bot_comment)
+    assert sorted(re.findall(r"superseded_by: (D-\d)", comment)) == ["D-4", "D-5", "D-6"]
+    assert re.findall(r"onrecord verify (D-\d)", comment) == ["D-1"]
 
 
 @on_github

@@ -79,11 +79,13 @@ class _Doubts:
         meant = {key: own for key, pins in states.items() if (own := list(filter(is_meant, pins)))}
         for count, r in enumerate(filter(None, map(self.memory.get, meant))):
             says = f"cites {listed([code(str(state.pin)) for state in meant[r.key]])}, {which}"
-            remedy = first + drift_remedy(self._hide.word(r.id), states[r.key])
+            gets_steps = has_steps and count < _MOST_WITH_STEPS
+            seen = facts.code.fingerprint(r) if gets_steps else None
+            remedy = first + drift_remedy(self._hide.word(r.id), states[r.key], seen)
             finding = self.finding(r, says, "sources", remedy)
-            if has_steps and finding.line and count < _MOST_WITH_STEPS:
+            if gets_steps and finding.line:
                 finding.steps = (replacing(r, free_id),)
-                if not beyond_verifying(states[r.key], seen := facts.code.fingerprint(r)):
+                if not beyond_verifying(states[r.key], seen):
                     now = datetime.combine(facts.today, facts.time_of_day)
                     finding.steps = (verifying(r, seen, now), *finding.steps)
             yield finding

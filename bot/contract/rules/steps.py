@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
 from bot.contract.change import Change
-from bot.contract.evidence import Moves, PinDrift
+from bot.contract.evidence import Moves, PinDrift, another_time, beyond_verifying
 from bot.contract.fingerprints import Fingerprint
 from bot.contract.ids import id_key, next_free_id
 from bot.contract.records import Record
@@ -32,12 +32,14 @@ def mark_as_superseded(whom: str) -> str:
     return f"mark {whom} with `superseded` in its heading and a `superseded_by` line"
 
 
-def drift_remedy(record_id: str, pins: Sequence[PinDrift] = ()) -> str:
-    """Say what clears the drift of these pins, in a finding and on the dashboard alike."""
+def drift_remedy(
+    record_id: str, pins: Sequence[PinDrift] = (), verified: Fingerprint | None = None
+) -> str:
+    """Say what clears the drift of these pins. `verified` is what a `verify` would write."""
     verify, supersede, withdraw = (
         code(f"onrecord {command} {record_id}") for command in ("verify", "supersede", "withdraw")
     )
-    if any(pin.state == "gone" for pin in pins):
+    if beyond_verifying(pins, verified):
         return f"Run {supersede} to cite what is there now, or {withdraw} if it no longer holds."
     fix = "`onrecord check --fix` and " if any(pin.now for pin in pins) else ""
     return f"If the record still holds, run {fix}{verify}. If not, run {supersede} or {withdraw}."
@@ -45,8 +47,7 @@ def drift_remedy(record_id: str, pins: Sequence[PinDrift] = ()) -> str:
 
 def verifying(record: Record, fingerprint: Fingerprint | None, now: datetime) -> str:
     """Give the step that says of a record that it still holds. Only the name is left to fill in."""
-    # A second look in one day is told from the first by its time.
-    when = f"{now:%Y-%m-%d %H:%M:%S}" if record.verified == now.date() else f"{now:%Y-%m-%d}"
+    when = f"{now:%Y-%m-%d}" + f" {another_time(record, now)}" * (record.verified == now.date())
     lines = [field_line("verified", [when]), field_line("verified_by", ["… (human)"])]
     lines += [field_line("fingerprint", [str(fingerprint)])] if fingerprint else []
     return f"If it still holds, {_writing(record, lines)}"
@@ -109,7 +110,14 @@ def superseding(old: Record, free_id: FreeId) -> tuple[str, ...]:
 
 def free_ids(change: Change, facts: Facts) -> FreeId:
     memories = filter(None, (change.after, change.tip, facts.code.memory))
-    return ids_after([*facts.taken, *(r.key for memory in memories for r in memory.records)])
+    keys = (r.key for memory in memories for r in memory.records)
+    next_id = ids_after([*facts.taken, *keys, *change.suggested_ids])
+
+    def free_id(like: str) -> str:
+        change.suggested_ids.append(next_id(like))
+        return change.suggested_ids[-1]
+
+    return free_id
 
 
 def ids_after(used: Sequence[str]) -> FreeId:
