@@ -18,7 +18,9 @@ Settings = dict[str, Any]
 # It may be quoted, pinned to a version, or named as on Windows.
 _RUNS_HOOK = re.compile(r"""\bonrecord(?:\.exe|[@=\[][^\s"']*)?(?:[\s\\"',\[]|args":)+hook\b""")
 # What may stand beside the hook in a command that is fit to run at every event.
-_AROUND_THE_HOOK = re.compile(r"\s*(?:(?:cd|source|\.|export|true|exit|echo)(?:\s|$)|$)")
+_AROUND_THE_HOOK = re.compile(
+    r"\s*(?:(?:cd|source|\.|export|true|exit|echo|if|fi|\[|test)(?:\s|$)|$)"
+)
 _FOR_ONE_EVENT = ("matcher", "if", "once", "async")
 _NOT_INSTALLED = (
     "This project keeps its memory with onrecord, which is not on PATH, so no records or handoffs "

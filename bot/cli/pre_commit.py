@@ -55,7 +55,9 @@ def pre_commit(
         warn_if_unknown(visibility, memory)
         # The defaults: no config switches this off.
         findings = check_memory(memory, Config(), facts).findings
-        for each in (*findings, *(_quotations(checkout, memory, facts.today) if public else ())):
+        # By the time of a push, it may be the private record that quotes the public one.
+        is_new = public and not _being_pushed()
+        for each in (*findings, *(_quotations(checkout, memory, facts.today) if is_new else ())):
             if each.rule in wanted:
                 key = (each.path, each.rule, each.about or each.message)
                 found.setdefault(key, replace(each, message=each.message + suffix))
@@ -67,8 +69,7 @@ def _quotations(checkout: Checkout, memory: Memory, today: date) -> Iterator[Fin
     """Find the records that quote a shared memory's private one, and did not before."""
     if not (memory.records and (shared := shared_snapshots(checkout, today, older_than=None))):
         return
-    start = os.environ.get("PRE_COMMIT_FROM_REF") if _being_pushed() else checkout.head
-    before = checkout.reader().memory_at(start, checkout.config.memory)
+    before = checkout.reader().memory_at(checkout.head, checkout.config.memory)
     private = PrivateWords([*shared, Snapshot(before, checkout.config, today)])
     for record in memory.records:
         known = private.quoted_in(text_of(old)) if (old := before.get(record.id)) else []

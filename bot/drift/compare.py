@@ -54,9 +54,10 @@ def _with_code(whole: Seen, pin: Pin, files: Files, texts: Texts) -> Seen:
     outline = texts.outline(pin.name, blob)
     around = outline.around(*pin.lines) if outline and pin.lines else None
     if pin.lines and not (outline and around and outline.stands_for_its_lines(around)):
+        lines = around.lines() if around else pin.lines
         for runs in _runs_in(pin.name, blob, texts):
             # A statement that holds the lines' declaration may be a whole class or document.
-            if (run := runs.on_lines(*pin.lines)) and not (around and runs.exceed(*pin.lines)):
+            if (run := runs.on_lines(*lines)) and not (around and runs.exceed(*lines)):
                 return replace(whole, code=runs.hash(run), length=len(run))
         raise NoSuchLine(f"has nothing on line {pin.lines[0]}")
     if not outline:

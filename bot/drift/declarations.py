@@ -104,7 +104,7 @@ def _declarations(root: SgNode, language: Language, is_complete: bool) -> Iterat
         nodes = cache(partial(_extent, node, language, is_alone))
         syntax = cache(lambda: _syntax(nodes(), language, is_complete))
         is_constant = cache(lambda: node.kind() in variables and _is_constant(node, language))
-        more = is_constant, node.kind() not in variables, lambda: _shares_its_line(nodes())
+        more = is_constant, node.kind() == "pair", lambda: _shares_its_line(nodes())
         return [Part(name, lambda: _lines(nodes()), syntax, *more) for name in names]
 
     for node in root.find_all(any=[{"kind": kind} for kind in fields]):
@@ -173,7 +173,8 @@ def _lines(nodes: list[SgNode]) -> tuple[int, int]:
 
 def _shares_its_line(nodes: list[SgNode]) -> bool:
     first, last = _lines(nodes)
-    around = (nodes[0], *nodes[0].ancestors()) if first == last else ()
+    # The parser gives the root its own children as siblings.
+    around = (nodes[0], *nodes[0].ancestors()[:-1]) if first == last else ()
     beside = (it for node in around for it in (*node.prev_all(), *node.next_all()))
     code = (it for it in beside if it.is_named() and "comment" not in it.kind())
     return any(first in _lines([it]) and it not in nodes for it in code)

@@ -25,8 +25,8 @@ class Part:
     syntax: Callable[[], str]
     # It gives its name to a value, on which the declarations that use the name depend.
     is_constant: Callable[[], bool] = bool
-    # It is a function or a type, whose namesakes are parts of the same thing.
-    may_be_overloaded: bool = False
+    # A key's namesakes belong to other items of a list. In code they are parts of one thing.
+    is_key: bool = True
     # It takes one line, which has other code too.
     shares_its_line: Callable[[], bool] = bool
 
@@ -97,7 +97,7 @@ class Outline:
 
     def stands_for_its_lines(self, part: Part) -> bool:
         """Tell whether a part's name means all that is on its lines, and no item beside it."""
-        is_unique = part.may_be_overloaded or len(self.by_name[part.name]) == 1
+        is_unique = not part.is_key or len(self.by_name[part.name]) == 1
         return is_unique and not part.shares_its_line()
 
 

@@ -33,6 +33,10 @@ class Renames:
     def _added_by_blob(self) -> dict[str, list[str]]:
         return grouped(self._added.paths, self._added.blobs.__getitem__)
 
+    @cached_property
+    def _removed_blobs(self) -> set[str]:
+        return {blob for path, blob in self._old.blobs.items() if not self._new.blob(path)}
+
     def _file(self, path: str) -> str | None:
         blob, added = self._old.blobs[path], self._added
         namesakes, same = added.named(base_name(path)), self._added_by_blob.get(blob, [])
@@ -57,8 +61,13 @@ class Renames:
             others = self._lines(blobs[candidate])
             return (lines & others).total() / max(lines.total(), others.total(), 1)
 
-        best = max(blobs, key=share)
-        return best if share(best) >= _SIMILAR else None
+        similar = sorted((it for it in blobs if share(it) >= _SIMILAR), key=share, reverse=True)
+        for candidate in similar:
+            # A file that is exactly another one that has gone is that one.
+            blob = self._texts.id_of(blobs[candidate])
+            if blob == self._old.blobs[path] or blob not in self._removed_blobs:
+                return candidate
+        return None
 
     def _lines_of(self, blob: str) -> Counter[str]:
         try:

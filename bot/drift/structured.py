@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -160,10 +161,13 @@ def _toml_spans(text: str) -> dict[str, tuple[int, int]]:
     """Give the first and last line of each table and key, which the parser does not tell."""
     spans: dict[str, tuple[int, int]] = {}
     table = key = ""
+    starts = Counter[str]()
     for number, line in enumerate(text.split("\n"), 1):
         if match := _TOML_LINE.match(line):
             name = ".".join(it.strip("\"'") for it in re.findall(_TOML_KEY, match[1] or match[2]))
             table, key = (name, "") if match[1] else (table, f"{table}.{name}".lstrip("."))
+            starts[key or table] += 1
         for name in filter(None, (table, key)) if line.strip()[:1] not in ("", "#") else ():
             spans[name] = spans.get(name, (number,))[0], number
-    return spans
+    # The items of an array of tables share their names, and so have no one place.
+    return {name: span for name, span in spans.items() if starts[name] == 1}

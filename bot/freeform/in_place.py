@@ -38,8 +38,12 @@ class DocumentFile:
             text = normalise(decode(data))
         except Unreadable as error:
             return cls(path, problem=str(error))
-        # A saved view would be quoted without the tag that guards its private records.
-        return cls(path, "" if is_generated(text) or tagged_private(text) else text)
+        if is_generated(text):
+            return cls(path)
+        # A passage of it would be quoted without the tag that guards those records.
+        if tagged_private(text):
+            return cls(path, problem="is tagged as quoting private records")
+        return cls(path, text)
 
     @cached_property
     def lines(self) -> list[str]:

@@ -83,8 +83,9 @@ def about_the_present(mentions: Sequence[Mention], document: Document, sort: Sor
 
 
 def _is_in_a_comment(mention: Mention, document: Document) -> bool:
-    last_opened = document.written[mention.line][: mention.column].rpartition("-->")[2]
-    return "<!--" in last_opened or mention.written not in document.visible[mention.line]
+    before = re.sub("`[^`]*`", "", document.written[mention.line][: mention.column])
+    is_open = "<!--" in before.rpartition("-->")[2]
+    return is_open or mention.written not in document.visible[mention.line]
 
 
 def _is_about_work(mention: Mention, sentence: str, document: Document) -> bool:

@@ -200,6 +200,7 @@ def test_the_doctor_names_what_stands_in_an_agents_way(folder, onrecord, monkeyp
             {"command": "npm ci && onrecord hook"},
             {"command": "onrecord hook || true", "timeout": 30},
         ),
+        ({"command": "if [ -d a ]; then a/onrecord hook; fi"},) * 2,
         ({"command": "cd a && onrecord hook", "once": True}, {"command": "cd a && onrecord hook"}),
     ],
 )

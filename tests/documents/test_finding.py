@@ -178,6 +178,7 @@ def test_a_saved_view_of_private_records_is_no_document(folder, found, onrecord)
     folder.commit({MEMORY: record("D-1", "The codename is Heron.")})
     folder.commit({"memory-bank/start.md": onrecord("prime").out})
     assert found("heron") == [("D-1", "current")]
+    assert "start.md` was skipped, as it is tagged" in onrecord("search", "heron").err
 
 
 def test_a_name_that_is_not_utf_8_is_named_and_skipped(folder, found, onrecord):

@@ -105,6 +105,7 @@ def test_drift_lists_instructions_first_with_the_commit(folder, onrecord):
         f"Models are in {MODELS}.",
         f"See [the models](../../{MODELS}#L3).",
         f"See **`{MODELS}:12`**",
+        f"Start a comment with `<!--`, as in `{MODELS}`.",
         f"```sh\npython ./{MODELS} --sync\n```",
         f"| Models | `/{MODELS}` |",
         "Models are in `src/db/`.",

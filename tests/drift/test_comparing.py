@@ -263,6 +263,9 @@ LINES = {
     "b.yml:2": "plans:\n  - {name: free, limit: 5}\nother: 7\n",
     "c.yml:1": "replicas: 5\n---\nreplicas: 7\n",
     "a.toml:2": "[[bin]]\nlevel = 5\n[[bin]]\nlevel = 7\n",
+    "d.yml:2": "steps:\n  - run: |\n      sleep 5\n  - run: sleep 7\n",
+    "b.py:1": "CAP = [\n  5,\n]\nCAP += [1]\nOTHER = 7\n",
+    "c.py:2": "BASE = 5\nCAP = BASE\nCAP += 1\nOTHER = 7\n",
     "a.py#CAP": "CAP = [1]\nCAP += [5]\nOTHER = 7\n",
 }
 
@@ -285,3 +288,8 @@ def test_a_section_does_not_depend_on_the_headings_above_it():
         assert state("a.md#retries", old, above + section) == "unchanged"
     moved = judge("a.md#retries", old, {"a.md": "# Limits\n", "b.md": f"# Calls\n\n{section}"})
     assert (moved.state, str(moved.now)) == ("moved", "b.md#retries")
+
+
+def test_a_deleted_file_has_not_become_the_one_that_its_sibling_was_renamed_to():
+    old = {"orders.py": RETRY + OTHER, "coupons.py": RETRY + "x = 1\n"}
+    assert state("coupons.py", old, {"purchases.py": RETRY + OTHER}) == "gone"
