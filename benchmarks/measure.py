@@ -1,5 +1,6 @@
 """Timing a whole process, and printing a figure beside its baseline."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -8,6 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ONRECORD = str(Path(sys.executable).with_name("onrecord"))
+
+# An installed copy has bytecode. A checkout has none where writing it is switched off.
+compileall.compile_dir(Path(__file__).parents[1] / "bot", quiet=1)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from bot.contract.memory import Memory
@@ -96,18 +97,21 @@ def new_file(checkout: Checkout, *names: str) -> str:
 def why_ignored(checkout: Checkout, names: Iterable[str]) -> str:
     """Name the rule by which git would never commit one of these files, if there is one."""
     by_root: dict[Path, list[str]] = defaultdict(list)
+    root_of = cache(project_root)
     for place in (checkout.root / name for name in names):
         # Only a submodule's own git knows its rules.
-        root = project_root(place.parent)
+        root = root_of(place.parent)
         by_root[root].append(f"./{os.path.relpath(place, root)}\0")
     for root, inside in by_root.items():
         given = os.fsencode("".join(inside))
         # Git fails when no rule matches.
         with suppress(GitFailed):
-            found = git(root, "check-ignore", "--verbose", "-z", "--stdin", stdin=given)
+            # With the index, git would compare each name with every tracked file.
+            found = git(root, "check-ignore", "--no-index", "-vz", "--stdin", stdin=given)
+            tracked = set(os.fsdecode(git(root, "ls-files", "-z")).split("\0"))
             fields = iter(os.fsdecode(found).split("\0"))
             for source, line, rule, name in zip(fields, fields, fields, fields, strict=False):
-                if not rule.startswith("!"):
+                if not rule.startswith("!") and name.removeprefix("./") not in tracked:
                     name, source = (checkout.name_of(root / it) for it in (name, source))
                     return (
                         f"Git ignores {code(name)}, so its records would never be committed. "

@@ -47,6 +47,15 @@ def test_an_ignored_memory_is_refused_with_the_rule(folder, onrecord):
     assert onrecord(*ADD).code == 0
 
 
+def test_a_tracked_file_is_committed_whatever_the_ignore_rules(folder, onrecord):
+    folder.commit({MEMORY: record()})
+    folder.write({".gitignore": "memory/\n"})
+    assert "never be committed" not in onrecord("check").err
+    assert onrecord(*ADD, f"--file={MEMORY}").code == 0
+    folder.write({".oss-oo/memory/new.md": record("D-9")})
+    assert "Git ignores `.oss-oo/memory/new.md`" in onrecord("check").err
+
+
 def test_init_follows_a_link_that_git_checked_out_as_a_file(folder, onrecord):
     (folder.root / "AGENTS.md").symlink_to("CLAUDE.md")
     folder.commit({"CLAUDE.md": "Be brief.\n"})
