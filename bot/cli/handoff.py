@@ -38,7 +38,7 @@ def draft(
     try:
         with handoffs_of(checkout, repo) as handoffs:
             base = handoffs.repository.default_branch
-            is_public = is_public or handoffs.repository.visibility == "public"
+            is_public = is_public or handoffs.are_public()
             pulls = handoffs.api.open_pulls()
     except CannotRun as error:
         print(f"onrecord: The pull request was not looked up. {error}", file=sys.stderr)

@@ -22,6 +22,7 @@ def ask_if_public(root: Path, address: ForgeAddress, seconds: float) -> bool | N
     real = address if address.web_root else _without_alias(address, seconds)
     # A wiki is as visible as its repository, and the API does not know it by its own name.
     name = real.full_name.removesuffix(".wiki")
+    part = "branches" if name == real.full_name else "wiki/pages"
     with (
         suppress(CannotRun),
         httpx.Client(verify=trusted_context(), timeout=seconds, follow_redirects=True) as client,
@@ -30,10 +31,26 @@ def ask_if_public(root: Path, address: ForgeAddress, seconds: float) -> bool | N
             headers = {"User-Agent": "onrecord"} | ({"Authorization": token} if token else {})
             with suppress(httpx.HTTPError, httpx.InvalidURL, ValueError, AttributeError):
                 response = client.get(f"{api}/repos/{name}", headers=headers)
-                is_its_forge = _is_at(api, real) or _has_ssh_host(response, real)
-                if is_its_forge and (answer := _answer_in(response)) is not None:
+                if not (_is_at(api, real) or _has_ssh_host(response, real)):
+                    continue
+                answer = _answer_in(response)
+                # Where Public Access is on, Gitea answers a stranger with 403.
+                may_be_open = api.endswith(_GITEA_API) and response.status_code in (200, 403)
+                if answer or (may_be_open and _has_public_access(client, api, f"{name}/{part}")):
+                    return True
+                if answer is not None:
                     return answer
     return None
+
+
+def _has_public_access(client: httpx.Client, api: str, listing: str) -> bool:
+    """Tell whether Gitea lets anyone read this part of a private repository."""
+    response = client.get(f"{api}/repos/{listing}", params={"limit": 1})
+    if response.is_client_error:
+        return False
+    response.raise_for_status()
+    # A proxy may sign the request in, or answer with a sign-in page.
+    return client.get(f"{api}/user").status_code == httpx.codes.UNAUTHORIZED
 
 
 def _without_alias(address: ForgeAddress, seconds: float) -> ForgeAddress:

@@ -83,7 +83,7 @@ def _file(checkout: Checkout, new: NewHandoff, today: date) -> Filed:
     if errors := report.at("error"):
         raise Refusal("`onrecord check-handoff` would fail on it.", errors)
     with handoffs_of(checkout, new.repo) as handoffs:
-        if handoffs.repository.visibility == "public":
+        if handoffs.are_public():
             _refuse_private(checkout, new, today)
         if not handoffs.repository.has_issues:
             raise CannotRun(f"{handoffs.repository.full_name} has its issues switched off.")

@@ -42,6 +42,11 @@ class Handoffs:
         self._checkout, self._scan = checkout, scan
         self._changes = EvidenceChanges(self.api, repository)
 
+    def are_public(self) -> bool:
+        """Tell whether anyone can read the issues, which Gitea allows in a private repository."""
+        is_public = self.repository.visibility == "public"
+        return is_public or "issues" in self.api.exposure.open_to_anonymous()
+
     def open_issues(self) -> list[Issue]:
         """List the open issues that are handoffs, whoever wrote them, the latest first."""
         issues = self.api.issues(state="open") if self.repository.has_issues else []

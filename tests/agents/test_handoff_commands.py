@@ -8,6 +8,7 @@ from bot.contract.file_tags import tagged_private
 from bot.contract.handoff import DECISIONS, EVIDENCE, NEXT_STEPS, STATE, UNCERTAINTY, read_handoff
 from bot.contract.pickups import holder_of, pickup_comment
 from bot.handoffs import pickup
+from tests.support.publication import on_gitea
 from tests.support.samples import CONFIG, MEMORY, fake_token, handoff, record
 
 
@@ -79,6 +80,15 @@ def test_a_secret_or_a_private_body_is_refused_before_the_forge_is_looked_for(fo
     assert kept_copy(refused) == handoff(state="Use (hidden) for it.", visibility="public")
     assert "of the title" in file(handoff(visibility="public"), title=fake_token()).err
     assert "The repository is public" in file(handoff()).err
+
+
+@on_gitea
+def test_no_private_handoff_is_filed_where_public_access_opens_the_issues(world, work_on, file):
+    repo = work_on(world.create_repo(files={}))
+    world.open_to_anonymous(repo, "code")
+    assert file(handoff()).code == 0
+    world.open_to_anonymous(repo, "issues")
+    assert (file(handoff(), title="Handoff: refunds").code, len(repo.issues())) == (1, 1)
 
 
 def test_in_a_public_repository_private_text_and_strangers_stay_out(world, work_on, file, onrecord):

@@ -10,6 +10,7 @@ import pytest
 
 from tests.agents.conftest import _own_machine as _own_machine
 from tests.cli.conftest import Folder
+from tests.support.publication import on_gitea
 from tests.support.samples import CONFIG, MEMORY, handoff, record
 
 ADD = ("add", "--kind=fact", "--statement=The vendor is late.")
@@ -30,7 +31,9 @@ def forge_saying(answers):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             tokens.append(self.headers["Authorization"])
-            status, body = answers[self.path.rpartition("/")[2]]
+            status, body = answers.get(self.path.split("?")[0].split("/")[-1], PRIVATE)
+            if not self.path.startswith("/api/v1/"):
+                status, body = 404, "Gitea has no such route."
             self.send_response(status)
             self.end_headers()
             self.wfile.write(json.dumps(body).encode())
@@ -68,6 +71,41 @@ def test_the_forge_decides(world, folder, onrecord, monkeypatch, has_token):
     assert folder.git("status", "--porcelain") == ""
     folder.git("remote", "set-url", "origin", world.git_url(private.full_name))
     assert onrecord(*ADD).code == 0
+
+
+@on_gitea
+@pytest.mark.parametrize("has_token", [False, True])
+@pytest.mark.parametrize(
+    ("part", "remote", "is_refused"),
+    [("code", "", True), ("issues", "", False), ("wiki", ".wiki", True), ("code", ".wiki", False)],
+)
+def test_what_public_access_opens_is_public(
+    world, folder, onrecord, monkeypatch, has_token, part, remote, is_refused
+):
+    if has_token:
+        monkeypatch.setenv("ONRECORD_FORGE", "gitea")
+        monkeypatch.setenv("ONRECORD_FORGE_URL", world.forge_url)
+        monkeypatch.setenv("ONRECORD_TOKEN", world.writer.token)
+    repo = world.create_repo(files={})
+    repo.write_wiki("Home", "Hello")
+    world.open_to_anonymous(repo, part)
+    folder.write({CONFIG: "public: false"})
+    folder.git("remote", "add", "origin", world.git_url(repo.full_name + remote))
+    outcome = onrecord(*ADD)
+    assert ("which is public" if is_refused else "Added") in outcome.out + outcome.err
+
+
+def test_a_proxy_that_signs_in_does_not_pass_for_public_access(folder, onrecord):
+    answers = {"app": (200, {"private": True}), "branches": (200, []), "user": (200, {"id": 1})}
+    with forge_saying(answers) as (url, _):
+        folder.git("remote", "add", "origin", f"{url}/acme/app.git")
+        assert onrecord(*ADD).code == 0
+
+
+def test_a_failed_question_about_public_access_is_no_answer(folder, onrecord):
+    with forge_saying({"app": (200, {"private": True}), "branches": (502, {})}) as (url, _):
+        folder.git("remote", "add", "origin", f"{url}/acme/app.git")
+        assert "No forge has said" in onrecord(*ADD).err
 
 
 def test_every_writer_and_check_goes_by_the_forge_even_under_false(forge, folder, onrecord):
