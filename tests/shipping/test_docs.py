@@ -22,7 +22,8 @@ def pattern_of(shown):
 
 
 def test_the_walkthrough(tmp_path):
-    (tmp_path / "gitconfig").write_text("[user]\nname = Mira\nemail = mira@example.com\n")
+    isolated = Path(os.environ["GIT_CONFIG_GLOBAL"]).read_text()
+    (tmp_path / "gitconfig").write_text(f"{isolated}[user]\nname = Mira\nemail = mira@example.com")
     (tmp_path / "demo").mkdir()
     environment = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
