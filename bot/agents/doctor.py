@@ -106,12 +106,15 @@ def _settings(agent: Agent, root: Path) -> Diagnosis:
     codex = tomllib.loads(texts.get(".codex/config.toml", "").removeprefix("\ufeff"))
     if codex and codex["mcp_servers"]["onrecord"].get("enabled") is False:
         return Diagnosis("error", "`.codex/config.toml` has the server off.", "Remove `enabled`.")
-    starts = [it.get("matcher") or "*" for it in own_entries(settings["hooks"]["SessionStart"])]
-    if not re.search(r"\*|startup", str(starts)):
+
+    def runs_at(event: str, wanted: str) -> bool:
+        matchers = [it.get("matcher") or "*" for it in own_entries(settings["hooks"][event])]
+        return re.search(rf"\*|{wanted}", str(matchers)) is not None
+
+    if not runs_at("SessionStart", "startup"):
         message = "The hook does not run when a new session starts."
         return Diagnosis("warning", message, "Add `startup` to its matcher.")
-    matchers = [it.get("matcher") or "*" for it in own_entries(settings["hooks"][hooks.tool_event])]
-    if not re.search(rf"\*|{hooks.reading}", str(matchers)):
+    if not runs_at(hooks.tool_event, hooks.reading):
         message = "The hook does not run at reads, so a file's records come after its edit."
         return Diagnosis("warning", message, f"Add `{hooks.reading}` to its matcher.")
     return Diagnosis("ok", "The hook and the MCP server are registered.")

@@ -14,7 +14,7 @@ from bot.contract.text import code, listed
 from bot.errors import Refusal
 from bot.git.run import GitFailed, git
 from bot.repository.checkout import Checkout
-from bot.repository.files import project_root
+from bot.repository.files import project_root, tracked_files
 from bot.scanner import scan
 
 _LONGEST_SLUG = 40
@@ -108,7 +108,7 @@ def why_ignored(checkout: Checkout, names: Iterable[str]) -> str:
         with suppress(GitFailed):
             # With the index, git would compare each name with every tracked file.
             found = git(root, "check-ignore", "--no-index", "-vz", "--stdin", stdin=given)
-            tracked = set(os.fsdecode(git(root, "ls-files", "-z")).split("\0"))
+            tracked = set(tracked_files(root))
             fields = iter(os.fsdecode(found).split("\0"))
             for source, line, rule, name in zip(fields, fields, fields, fields, strict=False):
                 if not rule.startswith("!") and name.removeprefix("./") not in tracked:
